@@ -83,7 +83,6 @@ def sandbox_with(path, text):
         (BUNDLED, "Run «/kit:count».", "commands/kit/count.md"),
         (SKILL, "Run «/ship».", COMMAND),
         (SKILL, "Run «/barn:ship».", "plugins/barn/commands/ship.md"),
-        (SKILL, "Run «/installer:audit».", "plugins/farm/skills/audit/SKILL.md"),
         (SKILL, "Run «/farm:sweep».", "plugins/farm/workflows/sweep.js"),
         (SKILL, "Use «farm:audit».", "plugins/farm/skills/audit/SKILL.md"),
         (SKILL, "Ask «@agent-schema-checker».", "plugins/farm/agents/checker.md"),

@@ -7,10 +7,11 @@ import pytest
 from skill_lsp.engine.checking import CRASH_RULE
 from skill_lsp.model.findings import LOUD
 from skill_lsp.rules.registry import all_rules, find_rule
-from support.workspaces import Sandbox, marked_spans, unmarked
+from support.workspaces import Sandbox, check_json, marked_spans, unmarked, write_files
 
 RULES = all_rules()
-ASSESSED = [rule for rule in RULES if not rule.review and rule.id != CRASH_RULE]
+ABOUT_SYMLINKS = [rule for rule in RULES if rule.bad.symlinks]
+ASSESSED = [rule for rule in RULES if not rule.review and rule.id != CRASH_RULE and not rule.bad.symlinks]
 
 
 def each(rules):
@@ -42,6 +43,15 @@ def test_good_example_is_checked_and_silent(rule):
     sandbox = sandbox_for(rule, rule.good)
     assert next(iter(rule.good.files)) in sandbox.workspace.findings
     assert findings_of(rule, sandbox) == []
+
+
+@each(ABOUT_SYMLINKS)
+def test_examples_with_symlinks(rule, tmp_path):
+    for name, example, expected in (("bad", rule.bad, list(rule.bad.symlinks)), ("good", rule.good, [])):
+        root = write_files(tmp_path / name, example.files)
+        for link, target in example.symlinks.items():
+            (root / link).symlink_to(target)
+        assert [found["path"] for found in check_json(root, "--select", rule.id)] == expected
 
 
 @each([rule for rule in RULES if rule.review])

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import copy
 
 import pytest_lsp
 from lsprotocol import types
@@ -172,13 +173,14 @@ def _make_client(editor_box):
 
 
 @contextlib.asynccontextmanager
-async def editing(root, profile=PROFILES[0], folders=("",), settings=None, encoding=None):
+async def editing(root, profile=PROFILES[0], folders=("",), settings=None, encoding=None, offers=()):
     """`async with editing(tmp_path) as editor`, with the given folders of `root` as the workspace."""
     box = []
     client = _make_client(box)
     box.append(editor := Editor(client, root))
     await client.start_io(*COMMAND, "server")
-    capabilities = pytest_lsp.client_capabilities(profile)
+    capabilities = copy.deepcopy(pytest_lsp.client_capabilities(profile))
+    capabilities.experimental = {"skill-lsp": dict.fromkeys(offers, True)}
     if encoding:
         capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
     workspace = [types.WorkspaceFolder(editor.uri(folder), folder) for folder in folders]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skill_lsp.model import paths
-from skill_lsp.model.files import FOLDER, IGNORED, LINK, Listing
+from skill_lsp.model.files import DANGLING, FOLDER, IGNORED, LINK, Listing
 from skill_lsp.model.globs import Patterns
 from skill_lsp.model.source import MAX_FILE_BYTES, TOO_LARGE, Source, decode, unreadable
 
@@ -43,7 +43,8 @@ class DiskFiles:
         """Real folders outside the root, by the workspace path that they appear at."""
         self.files: dict[str, Seen] = {}
         self.folders: dict[str, str] = {}
-        self.links: dict[str, str | None] = {}
+        self.links: dict[str, str] = {}
+        """By symlink: where it led, and whether anything was there."""
         self.rereads = 0
         """How often `changes` could not tell by a file's or folder's status alone."""
         self.shallow = shallow
@@ -86,6 +87,11 @@ class DiskFiles:
 
     def read(self, path: str) -> Source:
         content = self.read_bytes(path)
+        return unreadable(content) if isinstance(content, str) else decode(content)
+
+    def glance(self, path: str) -> Source:
+        """Read a file once, without watching it from then on."""
+        content = self._content(path)
         return unreadable(content) if isinstance(content, str) else decode(content)
 
     def read_bytes(self, path: str) -> bytes | str:
@@ -132,8 +138,9 @@ class DiskFiles:
             return 0
 
     def link_target(self, path: str) -> str | None:
-        self.links[path] = self.relative(os.path.realpath(self.absolute(path)))
-        return self.links[path]
+        real = os.path.realpath(self.absolute(path))
+        self.links[path] = f"{self.relative(real)} {os.path.exists(real)}"
+        return self.relative(real)
 
     def is_ignored(self, path: str) -> bool:
         folder = paths.parent(path)
@@ -193,10 +200,12 @@ class DiskFiles:
             if ignore_file not in self.files and os.path.lexists(self.absolute(ignore_file)):
                 self.read_bytes(ignore_file)
                 yield Change(ignore_file, False)
-        for link, target in list(self.links.items()):
+        for link, before in list(self.links.items()):
             if not os.path.islink(self.absolute(link)):
                 del self.links[link]
-            elif self.link_target(link) != target:
+                continue
+            self.link_target(link)
+            if self.links[link] != before:
                 yield Change(paths.parent(link), True)
         for path, seen in list(self.files.items()):
             status = self._status(path)
@@ -221,7 +230,9 @@ def digest_of(content: bytes | str) -> str:
 
 def _flags(entry: os.DirEntry[str]) -> int:
     try:
-        return FOLDER * entry.is_dir() + LINK * entry.is_symlink()
+        if not entry.is_symlink():
+            return FOLDER * entry.is_dir()
+        return LINK + FOLDER * entry.is_dir() + DANGLING * (not os.path.exists(entry.path))
     except OSError:
         return LINK
 

@@ -14,6 +14,7 @@ FORMAT_VERSION = 1
 SourceLine = Callable[[str, int], str]
 Key = tuple[str, str, str]
 """Path, rule and fingerprint."""
+Accepted = Counter[Key]
 
 
 class BaselineError(ValueError):
@@ -37,14 +38,14 @@ def write_baseline(findings: Iterable[Finding], source_line: SourceLine) -> str:
     return f'{{"version": {FORMAT_VERSION}, "findings": [\n' + ",\n".join(rows) + "\n]}\n"
 
 
-def read_baseline(text: str) -> Counter[Key]:
+def read_baseline(text: str) -> Accepted:
     try:
         data = json.loads(text)
         if data["version"] != FORMAT_VERSION:
             raise BaselineError(
                 f"has version {data['version']}, and this release reads version {FORMAT_VERSION}"
             )
-        accepted: Counter[Key] = Counter()
+        accepted: Accepted = Counter()
         for row in data["findings"]:
             accepted[row["path"], row["rule"], row["fingerprint"]] += int(row["count"])
     except json.JSONDecodeError as error:
@@ -56,14 +57,13 @@ def read_baseline(text: str) -> Counter[Key]:
     return accepted
 
 
-def new_findings(
-    findings: Iterable[Finding], accepted: Counter[Key], source_line: SourceLine
-) -> list[Finding]:
-    left, files = Counter(accepted), {path for path, _, _ in accepted}
+def new_findings(findings: Iterable[Finding], accepted: Accepted, source_line: SourceLine) -> list[Finding]:
+    files = {path for path, _, _ in accepted}
+    met: Counter[Key] = Counter()
     fresh = []
     for finding in findings:
-        if finding.path in files and left[key := key_of(finding, source_line)] > 0:
-            left[key] -= 1
+        if finding.path in files and met[key := key_of(finding, source_line)] < accepted[key]:
+            met[key] += 1
         else:
             fresh.append(finding)
     return fresh

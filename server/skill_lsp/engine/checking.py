@@ -8,9 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from skill_lsp.engine.suppression import suppress
+from skill_lsp.index.flattened_links import flattened_target
 from skill_lsp.index.kinds import Kind
-from skill_lsp.index.view import NotIndexedError
-from skill_lsp.model.edits import Fix
+from skill_lsp.index.territory import repository_of
+from skill_lsp.index.view import NotIndexedError, View
+from skill_lsp.model.edits import Fix, keeps_other_bytes
 from skill_lsp.model.findings import Finding, Safety, Severity, louder
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.settings import Settings
@@ -23,6 +25,8 @@ from skill_lsp.syntax.suppressions import find_suppressions
 
 CRASH_RULE = "LS-01"
 UNREADABLE_RULE = "LD-14"
+FLATTENED_RULE = "LD-15"
+DANGLING_RULE = "LD-16"
 MOST_FINDINGS_OF_A_RULE = 200
 _TOO_MANY_SUPPRESSIONS = (
     f"The file has more than {MOST_SUPPRESSIONS:,} suppressions, or they name more than "
@@ -190,9 +194,24 @@ def _severity(settings: Settings, rule: Rule, problem: Problem, shown_as: list[s
     return severity
 
 
+def may_edit(view: View, path: str) -> bool:
+    """Another repository's file is not ours, and a change to a flattened symlink would break the link."""
+    return not repository_of(view, path) and not flattened_target(view, path)
+
+
+def _allowed_fixes(file: File, fixes: tuple[Fix, ...]) -> tuple[Fix, ...]:
+    if not fixes or not may_edit(file.view, file.path):
+        return ()
+    return tuple(
+        fix if keeps_other_bytes(file.doc.source, fix.edits) else fix._replace(safe=False, manual=True)
+        for fix in fixes
+    )
+
+
 def _result(file: File, rule: Rule, problem: Problem, shown_as: list[str]) -> Result:
-    automatic = next((fix for fix in problem.fixes if not fix.manual), None)
-    safety: Safety | None = "safe" if automatic and automatic.safe else "unsafe" if problem.fixes else None
+    fixes = _allowed_fixes(file, problem.fixes)
+    automatic = next((fix for fix in fixes if not fix.manual), None)
+    safety: Safety | None = "safe" if automatic and automatic.safe else "unsafe" if fixes else None
     finding = Finding(
         file.path,
         file.doc.lines.range(problem.span),
@@ -203,4 +222,4 @@ def _result(file: File, rule: Rule, problem: Problem, shown_as: list[str]) -> Re
         safety,
         tuple(related._replace(message=one_line(related.message)) for related in problem.related),
     )
-    return Result(finding, problem.fixes)
+    return Result(finding, fixes)

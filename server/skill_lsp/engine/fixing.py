@@ -3,23 +3,36 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from skill_lsp.engine.checking import Result, check_file
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.index.moves import edits_for_fix, files_moved
-from skill_lsp.index.view import View
+from skill_lsp.index.territory import repository_of
+from skill_lsp.index.view import CHECK, View
 from skill_lsp.model import paths
-from skill_lsp.model.edits import CreateFile, CreateFolder, Edit, Fix, Move, Operation, Reencode, apply_edits
+from skill_lsp.model.edits import (
+    CreateFile,
+    CreateFolder,
+    Edit,
+    Fix,
+    Move,
+    Operation,
+    Reencode,
+    apply_edits,
+    edits_between,
+    keeps_other_bytes,
+)
 from skill_lsp.model.files import MOUNT_PREFIX, Overlay
 from skill_lsp.model.findings import LOUD, Finding
-from skill_lsp.model.source import from_text
+from skill_lsp.model.source import Source, from_text
 from skill_lsp.rules.api import File
 
 _MOST_PASSES = 20
 
 _Key = tuple[str, str, str]
+_Plans = dict[str, list[Result]]
 
 
 class Fixed(NamedTuple):
@@ -57,6 +70,8 @@ def can_apply(view: View, operations: Iterable[Operation]) -> bool:
         home = next(entry for folder in paths.ancestors(target) if (entry := view.entry(folder)))
         if home.outside or not home.is_folder or paths.name(target) in view.listing(paths.parent(target)):
             return False
+        if repository_of(view, target):
+            return False
     return True
 
 
@@ -65,21 +80,60 @@ def fix_workspace(
     overlay: Overlay,
     unsafe: bool,
     wanted: Callable[[Finding], bool] = lambda finding: True,
+    shown: Callable[[list[Finding]], Collection[Finding]] = lambda findings: findings,
 ) -> list[Fixed]:
-    """Apply fixes until none is left, but for those that would add a fault. `workspace` must read from `overlay`."""
+    """Apply fixes until none is left, but for those that would add a fault. `workspace` must read from `overlay`.
+
+    An unsafe fix is applied only if its finding is among those of its file that are `shown`.
+    """
+
+    def due_in(findings: list[Finding]) -> set[Finding]:
+        due = {finding for finding in findings if finding.fix == "safe"}
+        if unsafe and any(finding.fix == "unsafe" for finding in findings):
+            due.update(finding for finding in shown(findings) if finding.fix == "unsafe")
+        return set(filter(wanted, due))
+
+    def plan() -> _Plans:
+        workspace.settle()
+        return {
+            path: [result for result in workspace.results(path) if result.finding in due]
+            for path, findings in sorted(workspace.findings.items())
+            if (due := due_in(findings))
+        }
+
+    applied = _settle_fixes(workspace, overlay, plan, unsafe)
+    workspace.settle()
+    return applied
+
+
+def safe_edits(workspace: Workspace, overlay: Overlay, path: str) -> list[Edit]:
+    """All that `--fix` would do to the text of one file. The workspace is left as it was."""
+
+    def plan() -> _Plans:
+        workspace.settle(until=CHECK)
+        results = workspace.results(path)
+        return {path: [each for each in results if (fix := bulk_fix(each, False)) and not fix.operations]}
+
+    text, unsaved = workspace.view.document(path).text, overlay.sources.get(path)
+    try:
+        _settle_fixes(workspace, overlay, plan, unsafe=False)
+        return edits_between(text, workspace.view.document(path).text)
+    finally:
+        if overlay.sources.get(path) is not unsaved:
+            _take_back(overlay, path, unsaved)
+            workspace.changed([path])
+            workspace.settle(until=CHECK)
+
+
+def _settle_fixes(
+    workspace: Workspace, overlay: Overlay, plan: Callable[[], _Plans], unsafe: bool
+) -> list[Fixed]:
     applied: list[Fixed] = []
     refused: set[_Key] = set()
-    safeties = ("safe", "unsafe") if unsafe else ("safe",)
-
-    def is_due(finding: Finding) -> bool:
-        return finding.fix in safeties and wanted(finding) and _key(finding) not in refused
-
     for _ in range(_MOST_PASSES):
-        workspace.settle()
         plans = {
-            path: [result for result in workspace.results(path) if is_due(result.finding)]
-            for path, findings in sorted(workspace.findings.items())
-            if any(map(is_due, findings))
+            path: [result for result in results if _key(result.finding) not in refused]
+            for path, results in plan().items()
         }
         refusals = len(refused)
         done = _move_and_reencode(workspace, overlay, plans, unsafe) or _edit(
@@ -91,29 +145,21 @@ def fix_workspace(
         # What was harmful before a file changed may not be now, and a second run must find nothing to do.
         changed = {fixed.finding.path for fixed in done}
         refused -= {key for key in refused if key[0] in changed}
-    workspace.settle()
     return applied
 
 
-def _move_and_reencode(
-    workspace: Workspace, overlay: Overlay, plans: dict[str, list[Result]], unsafe: bool
-) -> list[Fixed]:
+def _move_and_reencode(workspace: Workspace, overlay: Overlay, plans: _Plans, unsafe: bool) -> list[Fixed]:
     """These come first and one at a time, as each changes what the other fixes should be."""
     done = []
     for path, results in plans.items():
-        if not any(_is_structural(bulk_fix(result, unsafe)) for result in results):
+        planned = {result.finding.rule for result in results if _is_structural(bulk_fix(result, unsafe))}
+        if not planned:
             continue
-        workspace.settle()
-        planned = {result.finding.rule for result in results}
+        workspace.settle(until=CHECK)
         for result in workspace.results(path):
             fix = bulk_fix(result, unsafe)
-            if (
-                fix
-                and _is_structural(fix)
-                and result.finding.rule in planned
-                and can_apply(workspace.view, fix.operations)
-            ):
-                apply_fix(workspace, overlay, path, fix)
+            is_planned = _is_structural(fix) and result.finding.rule in planned
+            if fix and is_planned and apply_fix(workspace, overlay, path, fix):
                 done.append(Fixed(result.finding, fix))
                 break
     return done
@@ -124,7 +170,7 @@ def _is_structural(fix: Fix | None) -> bool:
 
 
 def _edit(
-    workspace: Workspace, overlay: Overlay, plans: dict[str, list[Result]], unsafe: bool, refused: set[_Key]
+    workspace: Workspace, overlay: Overlay, plans: _Plans, unsafe: bool, refused: set[_Key]
 ) -> list[Fixed]:
     done = []
     splices: dict[str, list[Fixed]] = {}
@@ -133,8 +179,7 @@ def _edit(
         for result in results:
             fix = bulk_fix(result, unsafe)
             creates = fix and fix.operations and not _is_structural(fix)
-            if fix and creates and not (fix.edits and chosen) and can_apply(workspace.view, fix.operations):
-                apply_fix(workspace, overlay, path, fix)
+            if fix and creates and not (fix.edits and chosen) and apply_fix(workspace, overlay, path, fix):
                 done.append(Fixed(result.finding, fix))
                 if fix.edits:
                     break  # The other fixes of this file no longer fit its text.
@@ -148,23 +193,27 @@ def _edit(
 
 def _try_splices(workspace: Workspace, overlay: Overlay, splices: dict[str, list[Fixed]]) -> set[str]:
     """Apply each file's fixes together. Where they add an error or a warning, take them back and return the file."""
-    workspace.settle()
+    workspace.settle(until=CHECK)
     before = {path: (_loud_findings(workspace, path), overlay.sources.get(path)) for path in splices}
     for path, chosen in splices.items():
         apply_fix(
             workspace, overlay, path, Fix("", tuple(edit for each in chosen for edit in each.fix.edits))
         )
-    workspace.settle()
+    workspace.settle(until=CHECK)
     harmful = {path for path in splices if _loud_findings(workspace, path) - before[path][0]}
     for path in harmful:
-        if source := before[path][1]:
-            overlay.write(path, source)
-        elif path in overlay.origins:
-            del overlay.sources[path]
-        else:
-            overlay.revert(path)
+        _take_back(overlay, path, before[path][1])
     workspace.changed(harmful)
     return harmful
+
+
+def _take_back(overlay: Overlay, path: str, source: Source | None) -> None:
+    if source:
+        overlay.write(path, source)
+    elif path in overlay.origins:
+        del overlay.sources[path]
+    else:
+        overlay.revert(path)
 
 
 def _sort_out(workspace: Workspace, overlay: Overlay, chosen: list[Fixed], refused: set[_Key]) -> list[Fixed]:
@@ -187,8 +236,10 @@ def _key(finding: Finding) -> _Key:
 
 
 def _loud_findings(workspace: Workspace, path: str) -> Counter[tuple[str, str]]:
-    findings = workspace.findings.get(path, [])
-    if workspace.view.settings.select is not None:
+    if workspace.view.settings.select is None:
+        workspace.check_now(path)
+        findings = workspace.findings.get(path, [])
+    else:
         # A fault that the selection hides is harm all the same.
         file = File(workspace.view, path)
         file.settings = file.settings._replace(select=None)
@@ -196,10 +247,13 @@ def _loud_findings(workspace: Workspace, path: str) -> Counter[tuple[str, str]]:
     return Counter((finding.rule, finding.severity) for finding in findings if finding.severity in LOUD)
 
 
-def apply_fix(workspace: Workspace, overlay: Overlay, path: str, fix: Fix) -> None:
+def apply_fix(workspace: Workspace, overlay: Overlay, path: str, fix: Fix) -> bool:
+    """False, with nothing done, if it would break something."""
     view = workspace.view
     moves = {operation.path: operation.to for operation in fix.operations if isinstance(operation, Move)}
-    edits = edits_for_fix(view, path, fix)
+    edits = edits_for_fix(view, path, fix) if can_apply(view, fix.operations) else None
+    if edits is None or not all(keeps_other_bytes(view.document(each).source, edits[each]) for each in edits):
+        return False
     for edited, splices in edits.items():
         overlay.write(edited, apply_edits(view.document(edited).source, splices))
     touched: list[str] = []
@@ -208,10 +262,11 @@ def apply_fix(workspace: Workspace, overlay: Overlay, path: str, fix: Fix) -> No
         touched += [old, new]
     for operation in fix.operations:
         if isinstance(operation, Reencode):
-            overlay.write(operation.path, overlay.read(operation.path).as_utf8())
+            overlay.write(operation.path, overlay.read(operation.path).as_utf8(operation.read_as))
         elif isinstance(operation, CreateFile):
             overlay.write(operation.path, from_text(operation.text))
         elif isinstance(operation, CreateFolder):
             overlay.make_folder(operation.path)
         touched.append(operation.path)
     workspace.changed([*edits, *touched], {folder for each in touched for folder in paths.ancestors(each)})
+    return True

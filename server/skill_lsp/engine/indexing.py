@@ -16,7 +16,7 @@ _CRASHES = {DECLARE: Table("crashed-declaring", DECLARE), LINK_UP: Table("crashe
 
 
 def facts_of(view: View, stage: int, path: str) -> Facts:
-    """For `DECLARE` or `LINK_UP`. The latter leaves some fact for every file that is to be checked."""
+    """For `DECLARE` or `LINK_UP`."""
     facts: Facts = {}
     crashes: list[str] = []
     try:
@@ -24,11 +24,17 @@ def facts_of(view: View, stage: int, path: str) -> Facts:
             facts = declared_facts(view, path)
         elif role_of(view, path).kind is not Kind.OTHER:
             file = File(view, path)
-            facts = _pack_facts(file, crashes) | {_IS_CHECKED: ""}
+            facts = _pack_facts(file, crashes)
+            if not view.is_in_background(path):
+                facts[_IS_CHECKED] = ""
             facts |= linked_facts(view, file.role)
     except Exception as error:
         crashes.append(describe_crash("Indexing names" if stage == DECLARE else "Indexing references", error))
     return facts | {_CRASHES[stage].key(path): "\n".join(crashes)} if crashes else facts
+
+
+def is_to_be_checked(linked: Facts, path: str) -> bool:
+    return _IS_CHECKED in linked or _CRASHES[LINK_UP].key(path) in linked
 
 
 def _pack_facts(file: File, crashes: list[str]) -> Facts:

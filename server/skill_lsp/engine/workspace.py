@@ -17,12 +17,14 @@ from skill_lsp.engine.checking import (
     describe_crash,
     findings_on_path,
 )
-from skill_lsp.engine.indexing import crashes_of, facts_of
+from skill_lsp.engine.indexing import crashes_of, facts_of, is_to_be_checked
 from skill_lsp.engine.ledger import Ledger, pack_keys
+from skill_lsp.engine.link_findings import link_findings
 from skill_lsp.index.imports import reach_facts
 from skill_lsp.index.kinds import Kind
 from skill_lsp.index.plugins import layout_checksum
-from skill_lsp.index.roles import CHECKED_SUFFIXES, TEST_DATA, may_hold_agent_files
+from skill_lsp.index.roles import CHECKED_SUFFIXES
+from skill_lsp.index.scopes import scopes_for
 from skill_lsp.index.tree import Entry
 from skill_lsp.index.view import (
     CHECK,
@@ -39,8 +41,8 @@ from skill_lsp.index.view import (
     entry_keys,
     layout_key,
 )
-from skill_lsp.model import globs, paths
-from skill_lsp.model.files import LINK, Files
+from skill_lsp.model import globs
+from skill_lsp.model.files import Files
 from skill_lsp.model.findings import Finding
 from skill_lsp.model.settings import Settings
 from skill_lsp.rules.api import File
@@ -66,6 +68,8 @@ class Workspace:
         """Files whose findings may have changed. Whoever publishes them empties this."""
         self.first: Collection[str] = ()
         """Files to check before the others."""
+        self.named: set[str] = set()
+        self.opened: set[str] = set()
         self.runs: Counter[int] = Counter()
         self.ledgers = [Ledger() for _ in STAGES]
         self.facts: list[dict[str, Facts]] = [{} for _ in STAGES]
@@ -117,26 +121,32 @@ class Workspace:
                 self._walks.append(tree.walk(folder))
         if links != tree.links:
             keys.add(LINKS_KEY)
+        if folders:
+            self._update_scopes()
         self._invalidate()
 
     def include(self, path: str) -> None:
-        """Check a file or folder that the user opened or named, though it be test data, vendored or ignored."""
-        tree, parts = self.view.tree, path.split("/")
-        scopes = set()
-        for depth in range(1, len(parts) + 1) if path else ():
-            part = "/".join(parts[:depth])
-            flags = tree.listing(paths.parent(part)).get(parts[depth - 1])
-            if flags is None:
-                break
-            if not tree.is_walkable(part, flags) and not flags & LINK:
-                scopes.add(part)
-            if parts[depth - 1] in TEST_DATA:
-                scopes.add("/".join(parts[: depth + 1]))
-        if scopes - tree.included:
-            tree.included |= scopes
-            self._walk_afresh()
-            self._changed_keys |= {INCLUDED_KEY, LINKS_KEY}
-            self._invalidate()
+        """Check a file or folder that the user named, though it be test data, vendored or ignored."""
+        self.named.add(path)
+        self._update_scopes()
+        self._invalidate()
+
+    def set_opened(self, files: Iterable[str]) -> None:
+        """Check these files likewise, for as long as they are open."""
+        self.opened = set(files)
+        self._update_scopes()
+        self._invalidate()
+
+    def _update_scopes(self) -> None:
+        tree = self.view.tree
+        scopes = scopes_for(tree, self.named, self.opened)
+        if scopes == tree.scopes:
+            return
+        for path in tree.set_scopes(scopes):
+            self._drop(path)
+            self._changed_keys.update(entry_keys(path))
+        self._changed_keys |= {INCLUDED_KEY, LINKS_KEY}
+        self._walk_afresh()
 
     @property
     def is_settled(self) -> bool:
@@ -163,6 +173,11 @@ class Workspace:
         """Have a checked file come up in `rechecked` once the index is complete."""
         if path in self.findings:
             self.due[CHECK][path] = None
+
+    def check_now(self, path: str) -> None:
+        """Let a file that is due skip the queue. The stages before `CHECK` must be complete."""
+        if path in self.due[CHECK]:
+            self.run(CHECK, path)
 
     def current_findings(self, path: str) -> list[Finding]:
         if self.view.building == CHECK and path not in self.due[CHECK]:
@@ -238,7 +253,7 @@ class Workspace:
         else:
             self._new_facts[stage][path] = facts
         if stage == LINK_UP:
-            if not facts or globs.compiled(self.view.settings.exclude).cover(path):
+            if not is_to_be_checked(facts, path) or globs.compiled(self.view.settings.exclude).cover(path):
                 self._drop_findings(path)
             elif path not in self.findings:
                 self.due[CHECK][path] = None
@@ -322,24 +337,15 @@ class Workspace:
         ] + results
 
     def folder_findings(self) -> list[Finding]:
-        """Folders that could not be listed and symlinks that loop, which may hide agent files."""
+        """Folders that could not be listed and symlinks that lead nowhere, which may hide agent files."""
         tree, settings = self.view.tree, self.view.settings
         excluded = globs.compiled(settings.exclude)
-        messages = {
-            folder: f"The folder {fault}, so nothing in it is checked."
-            for folder, fault in tree.unreadable.items()
-            if folder in tree.walked_folders and not excluded.cover(f"{folder}/x")
-        }
-        for link, target in list(tree.links.items()):
-            # Following a symlink ends at another symlink only in a loop.
-            is_loop = target in tree.links and paths.parent(link) in tree.walked_folders
-            if is_loop and may_hold_agent_files(link) and not excluded.cover(link):
-                messages[link] = "This symlink leads into a loop, so there is nothing to load or check."
-        return [
-            finding
-            for path, message in sorted(messages.items())
-            for finding in findings_on_path(settings, UNREADABLE_RULE, path, [message])
-        ]
+        findings = link_findings(self.view)
+        for folder, fault in tree.unreadable.items():
+            if folder in tree.walked_folders and not excluded.cover(f"{folder}/x"):
+                message = f"The folder {fault}, so nothing in it is checked."
+                findings += findings_on_path(settings, UNREADABLE_RULE, folder, [message])
+        return sorted(findings)
 
     def all_findings(self) -> list[Finding]:
         by_path = self.findings | {finding.path: [finding] for finding in self.folder_findings()}

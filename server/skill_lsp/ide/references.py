@@ -10,9 +10,10 @@ from skill_lsp.index.kinds import Kind
 from skill_lsp.index.names import last_part, names_of
 from skill_lsp.index.refactor.anchor_changes import anchored_references
 from skill_lsp.index.refactor.bundle_changes import bundle_mentions, manifest_names
+from skill_lsp.index.refactor.file_mentions import file_mentions
 from skill_lsp.index.refactor.mentions import mentions_of
 from skill_lsp.index.refactor.name_changes import declared_span
-from skill_lsp.index.refactor.search import firm_references, possible_referrers
+from skill_lsp.index.refactor.search import likely_references, possible_referrers
 from skill_lsp.index.roles import role_of
 from skill_lsp.index.view import View
 from skill_lsp.model import paths
@@ -77,9 +78,11 @@ def _uses_of_path(view: View, target: str) -> Iterator[_Place]:
         words.remove("SKILL.md")  # Nearly every file says it, and from outside the folder is named too.
     near = view.files_under(role.skill) if role.kind is Kind.SKILL and role.skill else ()
     for path in {*possible_referrers(view, targets | inside, words), *filter(paths.is_markdown, near)}:
-        for reference, resolution in firm_references(view, path):
+        for reference, resolution in likely_references(view, path):
             leads_in = resolution.target in inside and path not in inside
             if (resolution.target in targets or leads_in) and reference.target and reference.form != "word":
                 yield path, reference.span
     for name in names:
         yield from mentions_of(view, name, in_paths=True)
+    if view.is_file(target):
+        yield from ((path, reference.span) for path, reference in file_mentions(view, target))

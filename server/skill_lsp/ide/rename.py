@@ -18,6 +18,7 @@ from skill_lsp.index.refactor.name_changes import declared_span, name_changes
 from skill_lsp.index.refactor.plan import complete
 from skill_lsp.index.refactor.trial import Trial, is_mounted
 from skill_lsp.index.roles import role_of
+from skill_lsp.index.territory import repository_of
 from skill_lsp.index.tree import fold
 from skill_lsp.index.view import View
 from skill_lsp.model import paths
@@ -41,7 +42,7 @@ class RenameError(Exception):
 
 class Renaming(NamedTuple):
     edits: dict[str, list[Edit]]
-    """By each file's path before the moves, so they are applied first."""
+    """By each file's path before the moves."""
     moves: dict[str, str]
 
 
@@ -49,6 +50,14 @@ def check_renamable(view: View, subject: Subject) -> None:
     """Refuse, before a name is asked for, what no name would help."""
     if is_mounted(view, subject.path):
         raise RenameError(f"{subject.text} is outside the workspace, so it cannot be renamed from here.")
+    if repository := repository_of(view, subject.path):
+        raise RenameError(
+            f"{subject.text} belongs to the repository {repository}. Rename it from a file in there."
+        )
+    if subject.is_guess:
+        raise RenameError(
+            f"It is not certain that this means {subject.path}. To rename that, start from its file."
+        )
     if subject.kind == "variable" and (reason := why_not_renamable(view, subject.path, subject.text)):
         raise RenameError(reason)
     if not subject.path:
@@ -60,29 +69,34 @@ def check_renamable(view: View, subject: Subject) -> None:
 
 
 def rename(view: View, subject: Subject, new_name: str) -> Renaming:
+    trial = plan_rename(view, subject, new_name)
+    return Renaming(trial.edits, trial.moves)
+
+
+def plan_rename(view: View, subject: Subject, new_name: str) -> Trial:
     check_renamable(view, subject)
     if not (new_name := new_name.strip()):
         raise RenameError("The new name is empty.")
     if re.search(r"[\x00-\x1f\x7f]", new_name):
         raise RenameError("The new name must be one line, with no control characters.")
     if new_name == subject.text:
-        return Renaming({}, {})
+        return Trial(view, {})
     if subject.kind == "variable":
         return _rename_variable(view, subject, new_name)
     start = {"file": _move_file, "anchor": _retitle, "name": _rename_invocable, "bundle": _rename_bundle}
     trial = complete(start[subject.kind](view, subject, new_name))
     _check_outcome(trial)
-    return Renaming(trial.edits, trial.moves)
+    return trial
 
 
-def follow_moves(view: View, moves: Mapping[str, str]) -> Renaming:
-    """The edits for moves that the editor makes itself. These cannot be refused, so each does what it can."""
+def follow_moves(view: View, moves: Mapping[str, str]) -> Trial:
+    """For moves that the editor makes itself. These cannot be refused, so each does what it can."""
     inside = {
         old: new
         for old, new in moves.items()
         if old and new and not is_mounted(view, old) and not is_mounted(view, new) and view.exists(old)
     }
-    return Renaming(complete(Trial(view, inside)).edits, {})
+    return complete(Trial(view, inside))
 
 
 def _move_file(view: View, subject: Subject, written: str) -> Trial:
@@ -109,7 +123,7 @@ def _move_file(view: View, subject: Subject, written: str) -> Trial:
 
 def _moving(view: View, old: str, new: str) -> Trial:
     if new == old:
-        return Trial(view, {})
+        return Trial(view, {}, old)
     arriving = [part for part in (new, *paths.ancestors(new)) if not view.exists(part)]
     for name in map(paths.name, arriving):
         if re.search(r'[<>:"\\|?*]|[. ]$', name) or len(name.encode(errors="replace")) > _LONGEST_FILE_NAME:
@@ -145,7 +159,7 @@ def _retitle(view: View, subject: Subject, title: str) -> Trial:
     if anchor not in (subject.anchor, slug(subject.text)) and anchor in document.anchors:
         line = document.lines.line_of(document.anchors[anchor].start) + 1
         raise RenameError(f"{path} already has the anchor #{anchor}, on line {line}.")
-    trial = Trial(view, {})
+    trial = Trial(view, {}, path)
     trial.replace(path, span, title)
     if len(trial.after.document(path).anchors) != len(document.anchors):
         raise RenameError(f"With the text {title}, the line would no longer be the same heading.")
@@ -161,7 +175,7 @@ def _rename_invocable(view: View, subject: Subject, written: str) -> Trial:
     stem, dot, ending = paths.name(place).partition(old)
     is_named_after = dot and not stem and (not ending or (ending.startswith(".") and place == path))
     moved = paths.child(paths.parent(place), new + ending)
-    trial = _moving(view, place, moved) if is_named_after else Trial(view, {})
+    trial = _moving(view, place, moved) if is_named_after else Trial(view, {}, path)
     span = declared_span(view, path)
     if span and last_part(span.of(view.document(path).text)) == old:
         is_plain = view.document(path).text[span.start - 1] not in "\"':"
@@ -197,14 +211,14 @@ def _check_name(kind: Kind, name: str) -> None:
         raise RenameError(f"{name} is not a valid {kind} name. Use {allowed}, {_LONGEST_NAME} at most.")
 
 
-def _rename_variable(view: View, subject: Subject, name: str) -> Renaming:
+def _rename_variable(view: View, subject: Subject, name: str) -> Trial:
     if reason := why_not_named(view, subject.path, name):
         raise RenameError(reason)
     places = {*declared_at(view, subject.path, subject.text), *used_at(view, subject.path, subject.text)}
-    edits: dict[str, list[Edit]] = {}
-    for path, span in sorted(places):
-        edits.setdefault(path, []).append(Edit(span, name))
-    return Renaming(edits, {})
+    trial = Trial(view, {}, subject.path)
+    for path, span in places:
+        trial.replace(path, span, name)
+    return trial
 
 
 def _rename_bundle(view: View, subject: Subject, name: str) -> Trial:
@@ -218,20 +232,11 @@ def _rename_bundle(view: View, subject: Subject, name: str) -> Trial:
 
 
 def _check_outcome(trial: Trial) -> None:
-    before, after = trial.before, trial.after
     for old, new in name_changes(trial):
         if old.qualified != new.qualified:
-            _check_name_is_free(after, new)
-    for link in sorted(before.symlinks()):
-        entry, then = before.entry(link), after.entry(trial.moved(link))
-        if entry and not entry.outside and (not then or then.path != trial.moved(entry.path)):
-            raise RenameError(f"The symlink {link} leads to {entry.path}, and an editor cannot redirect it.")
-    for path, reference in trial.stranded[:1]:
-        line = before.document(path).lines.line_of(reference.span.start) + 1
-        raise RenameError(
-            f"{reference.target} in {path}, line {line}, could no longer be written so that it leads to the same file. "
-            "Choose another name or place."
-        )
+            _check_name_is_free(trial.after, new)
+    if obstacle := trial.obstacle():
+        raise RenameError(obstacle)
 
 
 def _check_name_is_free(after: View, name: Name) -> None:

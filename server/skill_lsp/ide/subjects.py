@@ -32,6 +32,8 @@ class Subject(NamedTuple):
     anchor: str = ""
     base: Base | None = None
     """Where the written path of a file starts."""
+    is_guess: bool = False
+    """The reference under the cursor may as well mean something else."""
 
 
 def subject_at(view: View, path: str, offset: int) -> Subject | None:
@@ -40,7 +42,8 @@ def subject_at(view: View, path: str, offset: int) -> Subject | None:
     under = [found for found in resolved_references(view, path) if found.reference.span.touches(offset)]
     if under:
         found = min(under, key=lambda found: not found.reference.span.holds(offset))
-        return _referred_to(view, path, found, offset)
+        subject = _referred_to(view, path, found, offset)
+        return subject._replace(is_guess=found.resolution.is_guess) if subject else None
     return (
         _declared_name(view, path, offset)
         or _link_label(view, path, offset)

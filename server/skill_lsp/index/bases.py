@@ -9,7 +9,7 @@ from skill_lsp.index.bundles import SHARED_FOLDERS, is_bundle, is_home, source_f
 from skill_lsp.index.kinds import HOST_FOLDERS, Kind, Role
 from skill_lsp.index.names import names_ending, nearest_first
 from skill_lsp.index.plugins import folder_name
-from skill_lsp.index.resolution import Base, Origin
+from skill_lsp.index.resolution import Base, Origin, Resolution
 from skill_lsp.index.roles import REACHED
 from skill_lsp.index.view import View, remembered
 from skill_lsp.model import paths
@@ -41,10 +41,10 @@ def imports_strictly(view: View, role: Role) -> bool:
 
 
 def bases_for(view: View, role: Role, reference: Reference) -> Iterator[Base]:
-    """All but the folder named in the text before, which is `named_base`."""
+    """All but the folder named in the text before, which is for `resolve_from_named_folder`."""
     written = reference.target
     if is_rooted(written):
-        yield from _variable_bases(role, written)
+        yield from _variable_bases(view, role, written)
         if written.startswith("/") and reference.kind != "path":
             yield Base(Origin.PROJECT, "", "/")
     elif reference.kind != "import" or (reference.zone != "prose" and written.startswith(".")):
@@ -87,7 +87,7 @@ def _usual_bases(view: View, role: Role) -> list[Base]:
     return list(bases.values())
 
 
-def _variable_bases(role: Role, written: str) -> Iterator[Base]:
+def _variable_bases(view: View, role: Role, written: str) -> Iterator[Base]:
     if not (match := _VARIABLE.match(written)):
         return
     variable = match[match.lastindex or 0]
@@ -97,12 +97,24 @@ def _variable_bases(role: Role, written: str) -> Iterator[Base]:
         folders = [(Origin.SKILL, role.skill)]
     elif _HOME_MADE_SKILL_DIR.fullmatch(plain):
         folders = [(Origin.SKILL, role.skill), (Origin.PLUGIN, role.plugin)]
+        if role.skill is None and role.plugin is not None:
+            folders += [(Origin.CALLER, skill) for skill in _skills_of(view, role.plugin)]
     elif plain in ("claudepluginroot", "pluginroot"):
         source_tree = paths.parent(role.collection) if role.collection and role.host_folder is None else None
         folders = [(Origin.PLUGIN, source_tree if role.plugin is None else role.plugin)]
     elif variable in ("CLAUDE_PROJECT_DIR", "workspaceFolder"):
         folders = [(Origin.PROJECT, role.project)]
     yield from (Base(origin, folder, match[0]) for origin, folder in folders if folder is not None)
+
+
+@remembered
+def _skills_of(view: View, plugin: str) -> list[str]:
+    skills = paths.child(plugin, "skills")
+    return [
+        f"{skills}/{name}"
+        for name in sorted(view.listing(skills))
+        if view.is_file(f"{skills}/{name}/SKILL.md")
+    ]
 
 
 def _installed_bases(view: View, role: Role, written: str) -> Iterator[Base]:
@@ -133,8 +145,10 @@ def folders_holding(view: View, rest: str) -> list[str]:
     )
 
 
-def named_base(view: View, role: Role, document: Document, reference: Reference) -> Base | None:
-    """A skill, folder or bundle that holds the path and that the text names or evidently means."""
+def resolve_from_named_folder(
+    view: View, role: Role, document: Document, reference: Reference
+) -> Resolution | None:
+    """The path in a skill, folder or bundle that the text names or evidently means."""
     rest = reference.target.removeprefix("./")
     if rest == "SKILL.md" or rest.startswith("../") or is_rooted(rest):
         return None
@@ -159,4 +173,9 @@ def named_base(view: View, role: Role, document: Document, reference: Reference)
         return (-2, 0) if "/" in rest and is_beside and is_bundle(view, folder) else None
 
     ranked = [(rank, folder) for folder in holders if (rank := evidence(folder))]
-    return Base(Origin.NAMED, max(ranked, key=lambda entry: entry[0])[1]) if ranked else None
+    if not ranked:
+        return None
+    _, folder = max(ranked, key=lambda entry: entry[0])
+    base = Base(Origin.NAMED, folder)
+    is_guess = len(ranked) > 1 and paths.name(folder) not in order
+    return Resolution(base.follow(reference.target), base, is_guess=is_guess)

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from skill_lsp.index.bases import bases_for
 from skill_lsp.index.bundles import is_home
 from skill_lsp.index.kinds import Kind, Role
-from skill_lsp.index.near_misses import likeliest, near_miss
+from skill_lsp.index.near_misses import likeliest, near_misses
 from skill_lsp.index.resolution import UNKNOWN, Base, Fault, Origin, Resolution
 from skill_lsp.index.view import View
 from skill_lsp.model import globs, paths
+from skill_lsp.model.spelling import Guesses, certainly
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.data import Node
 from skill_lsp.syntax.document import Document
@@ -82,16 +83,17 @@ def resolve_manifest_path(view: View, role: Role, document: Document, reference:
         return UNKNOWN
     base = bases[0]
     if real := view.in_other_case(expected):
-        return Resolution(real, base, Fault.WRONG_CASE, expected, base.spell(real, written))
+        return Resolution(real, base, Fault.WRONG_CASE, expected, certainly(base.spell(real, written)))
     if view.is_ignored(expected) or globs.compiled(view.settings.runtime_paths).cover(expected):
         return UNKNOWN
     if reference.form == "hook" and not _must_exist(view, role, document, reference, base):
         return UNKNOWN
-    meant = near_miss(view, base, written) or likeliest(view, role, expected)
-    inside = meant is not None and paths.is_within(meant, base.folder)
-    return Resolution(
-        None, base, Fault.MISSING, expected, base.spell(meant, written) if meant and inside else ""
+    near = near_misses(view, base, written)
+    meant = near if near.candidates else likeliest(view, role, expected)
+    inside = tuple(
+        base.spell(path, written) for path in meant.candidates if paths.is_within(path, base.folder)
     )
+    return Resolution(None, base, Fault.MISSING, expected, Guesses(inside, meant.is_sure and bool(inside)))
 
 
 def _bases(view: View, role: Role, document: Document, reference: Reference) -> list[Base]:

@@ -7,10 +7,11 @@ import re
 from skill_lsp.index.bases import imports_strictly, is_rooted
 from skill_lsp.index.bundles import is_home
 from skill_lsp.index.kinds import HOST_FOLDERS, Kind, Role
-from skill_lsp.index.near_misses import COMMON_NAMES, likeliest, misspelled, near_miss, wrong_bundle
+from skill_lsp.index.near_misses import COMMON_NAMES, likeliest, misspellings, near_misses, wrong_bundle
 from skill_lsp.index.resolution import UNKNOWN, Base, Fault, Origin, Resolution
 from skill_lsp.index.view import DECLARE, View
 from skill_lsp.model import globs, paths
+from skill_lsp.model.spelling import NO_GUESSES, Guesses, certainly
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import Intent, intent_of, lead_in, says_see, starts_item
 from skill_lsp.syntax.references import FILE_NAME, Reference
@@ -35,7 +36,7 @@ _STATE_WORD = r"(?:cache|state|logs?|tmp|temp|history|sessions?|outputs?|data|no
 _STATE = re.compile(
     rf"(?i)(?:^|/)\.?{_STATE_WORD}(?:/|\.(?:json|ya?ml|txt|csv))|[._-](?:cache|state|local|log)\."
 )
-_SAMPLE_FOLDERS = frozenset({"templates", "template", "examples", "example", "samples", "assets"})
+SAMPLE_FOLDERS = frozenset({"templates", "template", "examples", "example", "samples", "assets"})
 _STAND_IN_LABEL = re.compile(r"(?i)\[(?:alt|alt text|link text|text|label|title|description)\]\($")
 _WEB_PAGES = re.compile(
     r"(?:^|/)\.\./(?:issues|pulls?|wiki|releases|actions|discussions|blob|tree|commits?)(?:/|$)"
@@ -117,7 +118,7 @@ class _Miss:
     def is_sample(self) -> bool:
         """A template or an example: its paths are those of wherever it gets copied."""
         inner = paths.relative(self.role.path, self.role.skill or self.role.bundle or "").split("/")
-        return not _SAMPLE_FOLDERS.isdisjoint(inner[:-1]) or "template" in inner[-1].lower()
+        return not SAMPLE_FOLDERS.isdisjoint(inner[:-1]) or "template" in inner[-1].lower()
 
     def is_meant_to_exist(self, resolution: Resolution) -> bool:
         view, expected = self.view, resolution.expected
@@ -151,7 +152,11 @@ class _Miss:
             expected = base.follow(written)
             if expected and (real := view.in_other_case(expected)) and (entry := view.entry(real)):
                 return Resolution(
-                    entry.path, base, Fault.WRONG_CASE, expected, _recased(written, base.spell(real, written))
+                    entry.path,
+                    base,
+                    Fault.WRONG_CASE,
+                    expected,
+                    certainly(_recased(written, base.spell(real, written))),
                 )
         if self.is_strict and not is_rooted(written) and self.is_project_file:
             own = self.bases[-1]
@@ -159,15 +164,20 @@ class _Miss:
                 path = paths.join(root, written)
                 if path and path != self.role.path and view.is_file(path):
                     return Resolution(
-                        None, own, Fault.WRONG_BASE, own.follow(written) or written, own.spell(path)
+                        None,
+                        own,
+                        Fault.WRONG_BASE,
+                        own.follow(written) or written,
+                        certainly(own.spell(path)),
                     )
         for base in filter(self._is_ours, self.bases):
             is_first = base.prefix or base.origin in (Origin.FILE, Origin.SKILL) or kind == "import"
-            real = near_miss(view, base, written) if is_first else None
+            near = near_misses(view, base, written) if is_first else NO_GUESSES
+            real = next(iter(near.candidates), None)
             # A documentation site serves `guide.md` as `guide`.
             is_route = kind == "link" and not paths.suffix(written) and not self.role.is_loaded
             if real and real != self.role.path and not (is_route and view.is_file(real)):
-                return self._missing(base, real)
+                return self._missing(base, near)
         return None
 
     def _is_ours(self, base: Base) -> bool:
@@ -188,7 +198,7 @@ class _Miss:
             whole = self.written + rest[: match.end()]
             for base in self.bases:
                 if (path := base.follow(whole)) and (entry := self.view.entry(path)):
-                    return Resolution(entry.path, base, Fault.CUT_SHORT, path, whole)
+                    return Resolution(entry.path, base, Fault.CUT_SHORT, path, certainly(whole))
         return None
 
     def absence(self) -> Resolution:
@@ -200,13 +210,22 @@ class _Miss:
         expected = base.follow(self.written) if base else None
         if not base or not expected:
             return UNKNOWN
-        return self._missing(base, likeliest(self.view, self.role, expected))
+        callers = (each.follow(self.written) for each in self.bases if each.origin is Origin.CALLER)
+        guesses = (likeliest(self.view, self.role, path) for path in (expected, *callers) if path)
+        return self._missing(base, next((each for each in guesses if each.candidates), NO_GUESSES))
 
-    def _missing(self, base: Base, meant: str | None) -> Resolution:
-        suggestion = base.spell(meant, self.written) if meant else ""
-        if base.prefix and suggestion.startswith(base.prefix + "../"):
-            suggestion = ""
-        return Resolution(None, base, Fault.MISSING, base.follow(self.written) or self.written, suggestion)
+    def _missing(self, base: Base, meant: Guesses) -> Resolution:
+        spellings = (self._base_to_spell(base, path).spell(path, self.written) for path in meant.candidates)
+        usable = tuple(
+            each for each in spellings if not (base.prefix and each.startswith(base.prefix + "../"))
+        )
+        guesses = Guesses(usable, meant.is_sure and bool(usable))
+        return Resolution(None, base, Fault.MISSING, base.follow(self.written) or self.written, guesses)
+
+    def _base_to_spell(self, base: Base, path: str) -> Base:
+        """A variable that a skill passes in stands for that skill, if the file lies in it."""
+        callers = (each for each in self.bases if each.origin is Origin.CALLER)
+        return next((each for each in callers if paths.is_within(path, each.folder)), base)
 
     def _mapped_base(self) -> Base | None:
         """The variable, bundle or installed skill is this workspace's, so its members can be known."""
@@ -239,7 +258,7 @@ class _Miss:
             if not (is_document or is_relative or has_folder):
                 expected = base.follow(written)
                 stands_alone = self.document.lines.line_at(self.reference.span.start) == self.reference.span
-                return base if stands_alone or (expected and misspelled(self.view, expected)) else None
+                return base if stands_alone or (expected and misspellings(self.view, expected)) else None
             return base if self.is_strict or "/" in written or self.intent == "read" else None
         own = next(base for base in self.bases if base.origin is Origin.FILE)
         if is_document and is_relative and paths.name(written).lower() not in COMMON_NAMES and not has_folder:

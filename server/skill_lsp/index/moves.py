@@ -30,18 +30,21 @@ def files_moved(view: View, moves: Mapping[str, str]) -> dict[str, str]:
     return files
 
 
-def edits_for_moves(view: View, moves: Mapping[str, str]) -> dict[str, list[Edit]]:
-    """The edits, by each file's path before the move, that keep every reference on its target."""
-    from skill_lsp.index.refactor.plan import complete  # Late: a check without fixes never needs it.
-    from skill_lsp.index.refactor.trial import Trial
+def edits_for_fix(view: View, path: str, fix: Fix) -> dict[str, list[Edit]] | None:
+    """A fix's own edits in `path`, and those that its moves need, by each file's path before the move.
 
-    return complete(Trial(view, moves), in_prose=False).edits
-
-
-def edits_for_fix(view: View, path: str, fix: Fix) -> dict[str, list[Edit]]:
-    """A fix's own edits in `path`, and those that its moves need. Where the two overlap, its own win."""
+    Where the two overlap, its own win. None if a move would break something.
+    """
     moves = {operation.path: operation.to for operation in fix.operations if isinstance(operation, Move)}
-    edits = edits_for_moves(view, moves) if moves else {}
+    edits: dict[str, list[Edit]] = {}
+    if moves:
+        from skill_lsp.index.refactor.plan import complete  # Late: a check without fixes never needs it.
+        from skill_lsp.index.refactor.trial import Trial
+
+        trial = complete(Trial(view, moves), in_prose=False)
+        if trial.obstacle():
+            return None
+        edits = trial.edits
     if fix.edits:
         others = (
             edit for edit in edits.get(path, ()) if not any(edit.span.overlaps(own.span) for own in fix.edits)

@@ -3,71 +3,117 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from skill_lsp.index import builtins
-from skill_lsp.index.kinds import INVOCABLE, Kind, Role
-from skill_lsp.index.names import NAMESPACES, Name, last_part, names_ending, nearest_first
+from skill_lsp.index.kinds import HOST_FOLDERS, INVOCABLE, Kind, Role
+from skill_lsp.index.name_misses import judge_name_miss
+from skill_lsp.index.names import NAMESPACES, Name, last_part, names_ending, nearest_first, nearness
 from skill_lsp.index.plugins import plugin_at
-from skill_lsp.index.resolution import UNKNOWN, Fault, Resolution
+from skill_lsp.index.resolution import UNKNOWN, Resolution
+from skill_lsp.index.territory import territory_of
 from skill_lsp.index.view import View
 from skill_lsp.model import paths
-from skill_lsp.model.spelling import is_typo, nearest
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.intent import intent_of
 from skill_lsp.syntax.references import Reference
 
 _KINDS = {
-    "slash": (Kind.SKILL, Kind.COMMAND), "skill": (Kind.SKILL, Kind.COMMAND), "agent": (Kind.AGENT,),
-    "mention": (Kind.AGENT,),
-}  # fmt: skip
-_PLACEHOLDER = re.compile(r"(?:^|-)(?:name|foo|bar|x+|your|my|\d)(?:-|$)|^(?:command|cmd|skill|agent)s?$|-$")
+    **dict.fromkeys(("slash", "skill", "the skill"), (Kind.SKILL, Kind.COMMAND)),
+    **dict.fromkeys(("agent", "mention", "the agent"), (Kind.AGENT,)),
+}
+_BEFORE_A_ROUTE = r"""\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|(?i:route|endpoint|url|path|cd))\W{1,3}$"""
+_AFTER_A_ROUTE = r"""\?\w|[`"'*]* (?:route|endpoint|page|folder|directory|path|URL)s?\b"""
+
+
+class Match(NamedTuple):
+    name: Name
+    is_guess: bool
+
+
+def match_name(view: View, role: Role, written: str, form: str) -> Match | None:
+    """The skill, command or agent of this workspace that a written name means."""
+    if form == "slash" and written in builtins.COMMANDS:
+        return None
+    kinds = _KINDS.get(form, INVOCABLE)
+    names = [name for name in names_ending(view, last_part(written)) if name.kind in kinds]
+    if found := _called(names, written, form):
+        # A command often wraps the skill of its name, and then says "the skill" of that one.
+        wrapped = [name for name in found if name.kind is Kind.SKILL and form == "the skill"]
+        return _nearest(view, role, wrapped or found)
+    namespace, colon, member = written.partition(":")
+    if not colon or not names or form == "qualified" or view.facts(NAMESPACES, namespace):
+        return None
+    # An installer may add the namespace, unless a plugin or a host's folder has settled the name already.
+    unsettled = [name for name in names if name.name == member and _is_in_source_collection(view, name)]
+    return _nearest(view, role, unsettled)._replace(is_guess=True) if unsettled else None
 
 
 def find_name(view: View, role: Role, written: str, form: str) -> Name | None:
-    """The skill, command or agent of this workspace that a written name means."""
-    if written in (builtins.COMMANDS if form == "slash" else ()):
-        return None
-    kinds = _KINDS.get(form, INVOCABLE)
+    match = match_name(view, role, written, form)
+    return match.name if match else None
+
+
+def _called(names: list[Name], written: str, form: str) -> list[Name]:
+    """Those with this very name, or else those that have it but for their folders."""
+    if exact := [name for name in names if written in (name.name, name.qualified)]:
+        return exact
     namespace, colon, member = written.partition(":")
-    names = [name for name in names_ending(view, last_part(written)) if name.kind in kinds]
-    found = [name for name in names if written in (name.name, name.qualified)]
-    if not found and colon:
-        found = [name for name in names if name.plugin == namespace and name.name.endswith(f":{member}")]
-        if not found and names and form != "qualified" and not view.facts(NAMESPACES, namespace):
-            found = [name for name in names if name.name == member]  # An installer may add a namespace.
-    elif not found and form != "word":
-        found = [name for name in names if name.kind is Kind.AGENT]
-    return nearest_first(found, role.path)[0] if found else None
+    if colon:
+        return [name for name in names if name.plugin == namespace and name.name.endswith(f":{member}")]
+    return [name for name in names if name.kind is Kind.AGENT and form != "word"]
+
+
+def _is_in_source_collection(view: View, name: Name) -> bool:
+    return not name.plugin and (paths.name(name.scope) or view.root_name) not in HOST_FOLDERS
+
+
+def _nearest(view: View, role: Role, names: list[Name]) -> Match:
+    if len(names) > 1:
+        territory = territory_of(view, role.path)
+        names = [name for name in names if territory_of(view, name.path) == territory] or names
+    best, *others = nearest_first(names, role.path)
+    rivals = (other for other in others if other.scope != best.scope)
+    return Match(best, any(nearness(rival, role.path) == nearness(best, role.path) for rival in rivals))
 
 
 def resolve_name(view: View, role: Role, document: Document, reference: Reference) -> Resolution:
     written, form = reference.target, reference.form
-    if name := find_name(view, role, written, form):
-        return Resolution(name.path)
+    if match := match_name(view, role, written, form):
+        is_guess = match.is_guess or _may_be_something_else(role, document, reference, match.name)
+        return Resolution(match.name.path, is_guess=is_guess)
     namespace, colon, member = written.partition(":")
     if form == "slash" and (
         script := _workflow_script(view, role, namespace if colon else "", member or written)
     ):
         return Resolution(script)
-    if reference.zone in ("fence", "comment") or written in view.settings.known_names:
-        return UNKNOWN
-    if colon:
-        suggestion = _missing_member(view, role, reference)
-    elif form in ("agent", "skill") and written not in builtins.AGENTS | builtins.SKILLS:
-        suggestion = _misspelled_sibling(view, role, written, form)
-    else:
-        return UNKNOWN
-    if suggestion is None or intent_of(document, reference) in ("example", "optional", "create"):
-        return UNKNOWN
-    return Resolution(fault=Fault.UNKNOWN_NAME, expected=written, suggestion=suggestion)
+    return judge_name_miss(
+        view, role, document, reference, lambda *asked: bool(match_name(view, role, *asked))
+    )
+
+
+def _may_be_something_else(role: Role, document: Document, reference: Reference, name: Name) -> bool:
+    """A bare `/health` may be a route or a folder, and a plain word in another plugin may be anyone's."""
+    written, (start, end) = reference.target, reference.span
+    if ":" in written:
+        return False
+    if "-" not in written and role.in_plugin and name.plugin and name.scope != role.plugin:
+        return True
+    if reference.form != "slash":
+        return False
+    before = document.text[max(document.lines.line_at(start).start, start - 80) : start]
+    if re.search(_BEFORE_A_ROUTE, before) or re.match(_AFTER_A_ROUTE, document.text[end : end + 20]):
+        return True
+    # In code, an invocation stands first on its line or follows a word. A route is quoted or a key.
+    is_code_like = before.endswith(('"', "'", "(")) or document.text.startswith(":\n", end)
+    return reference.zone == "fence" and "-" not in written and is_code_like
 
 
 def resolve_mention(view: View, role: Role, written: str) -> Resolution:
     """`@agent-reviewer`, or `@reviewer` as conventions write it."""
-    name = find_name(view, role, written, "mention") or find_name(
-        view, role, written.removeprefix("agent-"), "mention"
-    )
-    return Resolution(name.path) if name else UNKNOWN
+    for spelling in dict.fromkeys((written, written.removeprefix("agent-"))):
+        if match := match_name(view, role, spelling, "mention"):
+            return Resolution(match.name.path, is_guess=match.is_guess)
+    return UNKNOWN
 
 
 def _workflow_script(view: View, role: Role, namespace: str, name: str) -> str | None:
@@ -88,36 +134,4 @@ def _workflow_script(view: View, role: Role, namespace: str, name: str) -> str |
         next((path for path in candidates if declares.search(view.document(path).text[:2000])), None)
         if namespace
         else None
-    )
-
-
-def _missing_member(view: View, role: Role, reference: Reference) -> str | None:
-    """None if the namespace is not ours; else the likeliest member, or "" if there is none."""
-    namespace, _, member = reference.target.partition(":")
-    if _PLACEHOLDER.search(member) or namespace in view.settings.known_names:
-        return None
-    members = view.facts(NAMESPACES, namespace)
-    if not members or find_name(view, role, reference.target, "qualified"):
-        return None
-    slips = sorted(other for other in members.values() if is_typo(member, other))
-    close = slips[0] if slips else nearest(member, members.values(), 0.85)
-    # Without a slash, `build:prod` may be anything: a script, a label, an image tag.
-    if reference.form == "qualified" and not close and ("-" not in member or "/" in reference.target):
-        return None
-    if (
-        any(name.name == namespace and name.kind is Kind.SKILL for name in names_ending(view, namespace))
-        and len(members) == 1
-    ):
-        return None  # A plugin's only skill handles its own sub-commands.
-    return f"{namespace}:{close}" if close else ""
-
-
-def _misspelled_sibling(view: View, role: Role, written: str, form: str) -> str | None:
-    """A bare name may be the user's own or another plugin's, so only a slip of one of ours is reported."""
-    if role.collection is None:
-        return None
-    folder = paths.child(paths.parent(role.collection), f"{form}s")
-    siblings = sorted(name.removesuffix(".md") for name in view.listing(folder))
-    return next(
-        (name for name in siblings if is_typo(written, name) and find_name(view, role, name, form)), None
     )

@@ -96,19 +96,14 @@ def _decode(path: str, fact: str) -> Iterator[Name]:
         yield Name(path, Kind(kind), name, plugin, scope, bool(alias))
 
 
+def nearness(name: Name, path: str) -> tuple[int, int, bool, bool]:
+    """Greater for the same plugin or tree, then for the nearest one, the listed name and Claude Code's copy."""
+    encloses = len(name.scope) + 1 if paths.is_within(path, name.scope) else 0
+    is_foreign = name.path.startswith(".") and not name.path.startswith(".claude/")
+    return encloses, paths.shared_depth(name.scope, path), not name.is_alias, not is_foreign
+
+
 def nearest_first(names: list[Name], path: str) -> list[Name]:
-    """The same plugin or tree, then the nearest one, then the shallowest."""
-
-    def distance(name: Name) -> tuple[int, int, bool, bool, int, str]:
-        encloses = len(name.scope) + 1 if paths.is_within(path, name.scope) else 0
-        is_foreign = name.path.startswith(".") and not name.path.startswith(".claude/")
-        return (
-            -encloses,
-            -paths.shared_depth(name.scope, path),
-            name.is_alias,
-            is_foreign,
-            name.path.count("/"),
-            name.path,
-        )
-
-    return sorted(names, key=distance)
+    """Among equally near ones, the shallowest."""
+    by_depth = sorted(names, key=lambda name: (name.path.count("/"), name.path))
+    return sorted(by_depth, key=lambda name: nearness(name, path), reverse=True)

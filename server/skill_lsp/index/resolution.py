@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from skill_lsp.model import paths
+from skill_lsp.model.spelling import NO_GUESSES, Guesses
 
 
 class Origin(StrEnum):
@@ -13,6 +14,7 @@ class Origin(StrEnum):
 
     FILE = "this file's folder"
     SKILL = "the skill's folder"
+    CALLER = "the folder of the skill that passes it in"
     NAMED = "the folder named before it"
     SKILLS = "the skills folder"
     BUNDLE = "the bundle"
@@ -58,8 +60,14 @@ class Resolution(NamedTuple):
     """Set only where the miss is worth reporting."""
     expected: str = ""
     """The path that is missing."""
-    suggestion: str = ""
+    guesses: Guesses = NO_GUESSES
     """What to write in place of `Reference.target`, not yet escaped."""
+    is_guess: bool = False
+    """The target is only the likeliest. It navigates, but no edit rests on it."""
+
+    @property
+    def suggestion(self) -> str:
+        return next(iter(self.guesses.candidates), "")
 
     @property
     def resolves(self) -> bool:

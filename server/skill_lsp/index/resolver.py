@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skill_lsp.index.bases import bases_for, imports_strictly, is_rooted, named_base
+from skill_lsp.index.bases import bases_for, imports_strictly, resolve_from_named_folder
 from skill_lsp.index.kinds import MANIFESTS, Kind, Role
 from skill_lsp.index.manifests import manifest_references, resolve_manifest_path
 from skill_lsp.index.misses import judge_miss
@@ -94,16 +94,18 @@ def resolve(view: View, role: Role, document: Document, reference: Reference) ->
                 return _found(view, role, document, reference, Resolution(entry.path, base))
     if is_word:
         return resolve_mention(view, role, written)
-    if bases and not is_rooted(written) and not (kind == "import" and imports_strictly(view, role)):
-        named = named_base(view, role, document, reference) if kind == "path" else None
-        if named and (path := named.follow(written)):
-            return Resolution(path, named)
+    if bases and kind == "path" and (named := resolve_from_named_folder(view, role, document, reference)):
+        return named
     return judge_miss(view, role, document, reference, bases)
 
 
 def _found(
     view: View, role: Role, document: Document, reference: Reference, resolution: Resolution
 ) -> Resolution:
+    if resolution.base and resolution.base.origin is Origin.CALLER:
+        callers = (base for base in bases_for(view, role, reference) if base.origin is Origin.CALLER)
+        holders = [base for base in callers if view.exists(base.follow(reference.target) or "\0")]
+        return resolution._replace(is_guess=len(holders) > 1)
     if reference.kind == "import" and reference.zone == "prose":
         has_colon = document.text.startswith(":", reference.span.end) and not reference.anchor
         if (

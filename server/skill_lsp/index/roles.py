@@ -8,6 +8,7 @@ from skill_lsp.index.bundles import is_bundle, is_home
 from skill_lsp.index.conventions import convention_kind
 from skill_lsp.index.kinds import HOST_FOLDERS, MANIFEST_FOLDER, Kind, Role
 from skill_lsp.index.plugins import Plugin, plugin_at
+from skill_lsp.index.territory import is_in_worktree
 from skill_lsp.index.view import REACH, Table, View, remembered
 from skill_lsp.model import paths
 
@@ -103,7 +104,9 @@ def placed_role(view: View, path: str) -> Role:
         )
         if linked := next(aliased, None):
             role = linked._replace(path=path, skill=role.skill)
-    return role._replace(kind=Kind.OTHER) if is_test_data(view, path) else role
+    if role.kind is not Kind.OTHER and _is_set_aside(view, path):
+        return role._replace(kind=Kind.OTHER)
+    return role
 
 
 @remembered
@@ -112,7 +115,7 @@ def role_of(view: View, path: str) -> Role:
     if role.kind is not Kind.OTHER or not paths.is_markdown(path):
         return role
     in_bundle = role.bundle is not None and (role.bundle or role.layer) and not is_for_people(path)
-    if in_bundle and not is_test_data(view, path):
+    if in_bundle and not _is_set_aside(view, path):
         return role._replace(kind=Kind.BUNDLE_FILE)
     return role._replace(kind=Kind.IMPORTED) if view.facts_so_far(REACHED, path) else role
 
@@ -139,11 +142,22 @@ def is_test_data(view: View, path: str) -> bool:
     return not TEST_DATA.isdisjoint(path.split("/")[:-1]) and not view.is_included(path)
 
 
-def may_hold_agent_files(path: str) -> bool:
-    """By its names alone, for a path that cannot be followed."""
-    parts = path.split("/")
-    is_placed = parts[-1] in (*_MEMORY_HOSTS, "SKILL.md") or any(part in HOST_FOLDERS for part in parts)
-    return is_placed and TEST_DATA.isdisjoint(parts)
+def _is_set_aside(view: View, path: str) -> bool:
+    return is_test_data(view, path) or is_in_worktree(view, path)
+
+
+def is_read_by_a_host(view: View, path: str) -> bool:
+    """By its place alone, for a path that cannot be followed and so may be a file or a folder."""
+    if _is_set_aside(view, path):
+        return False
+    if paths.name(path) in (*HOST_FOLDERS, MANIFEST_FOLDER, ".mcp.json"):
+        return True
+    if _role_at(view, path).kind is not Kind.OTHER:
+        return True
+    place = _place(view, paths.parent(path))
+    if place.collection is not None or place.skill:
+        return not is_for_people(path)
+    return _enter(view, place, path).collection is not None
 
 
 def is_for_people(path: str) -> bool:

@@ -25,8 +25,38 @@ class Entry(NamedTuple):
     """Behind a symlink that leaves the workspace: taken to exist, and never read."""
 
 
+class Scopes(NamedTuple):
+    """Files and folders that are walked although they are ignored, vendored or test data."""
+
+    named: frozenset[str] = frozenset()
+    """Around what the user named. All in them is checked."""
+    background: frozenset[str] = frozenset()
+    """Around open files. They are indexed so that those resolve, and only those are checked."""
+    opened: frozenset[str] = frozenset()
+    """The open files in `background`."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.named and not self.background
+
+    def hold(self, path: str) -> bool:
+        return any(paths.is_within(path, scope) for scope in (*self.named, *self.background))
+
+    def lie_under(self, folder: str) -> bool:
+        return any(paths.is_within(scope, folder) for scope in (*self.named, *self.background))
+
+
 def fold(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
+
+
+def is_hidden(path: str, flags: int) -> bool:
+    """Whether an entry is vendored, or ignored without a host expecting that."""
+    name = paths.name(path)
+    if flags & FOLDER and name in _NEVER_WALKED:
+        return True
+    is_expected = name in _EXPECTED_IGNORED or paths.name(paths.parent(path)) in _EXPECTED_IGNORED
+    return bool(flags & IGNORED) and not is_expected
 
 
 class Tree:
@@ -40,8 +70,7 @@ class Tree:
         self.walked: set[str] = set()
         """Every file that the walk has met, symlinks aside."""
         self.walked_folders: set[str] = set()
-        self.included: set[str] = set()
-        """Walked although ignored or vendored, because the user opened or named something there."""
+        self.scopes = Scopes()
         self._by_name: dict[str, set[str]] = {}
         self._lookups: dict[str, tuple[Entry | None, tuple[str, ...]]] = {}
 
@@ -80,9 +109,10 @@ class Tree:
             self.walked_folders.add(folder)
             prefix = f"{folder}/" if folder else ""
             found = []
+            is_passage = self._is_passage(folder)
             for name, flags in self.listing(folder).items():
                 path = prefix + name
-                if flags and not self.is_walkable(path, flags):
+                if (flags or is_passage) and not self.is_walkable(path, flags):
                     continue
                 if flags & FOLDER:
                     if path not in self.walked_folders:
@@ -94,18 +124,45 @@ class Tree:
             yield found
 
     def is_walkable(self, path: str, flags: int) -> bool:
+        """Whether the walk goes on to an entry of a folder that it has reached."""
         if flags & LINK:
             return False
-        name = paths.name(path)
-        if flags & FOLDER and name in _NEVER_WALKED:
-            return path in self.included
-        if (
-            not flags & IGNORED
-            or name in _EXPECTED_IGNORED
-            or paths.name(paths.parent(path)) in _EXPECTED_IGNORED
-        ):
+        if self.scopes.is_empty:
+            return not is_hidden(path, flags)
+        if self.scopes.lie_under(path):
             return True
-        return any(paths.is_within(path, scope) for scope in self.included)
+        if self.scopes.hold(path):
+            return not (flags & FOLDER and paths.name(path) in _NEVER_WALKED)
+        return not is_hidden(path, flags) and not self._is_passage(paths.parent(path))
+
+    def _is_passage(self, folder: str) -> bool:
+        """Whether a folder is walked only on the way to a scope."""
+        return self.scopes.lie_under(folder) and self.outermost_hidden(folder) is not None
+
+    def outermost_hidden(self, path: str) -> str | None:
+        """The first part of a path that the walk would leave out if there were no scopes."""
+        for part in paths.descent(path):
+            flags = self.listing(paths.parent(part)).get(paths.name(part))
+            if flags is None or flags & LINK:
+                return None
+            if is_hidden(part, flags):
+                return part
+        return None
+
+    def set_scopes(self, scopes: Scopes) -> list[str]:
+        """Returns the walked files that are now left out. The caller walks again for those that come in."""
+        before, self.scopes = self.scopes, scopes
+        gone = [path for path in self.walked if before.hold(path) and not self._is_reachable(path)]
+        for path in gone:
+            self.walked.remove(path)
+            self._by_name[fold(paths.name(path))].remove(path)
+        return gone
+
+    def _is_reachable(self, path: str) -> bool:
+        return all(
+            self.is_walkable(part, self.listing(paths.parent(part)).get(paths.name(part), LINK))
+            for part in paths.descent(path)
+        )
 
     def relist(self, folder: str) -> tuple[list[str], list[str]]:
         """List a folder again. Returns every path that differs, and the walked files that are gone."""

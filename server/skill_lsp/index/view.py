@@ -104,7 +104,7 @@ class View:
         """Files at any depth, sorted, without symlinks or what is ignored or vendored."""
         for name, flags in sorted(self.listing(folder).items()):
             path = paths.child(folder, name)
-            if flags & (LINK | IGNORED):
+            if flags & (LINK | IGNORED) or self.tree.scopes.lie_under(folder):
                 self.asked.add(INCLUDED_KEY)
             if self.tree.is_walkable(path, flags):
                 yield from self.files_under(path) if flags & FOLDER else (path,)
@@ -138,7 +138,21 @@ class View:
 
     def is_included(self, path: str) -> bool:
         self.asked.add(INCLUDED_KEY)
-        return any(paths.is_within(path, scope) for scope in self.tree.included)
+        return self.tree.scopes.hold(path)
+
+    def background_around(self, path: str) -> str | None:
+        """The ignored folder that holds a path, if that is indexed only because a file in it is open."""
+        scopes = self.tree.scopes
+        if not scopes.hold(path):
+            return None  # Entering a scope makes a file new to the index, so there is no question to log.
+        self.asked.add(INCLUDED_KEY)
+        if any(paths.is_within(path, scope) for scope in scopes.named):
+            return None
+        return min(scope for scope in scopes.background if paths.is_within(path, scope))
+
+    def is_in_background(self, path: str) -> bool:
+        """Whether a file is indexed for an open neighbour's sake, and is neither checked nor edited."""
+        return self.background_around(path) is not None and path not in self.tree.scopes.opened
 
     def symlinks(self) -> Mapping[str, str | None]:
         self.asked.add(LINKS_KEY)

@@ -91,8 +91,8 @@ class Root:
             self.workspace.changed(
                 () if is_same else [path], () if was_open and buffer else list(paths.ancestors(path))
             )
-            if buffer and not was_open and paths.is_markdown(path):
-                self.workspace.include(path)
+            if not (was_open and buffer):
+                self.workspace.set_opened(filter(paths.is_markdown, self.buffers))
             if path == CONFIG_FILE:
                 self.configure(self._editor_settings)
 
@@ -233,5 +233,6 @@ def _buffer_source(text: str, saved: Source) -> Source:
     if saved.encoding == LEGACY and source.text.encode("ascii", "replace") == saved.text.encode(
         "ascii", "replace"
     ):
-        return saved
+        # Columns are counted in the editor's reading of the bytes, which need not be ours.
+        return saved._replace(text=source.text)
     return source._replace(encoding=saved.encoding, bom=saved.bom)

@@ -76,6 +76,12 @@ class Server(LanguageServer):
             value = getattr(value, name, None)
         return value
 
+    def client_offers(self, extra: str) -> bool:
+        """Whether the client declares one of our own capabilities, under `experimental["skill-lsp"]`."""
+        experimental = self.client_can("experimental")
+        own = experimental.get("skill-lsp") if isinstance(experimental, dict) else None
+        return isinstance(own, dict) and own.get(extra) is True
+
     def root_at(self, absolute: str) -> Root | None:
         """The innermost root that holds a real path."""
         holding = (root for root in self.roots if root.project.disk.relative(absolute) is not None)

@@ -111,8 +111,7 @@ class Worker:
                 self.publisher.publish(path, [result.finding for result in workspace.results(path)])
                 workspace.recheck(path)
                 continue
-            if path in workspace.due[CHECK]:
-                workspace.run(CHECK, path)
+            workspace.check_now(path)
             self.publisher.publish(path)
 
     async def _watch(self) -> None:
@@ -127,13 +126,9 @@ class Worker:
             self._disk_changed.clear()
             try:
                 await self.root.look_at_disk()
-                if (
-                    time.monotonic() > self._next_store
-                    and self.root.workspace.is_settled
-                    and not self.root.unanswered
-                ):
+                is_due = time.monotonic() > self._next_store and not self.root.unanswered
+                if is_due and self.root.project.store_cache():
                     self._next_store = time.monotonic() + _STORE_SECONDS
-                    self.root.project.store_cache()
             except Exception:
                 logger.exception("Could not look at the disk")
             self.wake()

@@ -11,6 +11,7 @@ from skill_lsp.model.source import Source, unreadable
 FOLDER = 1
 IGNORED = 2
 LINK = 4
+DANGLING = 8
 
 Listing = dict[str, int]
 

@@ -43,6 +43,11 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
+def descent(path: str) -> list[str]:
+    """The way down to a path: `a`, `a/b`, `a/b/c`."""
+    return [part for part in (path, *ancestors(path)) if part][::-1]
+
+
 def is_within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 

@@ -33,8 +33,12 @@ class Source(NamedTuple):
     def with_raw(self, raw: str) -> Source:
         return Source(_normalise(raw), raw, self.encoding, self.bom)
 
-    def as_utf8(self) -> Source:
-        return from_text(_STRAY_BYTE.sub(_as_windows_1252, self.raw))
+    def as_utf8(self, read_as: str = LEGACY) -> Source:
+        """Raises `UnicodeDecodeError` if the bytes are not in the encoding `read_as`."""
+        if read_as == LEGACY:
+            # Byte by byte, which also mends a UTF-8 file that a few such characters were pasted into.
+            return from_text(_STRAY_BYTE.sub(_as_windows_1252, self.raw))
+        return from_text(self.encode().decode(read_as))
 
     def stray_bytes(self) -> list[int]:
         """Offsets in `raw` of the bytes that are not UTF-8."""

@@ -2,18 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 _LONGEST_WORD = 200
+MOST_GUESSES = 3
 
 
-def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The most similar choice, ignoring case. Ties fall the same way whatever the order of choices."""
+class Guesses(NamedTuple):
+    """What was probably meant, best first."""
+
+    candidates: tuple[str, ...] = ()
+    is_sure: bool = False
+    """There is one candidate, and more speaks for it than a likeness. Only then may a fix choose it."""
+
+
+NO_GUESSES = Guesses()
+
+
+def certainly(meant: str) -> Guesses:
+    return Guesses((meant,), is_sure=True)
+
+
+def guess(word: str, choices: Collection[str], cutoff: float) -> Guesses:
+    """The one choice that is a slip away, or else those that are at least `cutoff` alike."""
+    slips = sorted(choice for choice in set(choices) if is_slip(word, choice))
+    if slips:
+        return Guesses(tuple(slips[:MOST_GUESSES]), is_sure=len(slips) == 1)
+    return Guesses(tuple(similar(word, choices, cutoff, MOST_GUESSES)))
+
+
+def similar(word: str, choices: Iterable[str], cutoff: float, most: int) -> list[str]:
+    """The most similar choices, ignoring case. Ties fall the same way whatever the order of choices."""
     from difflib import get_close_matches
 
     by_lower = {choice.lower(): choice for choice in sorted(choices) if len(choice) <= _LONGEST_WORD}
-    found = get_close_matches(word[:_LONGEST_WORD].lower(), by_lower, 1, cutoff)
-    return by_lower[found[0]] if found else None
+    return [
+        by_lower[found] for found in get_close_matches(word[:_LONGEST_WORD].lower(), by_lower, most, cutoff)
+    ]
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    return next(iter(similar(word, choices, cutoff, 1)), None)
+
+
+def is_slip(word: str, meant: str) -> bool:
+    """A typo in a word long enough to tell: `plan-a` and `plan-b` are two names."""
+    if not is_typo(word, meant):
+        return False
+    differing = set(re.findall(r"[^\W_]+", word)) ^ set(re.findall(r"[^\W_]+", meant))
+    return not differing or max(map(len, differing)) > 3
 
 
 def is_typo(word: str, meant: str) -> bool:

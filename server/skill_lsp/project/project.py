@@ -55,9 +55,10 @@ class Project:
         settings, mounts = self._mounted(self._last_good.over(own_settings))
         if settings != self.view.settings or mounts != self.disk.mounts:
             self.disk.mounts = mounts
-            included = self.view.tree.included
-            self.workspace = Workspace(self.overlay, settings)
-            self.view.tree.included = included
+            previous, self.workspace = self.workspace, Workspace(self.overlay, settings)
+            for path in previous.named:
+                self.workspace.include(path)
+            self.workspace.set_opened(previous.opened)
             self._runs_when_stored = None
 
     def _mounted(self, settings: Settings) -> tuple[Settings, dict[str, str]]:
@@ -76,7 +77,9 @@ class Project:
 
     def load_cache(self) -> None:
         """Before any work: take over the last stored state, and note what has changed on disk since."""
-        if self.overlay.sources or self.view.tree.included or not (content := cache.load(self._cache_key())):
+        if self.overlay.sources or not self.view.tree.scopes.is_empty:
+            return
+        if not (content := cache.load(self._cache_key())):
             return
         read_so_far = self.disk.files
         try:
@@ -89,18 +92,22 @@ class Project:
             self.disk.note(path, seen)
         self.apply(changes)
 
-    def store_cache(self) -> None:
+    def store_cache(self) -> bool:
         """Only a settled state that rests on the disk alone, and only when it would save more than it costs."""
         runs, overlay = self.workspace.runs.total(), self.overlay
         if self._runs_when_stored is not None:
             spared = (runs - self._runs_when_stored) + self.disk.rereads / _REREADS_FOR_A_RUN
             if spared <= len(self.workspace.findings) / _FILES_STORED_FOR_A_RUN:
-                return
-        if not self.workspace.is_settled or self.view.tree.included or overlay.origins or overlay.folders:
-            return
-        if all(self.disk.read(path) == source for path, source in overlay.sources.items()):
-            cache.store(self._cache_key(), snapshot.encode(self.disk, self.workspace))
-            self._runs_when_stored, self.disk.rereads = runs, 0
+                return False
+        if not self.workspace.is_settled or not self.view.tree.scopes.is_empty:
+            return False
+        if overlay.origins or overlay.folders:
+            return False
+        if any(self.disk.read(path) != source for path, source in overlay.sources.items()):
+            return False
+        cache.store(self._cache_key(), snapshot.encode(self.disk, self.workspace))
+        self._runs_when_stored, self.disk.rereads = runs, 0
+        return True
 
     def _cache_key(self) -> str:
         settings = self.view.settings

@@ -87,6 +87,8 @@ class Example(NamedTuple):
     """What the fix changes: new texts, None for a file that goes, "" for a new `folder/`."""
     thresholds: Mapping[str, float] = MappingProxyType({})
     """Lowered, to keep the example short."""
+    symlinks: Mapping[str, str] = MappingProxyType({})
+    """Each with the path that it holds."""
 
 
 def unmarked(text: str) -> str:

@@ -37,6 +37,7 @@ def _example(label: str, example: Example, shown: Mapping[str, str | bytes]) -> 
     if len(lines) > _LONGEST_EXAMPLE:
         lines = [*lines[:_LONGEST_EXAMPLE], "…"]
     notes = [f"`{name}` at {value:g}" for name, value in example.thresholds.items()]
+    notes += [f"`{link}` a symlink to `{target}`" for link, target in example.symlinks.items()]
     beside = [f"`{name}`" for name, other in others if shown.get(name) != other][:4]
     caption = f"**{label}:** `{path}`"
     caption += f", beside {', '.join(beside)}" if beside else ""

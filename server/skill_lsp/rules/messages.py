@@ -12,9 +12,10 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
 
 
-def did_you_mean(meant: str | None) -> str:
+def did_you_mean(*candidates: str | None) -> str:
     """A sentence to append to a message, or nothing."""
-    return f" Did you mean {meant}?" if meant else ""
+    meant = [candidate for candidate in candidates if candidate]
+    return f" Did you mean {listed(meant, 'or')}?" if meant else ""
 
 
 def unassessed_line(rule: Rule) -> str:

@@ -45,6 +45,10 @@ _WORD_BACKWARDS = re.compile(r"[a-z0-9-]++(?![\w/:.@$])", re.ASCII)
 _SUBAGENT = re.compile(
     r"""subagent_type["'`*]*[ \t]*[:=][ \t*]*["'`]?([A-Za-z][\w:-]*+)(?![{<\[$])""", re.ASCII
 )
+_NAME = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)*")
+_NOUN_AFTER_NAME = re.compile(
+    r"`+\**[ \n](?:(?P<skill>[Ss]kill)|(?P<agent>(?:sub-?)?agent))(?![\w-]| names?\b)"
+)
 _KEBAB_WORD = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 
 
@@ -58,7 +62,8 @@ class Reference(NamedTuple):
     zone: Zone
     form: str = ""
     """Links: "inline", "angle", "definition", or "use" of a definition (its target lies there).
-    Names: "slash", "qualified", "agent", "skill", or "word" for a code span that may be one.
+    Names: "slash", "qualified", "agent", "skill", "the skill" or "the agent" for a code span
+    before that noun, or "word" for any other code span that may be one.
     Paths in JSON: "manifest", "source" or "hook"."""
     anchor: str = ""
     anchor_span: Span | None = None
@@ -163,6 +168,9 @@ def _span_contents(document: Document) -> Iterator[Reference]:
         if "/" in written:
             if len(written) < 300 and _SPAN_PATH.fullmatch(written):
                 yield Reference("path", content, written, content, document.zone(content.start))
+        elif (noun := _NOUN_AFTER_NAME.match(document.text, content.end)) and _NAME.fullmatch(written):
+            form = f"the {noun.lastgroup}"
+            yield Reference("name", content, written, content, document.zone(content.start), form)
         elif "-" in written and _KEBAB_WORD.fullmatch(written):
             yield Reference("name", content, written, content, document.zone(content.start), "word")
 

@@ -6,14 +6,19 @@ import argparse
 import os
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from skill_lsp.cli.errors import UsageError
-from skill_lsp.cli.formats.report import Report, report_on
+from skill_lsp.cli.formats.report import Report, prefixes_of, printable_line, report_on
 from skill_lsp.cli.targets import Target, group_by_root, open_workspace, require_inside
-from skill_lsp.model.findings import LOUD, SEVERITIES, Finding
+from skill_lsp.model import paths
+from skill_lsp.model.findings import LOUD, SEVERITIES, Finding, Severity
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
 from skill_lsp.rules.registry import UnknownRuleError, expand
+
+if TYPE_CHECKING:
+    from skill_lsp.engine.baseline import Accepted, SourceLine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--strict", action="store_true", help="fail on warnings too")
     add("--fix", action="store_true", help="apply safe fixes")
-    add("--unsafe-fixes", action="store_true", help="with --fix or --diff: also fixes that guess or add text")
+    add(
+        "--unsafe-fixes",
+        action="store_true",
+        help="with --fix or --diff: also fix listed findings by a guess or new text",
+    )
     add("--diff", action="store_true", help="print the fixes as a patch and write nothing")
     add("--no-cache", action="store_true", help="neither read nor write the cache")
     add("--baseline", metavar="FILE", help="leave out the findings recorded in FILE")
@@ -56,16 +65,20 @@ def run(options: argparse.Namespace) -> int:
         ]
 
     targets, is_written = open_targets(), True
-    if options.diff:
-        return _print_diff(targets, options.unsafe_fixes)
-    if options.fix:
-        is_written = _fix(targets, options.unsafe_fixes)
+    accepted = _read_baseline(options.baseline) if options.baseline and not options.write_baseline else None
+    if options.diff or options.fix:
+        fixed = _fix_in_memory(targets, options, accepted)
+        if options.diff:
+            _print_diff(targets)
+            return int(bool(fixed))
+        is_written = _write_fixes(targets, fixed)
         targets = targets if is_written else open_targets()
     report = report_on(targets)
     if options.write_baseline:
         return _write_baseline(report, options.write_baseline)
-    if options.baseline:
-        report = _without_baseline(report, options.baseline)
+    if accepted is not None:
+        findings = _not_accepted(report.findings, accepted, report.source_line)
+        report = report._replace(findings=findings, in_baseline=len(report.findings) - len(findings))
     _print(report, options)
     failing = LOUD if options.strict else {"error"}
     return int(not is_written or any(finding.severity in failing for finding in report.findings))
@@ -78,10 +91,14 @@ def _rule_ids(values: list[str] | None) -> frozenset[str]:
         raise UsageError(str(error)) from error
 
 
-def _print(report: Report, options: argparse.Namespace) -> None:
+def _listed_severities(options: argparse.Namespace) -> tuple[Severity, ...]:
     # Whoever selects a rule wants to see it, however quiet it is.
     show = options.show or ("hint" if options.format == "json" or options.select else "warning")
-    listed = SEVERITIES[: SEVERITIES.index(show) + 1]
+    return SEVERITIES[: SEVERITIES.index(show) + 1]
+
+
+def _print(report: Report, options: argparse.Namespace) -> None:
+    listed = _listed_severities(options)
     shown = report._replace(findings=[finding for finding in report.findings if finding.severity in listed])
     if output := import_module(f"skill_lsp.cli.formats.as_{options.format}").render(shown):
         print(output)
@@ -94,30 +111,50 @@ def _print(report: Report, options: argparse.Namespace) -> None:
         )
 
 
-def _fix_in_memory(target: Target, unsafe: bool) -> int:
+def _fix_in_memory(targets: list[Target], options: argparse.Namespace, accepted: Accepted | None) -> int:
+    prefixes = prefixes_of(targets)
+    return sum(
+        _fix_target(target, prefix, options, accepted)
+        for target, prefix in zip(targets, prefixes, strict=True)
+    )
+
+
+def _fix_target(target: Target, prefix: str, options: argparse.Namespace, accepted: Accepted | None) -> int:
     from skill_lsp.engine.fixing import fix_workspace
 
-    project = target.project
+    overlay, listed = target.project.overlay, _listed_severities(options)
+
+    def shown(findings: list[Finding]) -> list[Finding]:
+        """Of one file's findings. A baseline knows the file by its place before any move."""
+        path = findings[0].path
+        if accepted is not None:
+            recorded = paths.child(prefix, overlay.origins.get(path, path))
+            lines = overlay.read(path).text.split("\n")
+            as_recorded = [finding._replace(path=recorded) for finding in findings]
+            new = _not_accepted(as_recorded, accepted, lambda _, line: printable_line(lines, line))
+            findings = [finding._replace(path=path) for finding in new]
+        return [finding for finding in findings if finding.severity in listed]
 
     def wanted(finding: Finding) -> bool:
         return target.covers(finding.path)
 
-    return len(fix_workspace(project.workspace, project.overlay, unsafe, wanted))
+    return len(fix_workspace(target.project.workspace, overlay, options.unsafe_fixes, wanted, shown))
 
 
-def _print_diff(targets: list[Target], unsafe: bool) -> int:
+def _print_diff(targets: list[Target]) -> None:
     from skill_lsp.cli.formats import as_diff
 
-    fixed = sum(_fix_in_memory(target, unsafe) for target in targets)
-    print("".join(as_diff.render(target.project.overlay) for target in targets), end="")
-    return int(bool(fixed))
+    for target, prefix in zip(targets, prefixes_of(targets), strict=True):
+        patch = as_diff.render(target.project.overlay, prefix, sys.stdout.isatty())
+        sys.stdout.buffer.write(patch.text.encode("utf-8", "surrogateescape"))
+        for caveat in patch.caveats:
+            print(caveat, file=sys.stderr)
 
 
-def _fix(targets: list[Target], unsafe: bool) -> bool:
+def _write_fixes(targets: list[Target], fixed: int) -> bool:
     """False if a fix could not be written."""
     from skill_lsp.disk.writing import commit
 
-    fixed = sum(_fix_in_memory(target, unsafe) for target in targets)
     refusals = [
         refusal for target in targets for refusal in commit(target.project.disk, target.project.overlay)
     ]
@@ -141,16 +178,20 @@ def _write_baseline(report: Report, file: str) -> int:
     return 0
 
 
-def _without_baseline(report: Report, file: str) -> Report:
-    from skill_lsp.engine.baseline import BaselineError, new_findings, read_baseline
+def _read_baseline(file: str) -> Accepted:
+    from skill_lsp.engine.baseline import BaselineError, read_baseline
     from skill_lsp.model.source import decode
 
     try:
         with open(file, "rb") as stream:
-            accepted = read_baseline(decode(stream.read(), limit=None).text)
+            return read_baseline(decode(stream.read(), limit=None).text)
     except OSError as error:
         raise UsageError(f"{file} cannot be read: {error.strerror}.") from error
     except BaselineError as error:
         raise UsageError(f"{file} {error}.") from error
-    findings = new_findings(report.findings, accepted, report.source_line)
-    return report._replace(findings=findings, in_baseline=len(report.findings) - len(findings))
+
+
+def _not_accepted(findings: list[Finding], accepted: Accepted, source_line: SourceLine) -> list[Finding]:
+    from skill_lsp.engine.baseline import new_findings
+
+    return new_findings(findings, accepted, source_line)

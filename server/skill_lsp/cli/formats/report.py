@@ -35,14 +35,31 @@ class Report(NamedTuple):
         return os.path.relpath(os.path.join(self.root, path), repository_of(self.root)).replace(os.sep, "/")
 
 
+def _common_root(targets: list[Target]) -> str:
+    return os.path.commonpath([target.project.disk.root for target in targets])
+
+
+def prefixes_of(targets: list[Target]) -> list[str]:
+    """The way to each workspace from the folder that holds them all."""
+    root = _common_root(targets)
+    return [target.project.disk.root[len(root) :].replace(os.sep, "/").lstrip("/") for target in targets]
+
+
+def printable_line(lines: list[str], line: int) -> str:
+    # A key spans lines, so its first must be seen to mask the rest.
+    around = lines[max(0, line - 100) : line + 1]
+    return printable("\n".join(around)).rpartition("\n")[2] if line < len(lines) else ""
+
+
 def report_on(targets: list[Target]) -> Report:
-    root = os.path.commonpath([target.project.disk.root for target in targets])
+    root = _common_root(targets)
     by_path: dict[str, list[Finding]] = {}
     homes: dict[str, tuple[Target, str]] = {}
     files: set[str] = set()
     # Where one workspace lies in another, the inner one's findings stand.
-    for target in sorted(targets, key=lambda target: len(target.project.disk.root)):
-        prefix = target.project.disk.root[len(root) :].replace(os.sep, "/").lstrip("/")
+    for target, prefix in sorted(
+        zip(targets, prefixes_of(targets), strict=True), key=lambda each: len(each[1])
+    ):
         workspace = target.project.workspace
         unlisted = {finding.path: [finding] for finding in workspace.folder_findings()}
         for path, findings in (workspace.findings | unlisted).items():
@@ -59,9 +76,7 @@ def report_on(targets: list[Target]) -> Report:
 
     @lru_cache(maxsize=1)
     def source_line(shown: str, line: int) -> str:
-        # A key spans lines, so its first must be seen to mask the rest.
-        around = lines(shown)[max(0, line - 100) : line + 1]
-        return printable("\n".join(around)).rpartition("\n")[2] if line < len(lines(shown)) else ""
+        return printable_line(lines(shown), line)
 
     return Report(
         root, len(files), [finding for path in sorted(by_path) for finding in by_path[path]], source_line

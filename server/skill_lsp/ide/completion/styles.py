@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from heapq import nsmallest
 from typing import NamedTuple
 
-from skill_lsp.ide.completion.items import Cursor
+from skill_lsp.ide.completion.items import Cursor, rank
 from skill_lsp.index.bases import bases_for, imports_strictly
 from skill_lsp.index.bundles import BUNDLE_USERS, bundle_name
 from skill_lsp.index.imports import IMPORTS
@@ -59,11 +59,14 @@ class Speller:
         self._cursor, self._kind = cursor, kind
         self._styles = list(dict.fromkeys([*self._habits(), *self._defaults()]))
 
-    def likeliest(self, candidates: Iterator[str], limit: int) -> list[str]:
+    def likeliest(self, candidates: Iterator[str], typed: str, limit: int) -> list[str]:
         """Where references are rooted in a bundle or the like, its files come before nearer ones."""
-        favourite = self._styles[0].base
-        return _nearest(
-            candidates, self._cursor.role.path, limit, favourite.folder if favourite.prefix else ""
+        favourite, here = self._styles[0].base, self._cursor.role.path
+        favoured = favourite.folder if favourite.prefix else ""
+        return nsmallest(
+            limit,
+            candidates,
+            key=lambda path: (rank(typed, path), not paths.is_within(path, favoured), _distance(path, here)),
         )
 
     def spell(self, path: str) -> str | None:
@@ -81,7 +84,9 @@ class Speller:
         yield from self._styles_in([role.path])
         if self._kind == "import" and not imports_strictly(view, role):
             importers = (path for path in view.facts_so_far(IMPORTS, "") if path != role.path)
-            yield from self._styles_in(_nearest(importers, role.path, _NEIGHBOURS_READ))
+            yield from self._styles_in(
+                nsmallest(_NEIGHBOURS_READ, importers, key=lambda path: _distance(path, role.path))
+            )
 
     def _styles_in(self, files: list[str]) -> Iterator[_Style]:
         view, role = self._cursor.view, self._cursor.role
@@ -106,8 +111,5 @@ class Speller:
         yield _Style(Base(Origin.FILE, paths.parent(role.path)), "../")
 
 
-def _nearest(candidates: Iterator[str], path: str, limit: int, favoured: str = "") -> list[str]:
-    def distance(other: str) -> tuple[bool, int, int, str]:
-        return not paths.is_within(other, favoured), -paths.shared_depth(other, path), other.count("/"), other
-
-    return nsmallest(limit, candidates, key=distance)
+def _distance(path: str, here: str) -> tuple[int, int, str]:
+    return -paths.shared_depth(path, here), path.count("/"), path

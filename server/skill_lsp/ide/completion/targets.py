@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from urllib.parse import unquote
 
-from skill_lsp.ide.completion.items import MAX_ITEMS, Completions, Cursor, Item, fits
+from skill_lsp.ide.completion.items import MAX_ITEMS, Completions, Cursor, Item, fits, rank
 from skill_lsp.ide.completion.names import name_items
 from skill_lsp.ide.completion.styles import Speller, draft, rooted_bases, target_of
 from skill_lsp.index.bases import bases_for
@@ -90,7 +90,8 @@ class _Target:
         takes_any = bool(head) and self.kind != "link"
         for base in (base for index, base in enumerate(bases) if takes_any or not index or base.prefix):
             folder = base.follow(head)
-            for name in sorted(self.view.listing(folder)) if folder is not None else ():
+            names = self.view.listing(folder) if folder is not None else ()
+            for name in sorted(names, key=lambda name: (rank(stem, name), name)):
                 if (
                     not fits(stem, name)
                     or name == ".git"
@@ -113,6 +114,6 @@ class _Target:
             and not is_test_data(self.view, path)
         )
         speller = Speller(self.cursor, self.kind)
-        for path in speller.likeliest(candidates, _FILES_SPELLED):
+        for path in speller.likeliest(candidates, typed, _FILES_SPELLED):
             if written := speller.spell(path):
                 yield path, Item(written, "file", path)

@@ -9,7 +9,7 @@ from skill_lsp.index.kinds import INVOCABLE, Kind
 from skill_lsp.index.names import Name, last_part, names_of
 from skill_lsp.index.refactor.mentions import mentions_of
 from skill_lsp.index.refactor.search import firm_references, possible_referrers
-from skill_lsp.index.refactor.trial import Stranded, Trial
+from skill_lsp.index.refactor.trial import Trial
 from skill_lsp.index.resolver import Resolved, resolve
 from skill_lsp.index.roles import placed_role, role_of
 from skill_lsp.index.view import View
@@ -112,10 +112,11 @@ def _update_name(trial: Trial, path: str, found: Resolved, changes: list[NameCha
     other = names[0].qualified if names else own.removesuffix(last_part(own)) + paths.stem(goal)
     for written in (own, other):
         tried = after.shifted(path, reference)._replace(target=written)
-        if resolve(after, role, after.document(role.path), tried).target == goal:
+        resolution = resolve(after, role, after.document(role.path), tried)
+        if resolution.target == goal and not (resolution.is_guess and written != other):
             trial.replace(path, reference.target_span, written)
             return
-    trial.stranded.append(Stranded(path, reference))
+    trial.strand(path, reference)
     trial.replace(path, reference.target_span, own)
 
 

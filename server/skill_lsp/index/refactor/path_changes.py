@@ -8,7 +8,7 @@ from itertools import chain
 
 from skill_lsp.index.bases import bases_for
 from skill_lsp.index.escaping import escape_target
-from skill_lsp.index.kinds import MANIFEST_FOLDER, MANIFESTS, Role
+from skill_lsp.index.kinds import MANIFEST_FOLDER, MANIFESTS, Kind, Role
 from skill_lsp.index.refactor.search import (
     firm_references,
     inline_links,
@@ -17,7 +17,7 @@ from skill_lsp.index.refactor.search import (
     possible_referrers,
     repeated_path,
 )
-from skill_lsp.index.refactor.trial import Stranded, Trial
+from skill_lsp.index.refactor.trial import Trial
 from skill_lsp.index.resolution import Base, Origin
 from skill_lsp.index.resolver import Resolved, resolve
 from skill_lsp.index.roles import role_of
@@ -73,11 +73,13 @@ def _update_file(trial: Trial, path: str) -> None:
         if not resolution.base or not reference.target or reference.form in ("use", *_LISTED):
             continue
         respelling = _Respelling(trial, path, found, resolution.base)
+        if respelling.is_right_for_a_reader():
+            continue
         written = next(filter(respelling.works, respelling.candidates()), None)
         if written is None:
             if resolution.fault and respelling.goal == resolution.target:
                 continue
-            trial.stranded.append(Stranded(path, reference))
+            trial.strand(path, reference)
             written = respelling.for_a_reader()
         if written != reference.target:
             _write(trial, path, reference, written)
@@ -99,6 +101,14 @@ class _Respelling:
         self.goal = trial.moved(self.target)
         self.role = role_of(trial.after, trial.moved(path))
 
+    def is_right_for_a_reader(self) -> bool:
+        """A README or a shell line may leave the folder to its context, and can go on doing so."""
+        is_for_context = self.role.kind is Kind.OTHER or self.reference.zone == "fence"
+        carried = self.base._replace(folder=self.trial.moved(self.base.folder))
+        return (
+            is_for_context and self.base.origin is Origin.NAMED and carried.follow(self.written) == self.goal
+        )
+
     def works(self, written: str) -> bool:
         after = self.trial.after
         reference = after.shifted(self.path, self.reference)._replace(target=written)
@@ -111,6 +121,8 @@ class _Respelling:
         """The reference's own style first, then any other base that holds the target, then one that climbs."""
         if self.goal == self.target and self.role.path == self.path:
             yield self.written
+        if detour := self._with_its_detour():
+            yield detour
         own = list(self._own_bases())
         through = self.trial.moved(self.base.follow(self.written) or "")  # Differs behind a symlink.
         for base in own:
@@ -124,6 +136,18 @@ class _Respelling:
         climbing = (base for base in (*own, *others) if base.origin not in _INSTALLED)
         for base in chain(holding, climbing):
             yield from self._spellings(base, self.goal)
+
+    def _with_its_detour(self) -> str | None:
+        """`../docs/a.md` may be written from within `docs/`. Where only names change, only they are edited."""
+        old, new, parts = self.target.split("/"), self.goal.split("/"), self.written.split("/")
+        if ".." not in parts or len(old) != len(new) or self.role.path.count("/") != self.path.count("/"):
+            return None
+        for back in range(1, min(len(parts), len(old)) + 1):
+            if parts[-back] != old[-back]:
+                break
+            parts[-back] = new[-back]
+        written = "/".join(parts)
+        return written if paths.join(paths.parent(self.role.path), written) == self.goal else None
 
     def for_a_reader(self) -> str:
         """Where no spelling resolves, the plainest one still beats a stale one."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from skill_lsp.index.refactor.anchor_changes import update_anchors
 from skill_lsp.index.refactor.bundle_changes import update_bundle_mentions, update_plugin_names
+from skill_lsp.index.refactor.file_mentions import update_file_mentions
 from skill_lsp.index.refactor.name_changes import (
     name_changes,
     update_declared_names,
@@ -26,6 +27,7 @@ def complete(trial: Trial, in_prose: bool = True) -> Trial:
     if trial.moves:
         trial.look_again()  # A path may start from a folder that the text before it names.
         update_paths(trial)
+        update_file_mentions(trial)
         update_bundle_mentions(trial)
     trial.look_again()
     update_anchors(trial)

@@ -46,6 +46,11 @@ def possible_referrers(view: View, targets: Iterable[str], words: Iterable[str])
 
 
 def firm_references(view: View, path: str) -> Iterator[Resolved]:
+    """Those that an edit may rest on."""
+    return (found for found in likely_references(view, path) if not found.resolution.is_guess)
+
+
+def likely_references(view: View, path: str) -> Iterator[Resolved]:
     """A file's references that have a target, less those that resolve only by coincidence."""
     document, role = view.document(path), role_of(view, path)
     found = [each for each in resolved_references(view, path) if each.resolution.target is not None]
@@ -69,7 +74,8 @@ def pattern_folders(view: View, path: str) -> Iterator[Resolved]:
             continue
         folder = reference._replace(target=match[1], target_span=Span(start, start + len(match[1])))
         found = Resolved(folder, resolve(view, role, document, folder))
-        if found.resolution.resolves and not _is_of_any_project(view, role, found):
+        is_certain = found.resolution.resolves and not found.resolution.is_guess
+        if is_certain and not _is_of_any_project(view, role, found):
             yield found
 
 

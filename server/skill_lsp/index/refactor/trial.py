@@ -12,6 +12,8 @@ from skill_lsp.index.kinds import MANIFEST_FOLDER
 from skill_lsp.index.moves import files_moved, moved_path
 from skill_lsp.index.names import NAMES, NAMESPACES, name_facts
 from skill_lsp.index.roles import REACHED, placed_role
+from skill_lsp.index.territory import repository_of
+from skill_lsp.index.tree import Scopes
 from skill_lsp.index.view import View
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, apply_edits
@@ -32,8 +34,10 @@ class Stranded(NamedTuple):
 class Trial:
     """Paths and spans are those before the change, except in `after`."""
 
-    def __init__(self, view: View, moves: Mapping[str, str]) -> None:
+    def __init__(self, view: View, moves: Mapping[str, str], subject: str | None = None) -> None:
+        """`subject` is the file that changes, if nothing moves. Edits stay in its repository."""
         self.before = view
+        self.subject = next(iter(moves), "") if subject is None else subject
         self.moves = {old: new for old, new in moves.items() if old != new}
         self.files = files_moved(view, self.moves)
         self.edits: dict[str, list[Edit]] = {}
@@ -45,9 +49,44 @@ class Trial:
     def moved(self, path: str) -> str:
         return moved_path(path, self.moves)
 
+    def may_edit(self, path: str) -> bool:
+        view = self.before
+        if is_mounted(view, path) or repository_of(view, path) != repository_of(view, self.subject):
+            return False
+        if view.is_in_background(path):
+            return view.background_around(path) == view.background_around(self.subject)
+        return True
+
+    def strand(self, path: str, reference: Reference) -> None:
+        if self.may_edit(path):
+            self.stranded.append(Stranded(path, reference))
+
+    def obstacle(self) -> str | None:
+        """Why the change would break something that no edit can mend."""
+        before, after = self.before, self.after
+        for old, new in self.moves.items():
+            if repository := repository_of(before, new) or repository_of(before, old):
+                return f"{repository} is another repository, so nothing is moved into or out of it."
+        for path in self.files:
+            if repository := repository_of(before, path):
+                return f"{repository} is another repository. Move it with git."
+        for link in sorted(before.symlinks()):
+            entry, then = before.entry(link), after.entry(self.moved(link))
+            if entry and not entry.outside and (not then or then.path != self.moved(entry.path)):
+                return f"The symlink {link} leads to {entry.path}, and an editor cannot redirect it."
+            if entry and entry.outside and self.moved(link).count("/") != link.count("/"):
+                return f"The symlink {link} leads out of the workspace, and may not from its new place."
+        for path, reference in self.stranded:
+            line = before.document(path).lines.line_of(reference.span.start) + 1
+            return (
+                f"{reference.target} in {path}, line {line}, could no longer be written so that it leads to the "
+                "same file. Choose another name or place."
+            )
+        return None
+
     def replace(self, path: str, span: Span, text: str) -> None:
         """Add an edit, unless it changes nothing or an earlier one has claimed the place."""
-        if is_mounted(self.before, path) or span.of(self.before.document(path).text) == text:
+        if not self.may_edit(path) or span.of(self.before.document(path).text) == text:
             return
         edits = self.edits.setdefault(path, [])
         index = bisect_left(edits, (span,))
@@ -94,7 +133,7 @@ class TrialView(View):
             self._shifts[path] = [edit.span.end for edit in edits], growth
         bundles = {name: trial.moved(folder) for name, folder in before.settings.bundles.items()}
         super().__init__(self._overlay, before.settings._replace(bundles=bundles))
-        self.tree.included = set(map(trial.moved, before.tree.included))
+        self.tree.scopes = Scopes(*(frozenset(map(trial.moved, each)) for each in before.tree.scopes))
         for _ in self.tree.walk():
             pass
         self._carry_facts(trial)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.disk.writing import commit
-from skill_lsp.engine.checking import Result
-from skill_lsp.engine.fixing import can_apply, compatible_fixes
+from skill_lsp.engine.checking import Result, may_edit
+from skill_lsp.engine.fixing import can_apply, compatible_fixes, safe_edits
 from skill_lsp.engine.suppression import suppression_fixes
 from skill_lsp.index.moves import edits_for_fix
 from skill_lsp.lsp.diagnostics import to_diagnostic
-from skill_lsp.lsp.edits import can_change_files, workspace_edit
+from skill_lsp.lsp.edits import can_change_files, why_not_editable, workspace_edit
 from skill_lsp.lsp.root import Place
 from skill_lsp.lsp.transport import RefusalError
 from skill_lsp.model.edits import CreateFile, CreateFolder, Fix, Move, Reencode
@@ -42,14 +42,15 @@ def register(server: Server) -> None:
             await place.root.indexed()
             results = place.root.workspace.results(place.path)
         only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
-        actions = [*_quick_fixes(server, place, results, params.range), *_fix_all(server, place, results)]
+        actions = list(_quick_fixes(server, place, results, params.range))
         if only and _QUICK_FIX not in only:
             actions += _extractions(server, place, results)
-        return [
-            action
-            for action in actions
-            if not only or any(f"{action.kind}.".startswith(f"{kind}.") for kind in only)
-        ]
+        # Fixing all takes a trial, which the requests that follow the cursor should not pay for.
+        is_invoked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+        if _is_among(FIX_ALL, only) and (only or is_invoked) and compatible_fixes(results, unsafe=False):
+            await place.root.indexed()
+            actions += _fix_all(server, place)
+        return [action for action in actions if _is_among(str(action.kind), only)]
 
     @server.command(FIX_ON_DISK)
     async def fix_on_disk(uri: str, title: str) -> None:
@@ -61,6 +62,10 @@ def register(server: Server) -> None:
         _write(place, fix)
         await place.root.look_at_disk()
         server.workers[place.root.folder].wake()
+
+
+def _is_among(kind: str, only: list[str]) -> bool:
+    return not only or any(f"{kind}.".startswith(f"{wanted}.") for wanted in only)
 
 
 def _quick_fixes(
@@ -79,9 +84,10 @@ def _quick_fixes(
         )
     )
     offers = [(result, fix) for result in on_lines for fix in result.fixes]
-    offers += [
-        (result, fix) for result in on_lines for fix in suppression_fixes(place.document, result.finding)
-    ]
+    if may_edit(place.view, place.path):
+        offers += [
+            (result, fix) for result in on_lines for fix in suppression_fixes(place.document, result.finding)
+        ]
     for fix, result in {fix: result for result, fix in offers}.items():
         if action := _action(server, place, fix, _QUICK_FIX):
             action.diagnostics = [to_diagnostic(place.root, result.finding)]
@@ -97,8 +103,10 @@ def _extractions(server: Server, place: Place, results: list[Result]) -> Iterato
             yield action
 
 
-def _fix_all(server: Server, place: Place, results: list[Result]) -> Iterator[types.CodeAction]:
-    edits = tuple(edit for fixed in compatible_fixes(results, unsafe=False) for edit in fixed.fix.edits)
+def _fix_all(server: Server, place: Place) -> Iterator[types.CodeAction]:
+    root = place.root
+    edits = tuple(safe_edits(root.workspace, root.project.overlay, place.path))
+    server.workers[root.folder].wake()
     if edits and (action := _action(server, place, Fix("Apply all safe skill-lsp fixes", edits), FIX_ALL)):
         yield action
 
@@ -120,6 +128,8 @@ def _action(server: Server, place: Place, fix: Fix, kind: str) -> types.CodeActi
     if operations and not can_change_files(server):
         return None
     edits = edits_for_fix(place.view, place.path, fix)
+    if edits is None or any(why_not_editable(place.root, path) for path in edits if path != place.path):
+        return None
     action.edit = workspace_edit(server, place.root, edits, operations)
     return action
 
@@ -134,8 +144,8 @@ def _write(place: Place, fix: Fix) -> None:
             changes.make_folder(operation.path)
         elif isinstance(operation, Reencode):
             saved = disk.read(operation.path)
-            if saved.fault or saved.text != place.document.text:
+            if saved.fault or saved.with_raw(place.document.source.raw).text != saved.text:
                 raise RefusalError("Save the file first: this fix rewrites it on disk.")
-            changes.write(operation.path, saved.as_utf8())
+            changes.write(operation.path, saved.as_utf8(operation.read_as))
     if refusals := commit(disk, changes):
         raise RefusalError(one_line(refusals[0]))

@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from skill_lsp.ide.completion import complete
 from skill_lsp.ide.completion.items import Category
+from skill_lsp.model.text import Span
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -32,17 +33,29 @@ def register(server: Server) -> None:
             return None
         if not (found := complete(place.view, place.path, place.offset(params.position))):
             return None
-        replaced, typed = place.range(found.span), found.span.of(place.document.text)
+        (start, end), typed = found.span, found.span.of(place.document.text)
         items = [
             types.CompletionItem(
                 item.label,
                 kind=_KINDS[item.category],
                 detail=item.detail or None,
                 sort_text=f"{rank:03}",
-                # Editors drop what does not start with the typed text, though it matched further in.
-                filter_text=item.label if item.label.startswith(typed) else typed,
-                text_edit=types.TextEdit(replaced, item.label + item.suffix),
+                preselect=rank == 0 or None,
+                filter_text=_filter_text(typed, item.label),
+                text_edit=types.TextEdit(
+                    place.range(Span(start, end + item.overwrites)), item.label + item.suffix
+                ),
             )
             for rank, item in enumerate(found.items)
         ]
         return types.CompletionList(is_incomplete=True, items=items)
+
+
+def _filter_text(typed: str, label: str) -> str:
+    """Editors sort by how well this matches before they look at our order, so all must match equally.
+
+    It starts with the typed text and goes on, because a text that is typed in full counts as better.
+    """
+    if label.lower().startswith(typed.lower()):
+        return typed + label[len(typed) :]
+    return f"{typed}~{label}"

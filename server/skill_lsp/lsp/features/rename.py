@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from lsprotocol import types
 
 from skill_lsp.lsp import uris
-from skill_lsp.lsp.edits import workspace_edit
+from skill_lsp.lsp.edits import why_not_editable, workspace_edit
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import RefusalError
-from skill_lsp.model.edits import Move
+from skill_lsp.model.edits import Edit, Move
+from skill_lsp.model.quoting import one_line
 
 if TYPE_CHECKING:
     from skill_lsp.ide.subjects import Subject
+    from skill_lsp.index.refactor.trial import Trial
     from skill_lsp.lsp.server import Server
 
 _EVERY_FILE = types.FileOperationRegistrationOptions(
@@ -23,15 +25,18 @@ _EVERY_FILE = types.FileOperationRegistrationOptions(
 
 
 class _Offered(NamedTuple):
-    """A rename that the client was given, and the texts that it was made for."""
+    """A rename that the client was given. VS Code announces its move too, and no edit may be made twice."""
 
     moves: dict[str, str]
-    texts: dict[str, str]
+    texts: dict[str, str] | None
+    """Of the edited files, as they were. None if the move comes first, when nothing shows that it is ours."""
 
     def is_under_way(self, root: Root, moves: dict[str, str]) -> bool:
-        """VS Code announces the move of a rename too, once it has made the edits. They must not be made twice."""
-        edited = (root.view.document(path).text != text for path, text in self.texts.items())
-        return moves == self.moves and any(edited)
+        if moves != self.moves:
+            return False
+        return self.texts is None or any(
+            root.view.document(path).text != text for path, text in self.texts.items()
+        )
 
 
 def register(server: Server) -> None:
@@ -47,6 +52,7 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
     async def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
         from skill_lsp.ide import rename as core
+        from skill_lsp.lsp.leftovers import report_leftovers
 
         if not (place := server.place(params.text_document.uri)):
             return None
@@ -56,25 +62,28 @@ def register(server: Server) -> None:
         if not (subject := _renamable(place, params.position)):
             return None
         try:
-            edits, moves = core.rename(root.view, subject, params.new_name)
+            trial = core.plan_rename(root.view, subject, params.new_name)
         except core.RenameError as error:
             raise RefusalError(str(error)) from None
-        operations = server.client_can("workspace.workspace_edit.resource_operations") or ()
-        if moves and types.ResourceOperationKind.Rename not in operations:
-            raise RefusalError("This rename moves a file, which your editor does not let a server do.")
-        offered[root.folder] = _Offered(moves, {path: root.view.document(path).text for path in edits})
-        return workspace_edit(server, root, edits, [Move(*move) for move in moves.items()])
+        _require_applicable(server, root, trial)
+        # VS Code saves and undoes an edit by the URI that it was made at.
+        moves_first = bool(trial.edits) and server.client_offers("editsAfterMoves")
+        texts = {path: root.view.document(path).text for path in trial.edits}
+        offered[root.folder] = _Offered(trial.moves, None if moves_first else texts)
+        report_leftovers(server, root, trial)
+        return workspace_edit(
+            server, root, trial.edits, [Move(*move) for move in trial.moves.items()], moves_first
+        )
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)
     async def will_rename_files(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
-        from skill_lsp.ide.rename import follow_moves
-
         found = []
         for root, moves in _moves_by_root(server, params).items():
             await _catch_up(server, root)
             own = offered.pop(root.folder, None)
-            is_wanted = not root.refusal and not (own and own.is_under_way(root, moves))
-            if is_wanted and (edits := follow_moves(root.view, moves).edits):
+            if root.refusal or (own and own.is_under_way(root, moves)):
+                continue
+            if edits := _edits_to_follow(server, root, moves):
                 found.append(workspace_edit(server, root, edits))
         if not found:
             return None
@@ -82,6 +91,29 @@ def register(server: Server) -> None:
             {uri: edits for each in found for uri, edits in (each.changes or {}).items()} or None,
             [change for each in found for change in each.document_changes or ()] or None,
         )
+
+
+def _require_applicable(server: Server, root: Root, trial: Trial) -> None:
+    operations = server.client_can("workspace.workspace_edit.resource_operations") or ()
+    if trial.moves and types.ResourceOperationKind.Rename not in operations:
+        raise RefusalError("This rename moves a file, which your editor does not let a server do.")
+    for path in sorted(trial.edits):
+        if reason := why_not_editable(root, path):
+            raise RefusalError(one_line(reason))
+
+
+def _edits_to_follow(server: Server, root: Root, moves: dict[str, str]) -> dict[str, list[Edit]]:
+    """The move cannot be refused, so a file that cannot be edited safely is listed among the leftovers."""
+    from skill_lsp.ide.rename import follow_moves
+    from skill_lsp.lsp.leftovers import report_leftovers
+
+    trial = follow_moves(root.view, moves)
+    for path in list(trial.edits):
+        if why_not_editable(root, path):
+            del trial.edits[path]
+    trial.look_again()
+    report_leftovers(server, root, trial)
+    return trial.edits
 
 
 async def _catch_up(server: Server, root: Root) -> None:

@@ -12,6 +12,11 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.packs.checklist.source import ARTIFACTS, PROVENANCE, memory
 from skill_lsp.syntax.blocks import Fence
 
+# A fence at the very top, over frontmatter or a title.
+_WRAPPER = re.compile(
+    r"\s*+(`{3,}+)(?:`*+(?:markdown|md|mdc|instructions|prompt|chatagent|skill)?\n++)++(?:---\n|# )"
+)
+
 
 @rule(
     "U-11",
@@ -36,7 +41,11 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
     if not last or last.closed or text[last.span.end :].strip():
         return
     opener = Span(start := text.index(last.marker, last.span.start), start + len(last.marker))
-    if document.nests and all(fence.closed for fence in document.fences):
+    if wrapper := _WRAPPER.match(text, document.body_start):
+        # Mending the fences would hide that the instructions are all code.
+        message = "This fence was pasted around the whole file, which then counts as code. Remove it and its partner."
+        yield Problem(Span(*wrapper.span(1)), message)
+    elif document.nests and all(fence.closed for fence in document.fences):
         line = document.lines.line_of(opener.start) + 1
         message = f"This fence holds fences of the same length, which end it early and leave the one on line {line} open."
         related = (Related(file.path, document.lines.range(opener), "Left open"),)

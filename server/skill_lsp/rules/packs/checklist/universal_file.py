@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from skill_lsp.index.kinds import MANIFESTS
 from skill_lsp.model.edits import Fix, Reencode
+from skill_lsp.model.secrets import mask_secrets
 from skill_lsp.model.source import LEGACY
 from skill_lsp.model.text import LineIndex, Span
 from skill_lsp.rules.api import Example, File, Problem, Rule, rule
@@ -13,6 +15,11 @@ from skill_lsp.rules.packs.checklist.size_limits import KB, size_between
 from skill_lsp.rules.packs.checklist.source import ARTIFACTS, PROVENANCE
 
 _PLAIN = "# Orchard\n\nRun make.\n"
+_LEGACY_ENCODINGS = {
+    "Windows-1252": LEGACY, "Windows-1250": "cp1250", "Windows-1251": "cp1251", "Windows-1254": "cp1254",
+    "Shift-JIS": "cp932", "GBK": "gbk", "Big5": "cp950", "EUC-KR": "cp949",
+}  # fmt: skip
+_LONGEST_SAMPLE = 30
 
 
 @rule(
@@ -32,6 +39,22 @@ def empty_file(file: File) -> Iterator[Problem]:
         yield Problem(file.doc.head, "The file is empty.", fatal=True)
 
 
+def _conversions(file: File) -> tuple[Fix, ...]:
+    """Nothing in such a file tells its encoding, so each reading is offered with a sample, and none is chosen."""
+    fixes: dict[str, Fix] = {}
+    for label, codec in _LEGACY_ENCODINGS.items():
+        try:
+            text = file.doc.source.as_utf8(codec).text
+        except UnicodeDecodeError:
+            continue
+        words = (word for word in mask_secrets(text).split() if not word.isascii())
+        if "\ufffd" not in text and (sample := " ".join(islice(words, 3))[:_LONGEST_SAMPLE]):
+            # Scripts name the first to `skill-lsp.fixOnDisk` by its plain title.
+            title = f"Convert from {label} to UTF-8" + ("" if codec == LEGACY else f": {sample}")
+            fixes.setdefault(text, Fix(title, operations=(Reencode(file.path, codec),), manual=True))
+    return tuple(fixes.values())
+
+
 @rule(
     "U-02",
     "encoding",
@@ -40,7 +63,7 @@ def empty_file(file: File) -> Iterator[Problem]:
     fix="safe",
     summary="The file is not UTF-8, or (as advice) starts with a byte order mark.",
     rationale="Hosts read UTF-8. Other encodings arrive garbled, and some hosts miss frontmatter behind a mark.",
-    remedy="Save it as UTF-8 with no mark. The fix rewrites the file on disk; it is unsafe where it guesses Windows-1252.",
+    remedy="Save it as UTF-8 with no mark. The fix rewrites the file on disk. You choose an unmarked encoding in the editor.",
     provenance=PROVENANCE,
     bad=Example({"CLAUDE.md": b"\xef\xbb\xbf" + _PLAIN.encode()}, fixed={"CLAUDE.md": _PLAIN}),
     good=Example({"CLAUDE.md": _PLAIN}),
@@ -54,18 +77,8 @@ def encoding(file: File) -> Iterator[Problem]:
         strays = source.stray_bytes()
         at = strays[0] if strays else 0
         span = file.doc.lines.span(LineIndex(source.raw).range(Span(at, at + 1))) if strays else first_line
-        # Whole words of such bytes are Cyrillic, Greek or an Asian script, which the guess would garble.
-        is_latin = not any(third - first == 2 for first, third in zip(strays, strays[2:], strict=False))
-        is_latin = is_latin and "\ufffd" not in source.text
-        fixes = (Fix("Convert from Windows-1252 to UTF-8", operations=reencode),) if is_latin else ()
-        guess = (
-            " It looks like Windows-1252."
-            if is_latin
-            else " Save it as UTF-8 from an editor that shows it right."
-        )
-        yield Problem(
-            span, f"The file is not valid UTF-8, so the host garbles such characters.{guess}", fixes
-        )
+        message = "The file is not valid UTF-8, so the host garbles such characters. Save it as UTF-8."
+        yield Problem(span, message, _conversions(file))
     elif source.encoding != "utf-8":
         fix = Fix("Convert to UTF-8", operations=reencode, safe=True)
         yield Problem(

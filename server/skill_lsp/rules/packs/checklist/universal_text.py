@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from skill_lsp.index.kinds import Kind
 from skill_lsp.model import paths
@@ -159,6 +160,21 @@ def empty_section(file: File) -> Iterator[Problem]:
             )
 
 
+def _raised(text: str, headings: list[Heading], first: int) -> Iterator[Edit]:
+    """Close the gap above a heading and above those after it, so that each keeps its parent."""
+    top = headings[first - 1].level
+    parents = [top]
+    for heading in islice(headings, first, None):
+        if heading.level <= top + 1:
+            return
+        while parents[-1] >= heading.level:
+            parents.pop()
+        if excess := heading.level - top - len(parents):
+            mark = text.index("#", heading.span.start)
+            yield Edit(Span(mark, mark + excess), "")
+        parents.append(heading.level)
+
+
 @rule(
     "U-06",
     "skipped-heading-level",
@@ -167,7 +183,7 @@ def empty_section(file: File) -> Iterator[Problem]:
     fix="safe",
     summary="A heading is more than one level below the one before it.",
     rationale="Levels tell the agent what belongs to what, and a gap blurs that.",
-    remedy="Go down one level at a time. The fix raises the section with its subsections.",
+    remedy="Go down one level at a time. The fix raises the headings so that each keeps its parent.",
     provenance=PROVENANCE,
     bad=Example(
         memory("# Orchard\n\n«### Tests»\n\nRun make.\n"),
@@ -179,15 +195,9 @@ def skipped_heading_level(file: File) -> Iterator[Problem]:
     headings = file.doc.headings
     for index in range(1, len(headings)):
         above, heading = headings[index - 1], headings[index]
-        if (gap := heading.level - above.level - 1) <= 0:
+        if heading.level <= above.level + 1:
             continue
-        run: list[Heading] = []
-        for later in range(index, len(headings)):
-            if headings[later].level < heading.level:
-                break
-            run.append(headings[later])
-        marks = [file.text.index("#", each.span.start) for each in run]
-        edits = tuple(Edit(Span(mark, mark + gap), "") for mark in marks)
+        edits = tuple(_raised(file.text, headings, index))
         # In a file whose fences are in doubt, the heading may be a comment in code.
         is_sure = not file.doc.nests and all(fence.closed for fence in file.doc.fences)
         fix = Fix(f"Raise to level {above.level + 1}", edits, safe=is_sure)

@@ -17,6 +17,7 @@ PACK = Pack(
         "substitutions",
         "json_and_hooks",
         "readability",
+        "symlinks",
         "sizes",
         "secrets",
         "self_checks",

@@ -13,7 +13,7 @@ from skill_lsp.index.resolver import Resolved
 from skill_lsp.index.summary import anchors_of
 from skill_lsp.model import paths
 from skill_lsp.model.edits import CreateFile, Edit, Fix, insert
-from skill_lsp.model.spelling import nearest
+from skill_lsp.model.spelling import Guesses, certainly, guess
 from skill_lsp.model.text import Span
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
@@ -30,6 +30,7 @@ from skill_lsp.rules.packs.core.samples import (
 from skill_lsp.syntax.anchors import match_anchor
 
 _EXISTENCE_ITEMS = ("U-07", "SK-06", "SK-08")
+_MOST_ANCHORS_COMPARED = 500
 
 
 def _faulty(file: File, *faults: Fault, kind: str = "") -> Iterator[Resolved]:
@@ -44,10 +45,16 @@ def _faulty(file: File, *faults: Fault, kind: str = "") -> Iterator[Resolved]:
 
 def _respell(file: File, found: Resolved, safe: bool = False) -> tuple[Fix, ...]:
     reference, resolution = found
-    if not resolution.suggestion:
-        return ()
-    text = escape_target(reference, reference.target_span.of(file.text), resolution.suggestion)
-    return (Fix(f"Change to {resolution.suggestion}", (Edit(reference.target_span, text),), safe=safe),)
+    old = reference.target_span.of(file.text)
+    return tuple(
+        Fix(
+            f"Change to {meant}",
+            (Edit(reference.target_span, escape_target(reference, old, meant)),),
+            safe=safe,
+            manual=not resolution.guesses.is_sure,
+        )
+        for meant in resolution.guesses.candidates
+    )
 
 
 def _checklist_items(file: File, expected: str) -> tuple[str, ...]:
@@ -66,7 +73,7 @@ def _missing(file: File, found: Resolved, consequence: str) -> Problem:
     message = f"{expected} does not exist, so {consequence}."
     if resolution.fault is Fault.WRONG_BASE:
         message += " An import here starts from this file's folder, not from the project's root."
-    message += did_you_mean(resolution.suggestion)
+    message += did_you_mean(*resolution.guesses.candidates)
     also = () if reference.zone == "data" else _checklist_items(file, expected)
     return Problem(reference.span, message, fixes, also=also)
 
@@ -129,6 +136,16 @@ def broken_link(file: File) -> Iterator[Problem]:
             yield Problem(reference.span, message, severity="hint")
 
 
+def _anchors_meant(written: str, anchors: list[str]) -> Guesses:
+    """A heading whose words are the same has only been renumbered or punctuated."""
+
+    def words(anchor: str) -> str:
+        return re.sub(r"^[\W\d_]+|[\W_]", "", anchor.lower())
+
+    same_words = [anchor for anchor in anchors if words(anchor) == words(written) != ""]
+    return certainly(same_words[0]) if len(same_words) == 1 else guess(written, anchors, 0.75)
+
+
 @rule(
     "REF-03",
     "broken-anchor",
@@ -158,10 +175,12 @@ def broken_anchor(file: File) -> Iterator[Problem]:
         if match_anchor(reference.anchor, anchors) or (not anchors and file.view.document(target).fault):
             continue
         message = f"{'This file' if target == file.path else target} has no heading for #{reference.anchor}."
-        fixes: tuple[Fix, ...] = ()
-        if meant := nearest(reference.anchor, list(anchors)[:500], 0.75):
-            message += f" Did you mean #{meant}?"
-            fixes = (Fix(f"Change to #{meant}", (Edit(span, meant),)),)
+        guesses = _anchors_meant(reference.anchor, list(anchors)[:_MOST_ANCHORS_COMPARED])
+        message += did_you_mean(*(f"#{meant}" for meant in guesses.candidates))
+        fixes = tuple(
+            Fix(f"Change to #{meant}", (Edit(span, meant),), manual=not guesses.is_sure)
+            for meant in guesses.candidates
+        )
         yield Problem(Span(span.start - 1, span.end), message, fixes)
 
 
@@ -219,9 +238,9 @@ def unknown_name(file: File) -> Iterator[Problem]:
     for found in _faulty(file, Fault.UNKNOWN_NAME):
         reference, resolution = found
         what = {"slash": "command or skill", "agent": "agent", "skill": "skill"}.get(
-            reference.form, "skill, command or agent"
+            reference.form.removeprefix("the "), "skill, command or agent"
         )
-        hint = did_you_mean(resolution.suggestion)
+        hint = did_you_mean(*resolution.guesses.candidates)
         yield Problem(
             reference.span,
             f"This workspace has no {what} named {reference.target}.{hint}",

@@ -9,6 +9,7 @@ from skill_lsp.index.host_fields import AGENT_SKILL, CURSOR_RULE, schema_for
 from skill_lsp.index.kinds import INVOCABLE, MANIFESTS, Kind
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.findings import Related, Severity
+from skill_lsp.model.source import from_text
 from skill_lsp.model.text import Span
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.packs.core.field_text import quoted
@@ -22,6 +23,7 @@ from skill_lsp.rules.packs.core.samples import (
     with_fields,
 )
 from skill_lsp.syntax.data import Fault, Node
+from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.frontmatter import Damage
 from skill_lsp.syntax.yaml_text import parse_yaml
 
@@ -29,6 +31,7 @@ WITH_FIELDS = INVOCABLE | {Kind.RULE, Kind.STYLE}
 
 _FREE_TEXT = ("description", "when_to_use", "argument-hint")
 _LATE_OPENER = re.compile(r"^[ \t]*---[ \t]*\n(?=([\w-]+):)", re.MULTILINE)
+_WRAPPED = re.compile(r"\s*+((?:(?:`{3,}+|~{3,}+)[\w -]*+\n){1,3})\n?---[ \t]*\n([\w-]+):")
 _SEARCHED_HEAD = 2000
 # Text that YAML rejects only for its first character, as in `**/*.ts` or `[beta] Ships`.
 _RESERVED_START = re.compile(r"[@*`%]|\[[^\[\]]*\] *[^\s,]")
@@ -83,6 +86,8 @@ def displaced_opener(file: File) -> tuple[Span, str] | None:
     if frontmatter := document.frontmatter:
         start = frontmatter.span.start
         return (Span(start, start + 3), "does not start on line 1") if start else None
+    if openers := _wrapping_fences(file):
+        return document.lines.line_at(openers.start), "is inside a code fence"
     head = file.text[:_SEARCHED_HEAD]
     if not schema or "\n---" not in head:
         return None
@@ -113,6 +118,45 @@ def _quote(file: File, span: Span, safe: bool = False) -> Fix:
     return Fix("Quote the value", (Edit(span, quoted(span.of(file.text))),), safe=safe)
 
 
+def _quote_before_comment(file: File, line: Span, safe: bool = False) -> Fix:
+    """A comment stays outside the quotes. Where a ` # ` may or may not start one, the fix is a guess."""
+    value = line.of(file.text)
+    for gap in re.finditer(r"(?<![ \t])[ \t]+(?=#)", value):
+        before = value[: gap.start()]
+        is_enclosed = before.count('"') % 2 or before.count("`") % 2 or before.count("[") > before.count("]")
+        if not is_enclosed and _is_evident_comment(before, gap[0], value[gap.end() :]):
+            return _quote(file, Span(line.start, line.start + gap.start()), safe)
+        safe = safe and not value.startswith("# ", gap.end())
+    return _quote(file, line, safe)
+
+
+def _is_evident_comment(value: str, gap: str, comment: str) -> bool:
+    if comment[:2] in ("# ", "#\t", "#"):
+        reads_on = comment.startswith("# of ") or _OPEN_ENDED.search(value[-10:])
+        return len(gap) > 1 or not reads_on
+    return bool(re.match(r"#+ ?(?:TODO|FIXME|NOTE)\b", comment))
+
+
+def _wrapping_fences(file: File) -> Span | None:
+    """The fence lines that stand above the frontmatter of a file that was pasted from a chat."""
+    match, schema = _WRAPPED.match(file.text), schema_for(file.role)
+    return Span(*match.span(1)) if match and schema and match[2] in schema.fields else None
+
+
+def _unwrap(file: File, openers: Span) -> tuple[Fix, ...]:
+    """Only where as many fences end the file, and what they hold has none left open."""
+    count = openers.of(file.text).count("\n")
+    lines = file.text.rstrip().rsplit("\n", count)
+    if not all(re.fullmatch(r"`{3,}|~{3,}", line.strip()) for line in lines[1:]):
+        return ()
+    end = len(lines[0]) + 1
+    inside = Document(from_text(file.text[openers.end : end]))
+    if not all(fence.closed for fence in inside.fences):
+        return ()
+    edits = Edit(Span(0, openers.end), ""), Edit(Span(end, len(file.text)), "")
+    return (Fix("Remove the fence around the file", edits),)
+
+
 @rule(
     "LD-02",
     "unparsable-frontmatter",
@@ -120,6 +164,7 @@ def _quote(file: File, span: Span, safe: bool = False) -> Fix:
     severity="error",
     fix="unsafe",
     applies=has_schema,
+    absorbs=("U-11",),
     summary="The host cannot parse the frontmatter, or it does not start on line 1.",
     rationale="An agent is then skipped, and a skill or command loads without its description or any other field.",
     remedy="Put `---` on line 1 and after the last field. Quote a value with special characters, or use a `>` block.",
@@ -135,7 +180,9 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
     if displaced := displaced_opener(file):
         span, cause = displaced
         blank_lines = Fix("Remove the blank lines above it", (Edit(Span(0, span.start), ""),))
-        fixes = (blank_lines,) if file.doc.frontmatter else ()
+        fixes: tuple[Fix, ...] = (blank_lines,) if file.doc.frontmatter else ()
+        if openers := _wrapping_fences(file):
+            fixes = _unwrap(file, openers)
         yield Problem(span, f"The frontmatter {cause}, so {consequence}.", fixes, severity)
     elif found := parse_fault(file):
         fault, damage = found
@@ -156,7 +203,7 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
         yield Problem(
             fault.span,
             f"The value of {damage.key.text} is not valid YAML ({fault.message}), so {consequence}.{advice}",
-            (_quote(file, line),) if line and can_quote else (),
+            (_quote_before_comment(file, line),) if line and can_quote else (),
             severity,
         )
 
@@ -185,7 +232,7 @@ def lenient_frontmatter(file: File) -> Iterator[Problem]:
             value = span.of(file.text)
             cause = "text after a closing bracket" if value[0] == "[" else "a colon and a space"
             message = f"Strict YAML rejects an unquoted value with {cause}, though Claude Code tolerates it."
-            yield Problem(span, message, (_quote(file, span, safe=True),))
+            yield Problem(span, message, (_quote_before_comment(file, span, safe=True),))
 
 
 def cut_text(file: File, value: Node) -> Span | None:
@@ -195,11 +242,7 @@ def cut_text(file: File, value: Node) -> Span | None:
     if not (match := _COMMENT.match(file.text, value.span.end)) or not match[1]:
         return None
     comment = match[2].rstrip()
-    if comment[:2] in ("# ", "#\t", "#"):
-        reads_on = comment.startswith("# of ") or _OPEN_ENDED.search(value.text[-10:])
-        if len(match[1]) > 1 or not reads_on:
-            return None
-    elif re.match(r"#+ ?(?:TODO|FIXME|NOTE)\b", comment):
+    if _is_evident_comment(value.text, match[1], comment):
         return None
     return Span(match.start(2), match.start(2) + len(comment))
 

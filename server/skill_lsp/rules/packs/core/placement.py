@@ -204,6 +204,12 @@ def _left_out_of_manifest(view: View, role: Role) -> Misplacement | None:
     return Misplacement(reason, severity="info")
 
 
+def _symlink_in_the_way(view: View, move: Move) -> str | None:
+    links = sorted(view.symlinks().items())
+    leading_in = (link for link, target in links if target and paths.is_within(target, move.path))
+    return next((link for link in leading_in if not paths.is_within(link, move.path)), None)
+
+
 _TEXT = with_fields(DESCRIPTION)
 
 
@@ -231,6 +237,10 @@ def misplaced_file(file: File) -> Iterator[Problem]:
     fixes: tuple[Fix, ...] = ()
     if move and file.view.exists(move.to):
         message += f" Its place, {move.to}, is taken."
+    elif move and (link := _symlink_in_the_way(file.view, move)):
+        message += (
+            f" It belongs at {move.to}{file.path[len(move.path) :]}, and the symlink {link} must follow."
+        )
     elif move:
         message += f" It belongs at {move.to}{file.path[len(move.path) :]}."
         # A move out of an ignored place could get private text committed.

@@ -8,9 +8,10 @@ from skill_lsp.index.playbook_files import PLAYBOOK_KINDS, playbook_at
 from skill_lsp.index.playbook_prompt import unknown_variables
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.findings import Related
-from skill_lsp.model.spelling import nearest
+from skill_lsp.model.spelling import NO_GUESSES, guess
 from skill_lsp.model.versions import parse_version
 from skill_lsp.rules.api import File, Problem, Rule, Threshold, rule
+from skill_lsp.rules.messages import did_you_mean
 from skill_lsp.rules.packs.playbook.samples import CATALOGUE, OWN_FORMAT, sample
 from skill_lsp.rules.packs.playbook.subject import in_playbook, sound_playbook
 from skill_lsp.syntax.data import Node
@@ -104,15 +105,19 @@ def unknown_variable(file: File) -> Iterator[Problem]:
     by_end = {tag.span.end: tag for tag in playbook.template.tags if tag.sigil == END}
     closers = {section.opener: by_end[section.span.end] for section in playbook.template.sections}
     for number, tag in enumerate(unknown_variables(playbook)):
-        meant = nearest(tag.name, known, 0.75) if number < _MOST_SUGGESTIONS else None
+        guesses = guess(tag.name, known, 0.75) if number < _MOST_SUGGESTIONS else NO_GUESSES
         pair = (tag, closers[tag]) if tag in closers else (tag,)
-        fixes = (
-            (Fix(f"Change to {meant}", tuple(Edit(each.name_span, meant) for each in pair)),) if meant else ()
+        fixes = tuple(
+            Fix(
+                f"Change to {meant}",
+                tuple(Edit(each.name_span, meant) for each in pair),
+                manual=not guesses.is_sure,
+            )
+            for meant in guesses.candidates
         )
         advice = (
-            f"Did you mean {meant}?"
-            if meant
-            else "Declare it under inputs, or write \\{{ for literal braces."
+            did_you_mean(*guesses.candidates).lstrip()
+            or "Declare it under inputs, or write \\{{ for literal braces."
         )
         yield Problem(tag.name_span, f"{written(tag)} is no input and no built-in variable. {advice}", fixes)
 

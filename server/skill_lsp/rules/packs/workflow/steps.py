@@ -12,10 +12,10 @@ from skill_lsp.index.names import NAMESPACES
 from skill_lsp.index.workflow_files import project_around
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
-from skill_lsp.model.spelling import nearest
+from skill_lsp.model.spelling import guess
 from skill_lsp.model.text import Span
 from skill_lsp.rules.api import File, Problem
-from skill_lsp.rules.messages import listed
+from skill_lsp.rules.messages import did_you_mean, listed
 from skill_lsp.rules.packs.workflow.declaring import workflow_rule
 from skill_lsp.rules.packs.workflow.plan import STAGES, Step, read_plan
 from skill_lsp.rules.packs.workflow.samples import AGENTS, TEXTS, WORKFLOW, edited, marked, sample
@@ -141,9 +141,9 @@ def _is_known(file: File, written: str) -> bool:
 def _unknown(file: File, span: Span, written: str) -> Problem:
     sigil, noun = written[0], "agent" if written[0] == "@" else "command"
     folder = paths.child(project_around(file.view, file.path) or "", f".claude/{noun}s")
-    close = nearest(written[1:], (paths.stem(name) for name in file.view.listing(folder)), 0.8)
-    message = f"This workspace has no {noun} named {written[1:]}."
-    if not close or not _is_known(file, sigil + close):
-        return Problem(span, message)
-    fix = Fix(f"Change to {sigil}{close}", (Edit(span, sigil + close),))
-    return Problem(span, f"{message} Did you mean {sigil}{close}?", (fix,))
+    guesses = guess(written[1:], [paths.stem(name) for name in file.view.listing(folder)], 0.8)
+    known = [sigil + name for name in guesses.candidates if _is_known(file, sigil + name)]
+    fixes = tuple(
+        Fix(f"Change to {meant}", (Edit(span, meant),), manual=not guesses.is_sure) for meant in known
+    )
+    return Problem(span, f"This workspace has no {noun} named {written[1:]}.{did_you_mean(*known)}", fixes)
