@@ -43,12 +43,26 @@ local function show_text(method)
   end
 end
 
+--- The places that a rename left go to the quickfix list, which stays closed.
+local function list_leftovers(_, result, context)
+  local client = assert(vim.lsp.get_client_by_id(context.client_id))
+  local items = vim.tbl_map(function(location)
+    local start = location.range.start
+    local column = client.offset_encoding == 'utf-8' and start.character + 1 or 1
+    return { filename = vim.uri_to_fname(location.uri), lnum = start.line + 1, col = column, text = location.text }
+  end, result.locations)
+  vim.fn.setqflist({}, ' ', { title = 'Left by the rename', items = items })
+  vim.notify(result.message .. ' See :copen.', vim.log.levels.WARN)
+end
+
 vim.filetype.add({ extension = { mdc = 'markdown' }, filename = { ['.cursorrules'] = 'markdown' } })
 
 return {
   cmd = { 'skill-lsp', 'server' },
   filetypes = { 'markdown', 'json', 'yaml' },
   root_markers = { '.skill-lsp.yaml', '.git' },
+  capabilities = { experimental = { ['skill-lsp'] = { leftovers = true } } },
+  handlers = { ['skill-lsp/leftovers'] = list_leftovers },
   commands = {
     ['skill-lsp.fixOnDisk'] = fix_on_disk,
     ['skill-lsp.showReferences'] = show_references,

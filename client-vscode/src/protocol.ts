@@ -1,5 +1,15 @@
 /** What the server adds to LSP. docs/editors.md describes each message. */
 
+import type { Location } from "vscode-languageclient";
+
+/** Declared under `experimental["skill-lsp"]`. */
+export const CAPABILITIES = { leftovers: true, editsAfterMoves: true };
+
+export interface Leftovers {
+  message: string;
+  locations: Location[];
+}
+
 export interface Status {
   state: "indexing" | "ready";
   files: number;

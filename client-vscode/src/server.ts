@@ -2,9 +2,15 @@
 
 import { delimiter } from "node:path";
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  State,
+  type StaticFeature,
+} from "vscode-languageclient/node";
 import { chooseLaunch, type Launch, USUAL_FOLDERS } from "./launch";
-import type { Requests, Status } from "./protocol";
+import { showLeftovers } from "./leftovers";
+import { CAPABILITIES, type Requests, type Status } from "./protocol";
 import { launchSettings, SECTION, serverSettings } from "./settings";
 
 const MARKDOWN_LANGUAGES = ["markdown", "skill", "chatagent", "prompt", "instructions"];
@@ -13,6 +19,15 @@ const DOCUMENTS = [
   // Cursor's rules are plain text outside .cursor/, and in older versions of VS Code.
   { scheme: "file", pattern: "**/{*.mdc,.cursorrules}" },
 ];
+
+const OWN_CAPABILITIES: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = { ...capabilities.experimental, [SECTION]: CAPABILITIES };
+  },
+  initialize() {},
+  getState: () => ({ kind: "static" }),
+  clear() {},
+};
 
 export type Health = Status | { state: "starting" } | { state: "stopped"; reason: string };
 
@@ -72,6 +87,8 @@ export class Server {
       },
     });
     client.onNotification("skill-lsp/status", (status: Status) => this.healthChanged.fire(status));
+    client.onNotification("skill-lsp/leftovers", showLeftovers);
+    client.registerFeature(OWN_CAPABILITIES);
     this.client = client;
     await client.start();
     client.onDidChangeState(({ newState }) => {

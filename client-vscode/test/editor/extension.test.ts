@@ -118,6 +118,58 @@ scenario("renaming a file in the Explorer updates what refers to it", async () =
   await eventually(() => assert.equal(read("docs/releasing.md"), FILES["docs/shipping.md"]));
 });
 
+scenario("renaming a skill saves every file, lists what is left, and is undone in one step", async () => {
+  const touched = Object.keys(FILES).filter((path) => /buoys|patrol\.md/.test(path));
+  await code.open(".claude/skills/buoys/SKILL.md");
+  await code.goTo(2, 9);
+  await code.page.keyboard.press("F2");
+  const name = code.page.locator(".rename-box input:visible");
+  await name.fill("beacons");
+  await name.press("Enter");
+  await code.showing(".claude/skills/beacons/SKILL.md");
+  await eventually(() => {
+    assert.match(read(".claude/skills/beacons/SKILL.md"), /^name: beacons$/m);
+    assert.match(read(".claude/skills/beacons/references/colours.md"), /Run \/beacons after/);
+    assert.match(read(".claude/commands/patrol.md"), /the `beacons` skill/);
+  });
+  const toasts = code.page.locator(".notifications-toasts");
+  await code.sees(toasts, /leaves buoys in 1 place/);
+
+  await code.page.keyboard.press("Control+Z");
+  await code.showing(".claude/skills/buoys/SKILL.md");
+  for (const path of touched) await isSaved(path, FILES[path]);
+
+  await code.run("Notifications: Show Notifications");
+  await code.page.getByRole("button", { name: "Show Them" }).click();
+  await code.sees(code.page.locator(".peekview-widget"), /SKILL = "buoys"/);
+});
+
+scenario("Enter inserts the completion that starts with what was typed, over the rest of it", async () => {
+  const path = ".claude/commands/draft.md";
+  const accept = async (first: RegExp) => {
+    await code.sees(code.page.locator(".suggest-widget.visible .monaco-list-row.focused"), first);
+    await code.page.keyboard.press("Enter");
+  };
+  const complete = async (typed: string, first: RegExp) => {
+    await code.page.keyboard.type(typed);
+    await code.page.keyboard.press("Control+Space");
+    await accept(first);
+  };
+  await code.open(path);
+  await code.goTo(3, 1);
+  await code.page.keyboard.press("Control+Shift+Enter");
+  await complete("allow", /^allowed-tools/);
+  await complete("Rea", /^Read\b/);
+  await code.page.keyboard.press("Control+End");
+  await complete("@notes/guide", /^notes\/guide\.md/);
+  await code.page.keyboard.insertText("\n@notes/guide.md");
+  await code.goTo(8, "@notes/gu".length + 1);
+  await complete("", /^notes\/guide\.md/);
+  const expected =
+    "---\ndescription: Draft\nallowed-tools: Read\n---\n\n# Draft\n@notes/guide.md\n@notes/guide.md";
+  await isSaved(path, expected);
+});
+
 scenario("the Agent Files view shows what a command loads and costs", async () => {
   await code.page.locator(".activitybar").getByRole("tab", { name: "Agent Files" }).click();
   const view = code.page.getByRole("tree", { name: "Agent Files" });

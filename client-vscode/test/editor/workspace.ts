@@ -54,6 +54,15 @@ export const FILES: Record<string, string> = {
   ),
   ".claude/commands/moor.md": `\uFEFF${command("Moor a boat", "", "# Moor", "", "Tie the bow line first.")}`,
 
+  ".claude/skills/buoys/SKILL.md": skill("buoys", "Paint each one as in `references/colours.md`."),
+  ".claude/skills/buoys/references/colours.md": lines("# Colours", "", "Run /buoys after a storm."),
+  ".claude/commands/patrol.md": command("Patrol", "", "# Patrol", "", "Invoke the `buoys` skill."),
+  "tools/patrol.py": lines('SKILL = "buoys"'),
+
+  ".claude/commands/draft.md": command("Draft", "", "# Draft"),
+  "notes/guide.md": lines("# Guide"),
+  "notes/a-guide.md": lines("# A guide"),
+
   [BY_LANGUAGE.skill]: skill("ledger", BROKEN_LINK),
   [BY_LANGUAGE.chatagent]: skill("auditor", BROKEN_LINK),
   [BY_LANGUAGE.prompt]: lines("# Triage", "", BROKEN_LINK),
