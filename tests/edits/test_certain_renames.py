@@ -120,3 +120,11 @@ def test_a_file_name_that_something_else_has_too_is_left(rival):
 def test_a_command_that_invokes_a_missing_skill_of_its_plugin(text, is_reported):
     sandbox = Sandbox({**KIT, "kit/skills/neat/SKILL.md": prompt("neat"), "kit/commands/go.md": text})
     assert sandbox.loud() == [("REF-05", "kit/commands/go.md")] * is_reported
+
+
+def test_a_path_that_leaves_its_skill_to_the_context_is_not_spelled_out():
+    text = "In tidy, read `references/style.md`."
+    assert (
+        moved({**GUIDED, "kit/README.md": text}, {"kit/skills/tidy": "kit/skills/neat"})["kit/README.md"]
+        == text
+    )

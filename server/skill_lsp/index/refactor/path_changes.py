@@ -8,7 +8,7 @@ from itertools import chain
 
 from skill_lsp.index.bases import bases_for
 from skill_lsp.index.escaping import escape_target
-from skill_lsp.index.kinds import MANIFEST_FOLDER, MANIFESTS, Kind, Role
+from skill_lsp.index.kinds import MANIFEST_FOLDER, MANIFESTS, Role
 from skill_lsp.index.refactor.search import (
     firm_references,
     inline_links,
@@ -102,12 +102,10 @@ class _Respelling:
         self.role = role_of(trial.after, trial.moved(path))
 
     def is_right_for_a_reader(self) -> bool:
-        """A README or a shell line may leave the folder to its context, and can go on doing so."""
-        is_for_context = self.role.kind is Kind.OTHER or self.reference.zone == "fence"
+        """A path that leaves its folder to the words around it can go on doing so."""
         carried = self.base._replace(folder=self.trial.moved(self.base.folder))
-        return (
-            is_for_context and self.base.origin is Origin.NAMED and carried.follow(self.written) == self.goal
-        )
+        is_carried = carried.folder != self.base.folder and carried.follow(self.written) == self.goal
+        return self.base.origin is Origin.NAMED and is_carried
 
     def works(self, written: str) -> bool:
         after = self.trial.after
