@@ -9,7 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/skill-lsp check fixtures/demo; test $$? -eq 1
 
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

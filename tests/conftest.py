@@ -1,3 +1,5 @@
+import uuid
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -12,4 +14,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path_factory):
     monkeypatch.setattr(checking, "crashes_are_fatal", True)
-    monkeypatch.setenv("SKILL_LSP_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv(
+        "SKILL_LSP_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex)
+    )
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"editing", "serving", "run_in_neovim"} & set(item.function.__code__.co_names):
+            item.add_marker("end_to_end")

@@ -8,7 +8,16 @@ import pytest
 from skill_lsp import __version__
 from skill_lsp.engine import checking
 from skill_lsp.index import imports
-from support.workspaces import COMMAND, FIXTURES, Sandbox, check_json, read_files, run_cli, write_files
+from support.workspaces import (
+    COMMAND,
+    FIXTURES,
+    Sandbox,
+    check_json,
+    read_files,
+    run_cli,
+    run_process,
+    write_files,
+)
 
 BROKEN = {".git/HEAD": "", "CLAUDE.md": "# Orchard\n\n😀 @docs/gide.md\n", "docs/guide.md": "# Guide\n"}
 
@@ -135,7 +144,7 @@ def test_a_bad_baseline_names_its_cause(tmp_path, text, cause):
 
 
 def test_the_command_line_imports_no_protocol_library(tmp_path):
-    run = run_cli(
+    run = run_process(
         "check", cwd=write_files(tmp_path, BROKEN), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
     )
     assert "skill_lsp.engine" in run.stderr and "pygls" not in run.stderr and "lsprotocol" not in run.stderr

@@ -1,6 +1,7 @@
 """Edits as an editor gets them."""
 
 import os
+from pathlib import Path
 
 import pytest
 from lsprotocol import types
@@ -87,7 +88,7 @@ async def test_an_open_file_does_not_bring_in_its_ignored_folder(tmp_path):
         editor.close("scratch/CLAUDE.md")
         afterwards = edited_uris(await rename(editor, "CLAUDE.md", "tidy", "neat"))
         assert sorted(afterwards) == [editor.uri(SKILL), editor.uri("CLAUDE.md")]
-        await editor.until(lambda: os.listdir(os.environ["SKILL_LSP_CACHE_DIR"]))
+        await editor.until(lambda: list(Path(os.environ["SKILL_LSP_CACHE_DIR"]).glob("*-cache")))
         assert not [uri for uri, each in editor.published.items() if "scratch" in uri and each.diagnostics]
 
 

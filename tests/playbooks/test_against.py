@@ -10,7 +10,7 @@ from skill_lsp.disk.git import RevisionFiles
 from skill_lsp.model.files import FOLDER, LINK
 from skill_lsp.rules.packs.playbook.comparison import compare, snapshot
 from support.playbooks import PLAYBOOK, TOKEN, case_path, edited, fixture_files
-from support.workspaces import Sandbox, run_cli, write_files
+from support.workspaces import Sandbox, run_cli, run_process, write_files
 
 FILES = fixture_files(pinned=False)
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs shell scripts and symlinks")
@@ -31,7 +31,9 @@ def commit(root, files):
 
 
 def against(root, revision="HEAD", *arguments, **options):
-    return run_cli("eval", f"--against={revision}", *arguments, cwd=root, **options)
+    return (run_process if options else run_cli)(
+        "eval", f"--against={revision}", *arguments, cwd=root, **options
+    )
 
 
 def test_safety_regression_exits_1_though_every_case_passes(tmp_path):

@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import copy
+import functools
 
 import pytest_lsp
 from lsprotocol import types
 from pygls.protocol import default_converter
 
 from skill_lsp.lsp.uris import to_path
-from support.workspaces import COMMAND
+from support.forked_server import forked_server
 
 PROFILES = ("visual-studio-code", "neovim@v0.11.0")
 TIMEOUT = 90
@@ -134,6 +135,7 @@ class Editor:
             (self.root / path).write_bytes(text.encode())
 
 
+@functools.cache
 def _converter():
     """lsprotocol takes a code action that has a command for a bare command."""
     converter = default_converter()
@@ -178,7 +180,6 @@ async def editing(root, profile=PROFILES[0], folders=("",), settings=None, encod
     box = []
     client = _make_client(box)
     box.append(editor := Editor(client, root))
-    await client.start_io(*COMMAND, "server")
     capabilities = copy.deepcopy(pytest_lsp.client_capabilities(profile))
     capabilities.experimental = {"skill-lsp": dict.fromkeys(offers, True)}
     if encoding:
@@ -187,10 +188,8 @@ async def editing(root, profile=PROFILES[0], folders=("",), settings=None, encod
     params = types.InitializeParams(
         capabilities, workspace_folders=workspace, initialization_options=settings
     )
-    try:
+    async with forked_server(client):
         editor.capabilities = (await client.initialize_session(params)).capabilities
         editor.encoding = types.PositionEncodingKind(editor.capabilities.position_encoding).value
         yield editor
-    finally:
-        await asyncio.wait_for(client.shutdown_session(), TIMEOUT)
-        await client.stop()
+        await asyncio.wait_for(client.shutdown_async(None), TIMEOUT)

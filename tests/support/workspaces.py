@@ -1,11 +1,14 @@
 """Small workspaces, in memory or on disk. In a text, « and » mark a span."""
 
+import contextlib
+import io
 import json
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+from skill_lsp.cli.main import main
 from skill_lsp.engine.fixing import fix_workspace
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.model import paths
@@ -91,7 +94,19 @@ def read_files(root):
     }
 
 
-def run_cli(*arguments, cwd=None, **options):
+def run_cli(*arguments, cwd=None):
+    """The command line, in this process. Tests of the process itself start `COMMAND`."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", write_through=True) for _ in range(2))
+    with contextlib.chdir(cwd or "."), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+    printed = (stream.buffer.getvalue().decode("utf-8", "replace") for stream in (out, err))
+    return subprocess.CompletedProcess(arguments, status, *printed)
+
+
+def run_process(*arguments, cwd=None, **options):
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=300, **options)
 

@@ -1,6 +1,7 @@
 """Our shortcuts and scanners, held to markdown-it-py and PyYAML themselves."""
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -57,6 +58,21 @@ def test_code_spans_and_links_equal_markdown_it(parts):
         for token in tokens
         if token.type in ("link_open", "image")
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name: ship\ndescription: Ships it, in C#.\n",
+        'name: "ship: fast"\nversion: 1.10\nquiet: true',
+        'tools: [Read, "Bash(ls, cat)"]\n',
+        "paths:\n  - src/a.ts\n  - 2\nname: ship\n",
+    ],
+)
+def test_ordinary_frontmatter_takes_the_shortcut(text, monkeypatch):
+    loaded = load_yaml(text, 4)
+    monkeypatch.setattr(yaml, "compose", lambda *_: pytest.fail("The loader ran"))
+    assert parse_yaml(text, 4) == loaded
 
 
 @settings(max_examples=300)
