@@ -14,9 +14,10 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path_factory):
     monkeypatch.setattr(checking, "crashes_are_fatal", True)
-    monkeypatch.setenv(
-        "SKILL_LSP_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex)
-    )
+    # Not `mktemp`, which lists all the folders made so far.
+    cache = tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex
+    cache.mkdir(parents=True)
+    monkeypatch.setenv("SKILL_LSP_CACHE_DIR", str(cache))
 
 
 def pytest_collection_modifyitems(items):

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
+from skill_lsp.db.view import CHECK, remembered
 from skill_lsp.engine.configuration import Configuration
-from skill_lsp.index.imports import WEIGHT
-from skill_lsp.index.view import CHECK, remembered
+from skill_lsp.loading.imports import WEIGHT
 from skill_lsp.project.project import Project
 from support.random_edits import assert_incremental_equals_fresh
 from support.workspaces import FIXTURES, Sandbox, read_files, write_files

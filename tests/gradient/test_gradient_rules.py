@@ -2,7 +2,7 @@
 
 import pytest
 
-from skill_lsp.index.imports import imports_of
+from skill_lsp.loading.imports import imports_of
 from skill_lsp.model.findings import LOUD
 from support.gradient import (
     AGENT,

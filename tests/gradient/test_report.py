@@ -5,7 +5,7 @@ import json
 import jsonschema
 import pytest
 
-from skill_lsp.rules.packs.gradient.report import build_report, find_bundles
+from skill_lsp.packs.gradient.report import build_report, find_bundles
 from support.gradient import CLEAN, COMMAND, GUIDE, PLANTS, PROMPT, SPEC, bundle_with, plant_id
 from support.workspaces import FIXTURES, REPOSITORY, run_cli, write_files
 

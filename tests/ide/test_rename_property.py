@@ -13,10 +13,10 @@ import pytest
 
 from skill_lsp.ide.rename import RenameError, follow_moves, rename
 from skill_lsp.ide.subjects import subject_at
-from skill_lsp.index.moves import moved_path
-from skill_lsp.index.resolver import resolved_references
 from skill_lsp.model import paths
-from skill_lsp.syntax.anchors import match_anchor
+from skill_lsp.refactor.moves import moved_path
+from skill_lsp.resolve.resolver import resolved_references
+from skill_lsp.syntax.markdown.anchors import match_anchor
 from support.renames import applied
 from support.workspaces import Sandbox
 

@@ -1,8 +1,8 @@
 import pytest
 
-from skill_lsp.index import rendering
-from skill_lsp.index.loading import cost_of
-from skill_lsp.index.rendering import render
+from skill_lsp.loading import rendering
+from skill_lsp.loading.costs import cost_of
+from skill_lsp.loading.rendering import render
 from support.workspaces import Sandbox
 
 COMMAND = ".claude/commands/ship.md"

@@ -8,7 +8,7 @@ import pytest
 
 from skill_lsp.disk.git import RevisionFiles
 from skill_lsp.model.files import FOLDER, LINK
-from skill_lsp.rules.packs.playbook.comparison import compare, snapshot
+from skill_lsp.packs.playbook.comparison import compare, snapshot
 from support.playbooks import PLAYBOOK, TOKEN, case_path, edited, fixture_files
 from support.workspaces import Sandbox, run_cli, run_process, write_files
 

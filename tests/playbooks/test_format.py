@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from skill_lsp.model.versions import in_range, parse_range, parse_version
-from skill_lsp.rules.packs.playbook.samples import PATH, playbook_text
+from skill_lsp.packs.playbook.samples import PATH, playbook_text
 from skill_lsp.syntax import playbook, playbook_case
 from support.playbooks import PLAYBOOK, case_path, edited, fixture_files
 from support.workspaces import FIXTURES, REPOSITORY, Sandbox, check_json

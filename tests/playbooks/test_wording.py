@@ -1,6 +1,6 @@
 import pytest
 
-from skill_lsp.rules.packs.playbook.samples import PATH, playbook_text
+from skill_lsp.packs.playbook.samples import PATH, playbook_text
 from support.workspaces import Sandbox
 
 READ_ONLY = "This review is read-only.\n\n"

@@ -2,8 +2,8 @@
 
 from skill_lsp.ide.rename import follow_moves, rename
 from skill_lsp.ide.subjects import subject_at
-from skill_lsp.index.moves import moved_path
 from skill_lsp.model.edits import apply_edits
+from skill_lsp.refactor.moves import moved_path
 from support.workspaces import Sandbox
 
 

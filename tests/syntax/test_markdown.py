@@ -8,11 +8,11 @@ from markdown_it import MarkdownIt
 
 from skill_lsp.model.source import from_text
 from skill_lsp.model.text import LineIndex
-from skill_lsp.syntax.anchors import slug
-from skill_lsp.syntax.commonmark import line_blocks
+from skill_lsp.syntax.data.yaml_text import load_yaml, parse_yaml
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.markdown import parse_blocks, place_blocks
-from skill_lsp.syntax.yaml_text import load_yaml, parse_yaml
+from skill_lsp.syntax.markdown.anchors import slug
+from skill_lsp.syntax.markdown.commonmark import line_blocks
+from skill_lsp.syntax.markdown.parser import parse_blocks, place_blocks
 
 LEADS = ["", "", "", "", " ", "  ", "    ", "\t", "> ", "- ", "* ", "1. ", "2. ", "10) ", "  - ", "- - "]
 RESTS = ["", "", "", "words", "**bold**", "# Title", "## Two ##", "#tag",

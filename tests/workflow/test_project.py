@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.roles import role_of
+from skill_lsp.model.kinds import Kind
 from support.random_edits import assert_incremental_equals_fresh
 from support.workflow import (
     DIAGNOSIS,

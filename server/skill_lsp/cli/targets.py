@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from skill_lsp.cli.errors import UsageError
 from skill_lsp.cli.terminal import Progress
+from skill_lsp.db.view import CHECK
 from skill_lsp.disk.roots import enclosing_root, find_root, leaves_its_workspace
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import TooManyFilesError
-from skill_lsp.index.kinds import HOST_FOLDERS
-from skill_lsp.index.view import CHECK
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import HOST_FOLDERS
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.project.project import Project
 

@@ -7,13 +7,13 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from skill_lsp.db.view import NotIndexedError, View
 from skill_lsp.engine.suppression import suppress
 from skill_lsp.index.flattened_links import flattened_target
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.territory import repository_of
-from skill_lsp.index.view import NotIndexedError, View
 from skill_lsp.model.edits import Fix, keeps_other_bytes
 from skill_lsp.model.findings import Finding, Safety, Severity, louder
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.settings import Settings
 from skill_lsp.model.spelling import count

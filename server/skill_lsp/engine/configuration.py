@@ -14,9 +14,9 @@ from skill_lsp.model.settings import Level, Override, Settings
 from skill_lsp.model.spelling import nearest
 from skill_lsp.model.text import Span
 from skill_lsp.rules.registry import PACK_NAMES, UnknownRuleError, all_thresholds, expand
-from skill_lsp.syntax.data import Fault, Node
+from skill_lsp.syntax.data.json_text import parse_json
+from skill_lsp.syntax.data.nodes import Fault, Node
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.json_text import parse_json
 
 FORMAT_VERSION = 1
 PRESETS = ("default", "strict")

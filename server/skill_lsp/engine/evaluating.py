@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from skill_lsp.engine.workspace import Workspace
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.playbook_files import is_playbook
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
-from skill_lsp.rules.packs.playbook.comparison import Change, Snapshot, compare, prompt_diff, snapshot
-from skill_lsp.rules.packs.playbook.evaluation import Evaluation, evaluate
+from skill_lsp.model.kinds import Kind
+from skill_lsp.packs.playbook.comparison import Change, Snapshot, compare, prompt_diff, snapshot
+from skill_lsp.packs.playbook.evaluation import Evaluation, evaluate
 
 
 class Difference(NamedTuple):

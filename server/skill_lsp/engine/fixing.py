@@ -6,11 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
+from skill_lsp.db.view import CHECK, View
 from skill_lsp.engine.checking import Result, check_file
 from skill_lsp.engine.workspace import Workspace
-from skill_lsp.index.moves import edits_for_fix, files_moved
 from skill_lsp.index.territory import repository_of
-from skill_lsp.index.view import CHECK, View
 from skill_lsp.model import paths
 from skill_lsp.model.edits import (
     CreateFile,
@@ -27,6 +26,8 @@ from skill_lsp.model.edits import (
 from skill_lsp.model.files import MOUNT_PREFIX, Overlay
 from skill_lsp.model.findings import LOUD, Finding
 from skill_lsp.model.source import Source, from_text
+from skill_lsp.refactor.fixes import edits_for_fix
+from skill_lsp.refactor.moves import files_moved
 from skill_lsp.rules.api import File
 
 _MOST_PASSES = 20

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from skill_lsp.db.view import DECLARE, LINK_UP, Facts, FactTable, View
 from skill_lsp.engine.checking import describe_crash
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.summary import declared_facts, linked_facts
-from skill_lsp.index.view import DECLARE, LINK_UP, Facts, Table, View
+from skill_lsp.model.kinds import Kind
+from skill_lsp.resolve.referrers import declared_facts, linked_facts
 from skill_lsp.rules.api import File
 from skill_lsp.rules.registry import packs
 
 _IS_CHECKED = "checked:"
-_CRASHES = {DECLARE: Table("crashed-declaring", DECLARE), LINK_UP: Table("crashed-linking", LINK_UP)}
+_CRASHES = {DECLARE: FactTable("crashed-declaring", DECLARE), LINK_UP: FactTable("crashed-linking", LINK_UP)}
 """By path: what failed, one a line. An exception's own words are left out, as they may quote the file."""
 
 

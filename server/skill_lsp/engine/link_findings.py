@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from skill_lsp.db.tree import is_hidden
+from skill_lsp.db.view import View
 from skill_lsp.engine.checking import DANGLING_RULE, FLATTENED_RULE, UNREADABLE_RULE, findings_on_path
 from skill_lsp.index.flattened_links import describe_flattened, flattened_target
 from skill_lsp.index.roles import is_read_by_a_host
-from skill_lsp.index.tree import is_hidden
-from skill_lsp.index.view import View
 from skill_lsp.model import globs, paths
 from skill_lsp.model.files import DANGLING
 from skill_lsp.model.findings import Finding

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
+from skill_lsp.db.view import NotIndexedError, View
 from skill_lsp.engine.checking import active_rules, run_rules
 from skill_lsp.engine.workspace import Workspace
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import NotIndexedError, View
 from skill_lsp.model import globs
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
 from skill_lsp.rules.api import File, Scorecard
 from skill_lsp.rules.registry import pack_of, packs

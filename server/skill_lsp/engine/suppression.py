@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.index.view import CHECK
+from skill_lsp.db.view import CHECK
 from skill_lsp.model.edits import Edit, Fix, insert
 from skill_lsp.model.findings import Finding
 from skill_lsp.model.text import Span

@@ -9,24 +9,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from skill_lsp.engine.checking import (
-    CRASH_RULE,
-    UNREADABLE_RULE,
-    Result,
-    check_file,
-    describe_crash,
-    findings_on_path,
-)
-from skill_lsp.engine.indexing import crashes_of, facts_of, is_to_be_checked
-from skill_lsp.engine.ledger import Ledger, pack_keys
-from skill_lsp.engine.link_findings import link_findings
-from skill_lsp.index.imports import reach_facts
-from skill_lsp.index.kinds import Kind
-from skill_lsp.index.plugins import layout_checksum
-from skill_lsp.index.roles import CHECKED_SUFFIXES
-from skill_lsp.index.scopes import scopes_for
-from skill_lsp.index.tree import Entry
-from skill_lsp.index.view import (
+from skill_lsp.db.tree import Entry
+from skill_lsp.db.view import (
     CHECK,
     DECLARE,
     IGNORE_RULES_KEY,
@@ -41,9 +25,25 @@ from skill_lsp.index.view import (
     entry_keys,
     layout_key,
 )
+from skill_lsp.engine.checking import (
+    CRASH_RULE,
+    UNREADABLE_RULE,
+    Result,
+    check_file,
+    describe_crash,
+    findings_on_path,
+)
+from skill_lsp.engine.indexing import crashes_of, facts_of, is_to_be_checked
+from skill_lsp.engine.ledger import Ledger, pack_keys
+from skill_lsp.engine.link_findings import link_findings
+from skill_lsp.engine.scopes import scopes_for
+from skill_lsp.index.plugins import layout_checksum
+from skill_lsp.index.roles import CHECKED_SUFFIXES
+from skill_lsp.loading.imports import reach_facts
 from skill_lsp.model import globs
 from skill_lsp.model.files import Files
 from skill_lsp.model.findings import Finding
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import Settings
 from skill_lsp.rules.api import File
 

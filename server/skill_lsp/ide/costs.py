@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skill_lsp.index.imports import IMPORTERS
-from skill_lsp.index.kinds import PROMPTS, Kind
-from skill_lsp.index.loading import Cost, about_tokens, cost_of
-from skill_lsp.index.resolver import resolved_references
+from skill_lsp.db.view import View
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.summary import REFERRERS
-from skill_lsp.index.view import View
+from skill_lsp.loading.costs import Cost, about_tokens, cost_of
+from skill_lsp.loading.imports import IMPORTERS
+from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Location, Span
+from skill_lsp.resolve.referrers import REFERRERS
+from skill_lsp.resolve.resolver import resolved_references
 
 MAX_VISITS = 20_000
 """Files counted for one request's hints. Many imports that each load many files would take quadratic time."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from skill_lsp.index.imports import hop_limit, importers_of
-from skill_lsp.index.kinds import INVOCABLE, Kind
-from skill_lsp.index.loading import Step, direct_imports, walk
+from skill_lsp.db.view import View
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import View
+from skill_lsp.loading.costs import Step, direct_imports, walk
+from skill_lsp.loading.imports import hop_limit, importers_of
+from skill_lsp.model.kinds import INVOCABLE, Kind
 
 ENTRY_KINDS = INVOCABLE | {Kind.MEMORY, Kind.RULE, Kind.STYLE, Kind.PLAYBOOK}
 """What a host loads without being led there by another file."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from skill_lsp.db.view import View
 from skill_lsp.ide.previews import preview_field, preview_reference
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import View
 from skill_lsp.model.findings import SEVERITIES, Finding
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.model.text import Span
 from skill_lsp.rules.explain import explain

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from skill_lsp.db.view import View
 from skill_lsp.index.bundles import bundle_name, is_bundle
-from skill_lsp.index.loading import Cost, cost_of
 from skill_lsp.index.names import all_names
 from skill_lsp.index.roles import is_for_people, is_test_data
-from skill_lsp.index.view import View
+from skill_lsp.loading.costs import Cost, cost_of
 from skill_lsp.model import paths
 from skill_lsp.model.quoting import one_line
 

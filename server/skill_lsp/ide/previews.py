@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+from skill_lsp.db.view import NotIndexedError, View
+from skill_lsp.hosts.host_fields import Field, schema_for
 from skill_lsp.ide.costs import describe_cost
 from skill_lsp.ide.definition import reference_at, target_of
-from skill_lsp.index.host_fields import Field, schema_for
-from skill_lsp.index.kinds import Kind
-from skill_lsp.index.loading import cost_of
 from skill_lsp.index.names import names_of
-from skill_lsp.index.rendering import holds_credentials
-from skill_lsp.index.resolver import Resolved
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import NotIndexedError, View
+from skill_lsp.loading.costs import cost_of
+from skill_lsp.loading.rendering import holds_credentials
 from skill_lsp.model.files import FOLDER
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import markdown_block, markdown_code, markdown_text, printable
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Location, Span
+from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.syntax.document import Document
 
 _LINES_SHOWN = 10

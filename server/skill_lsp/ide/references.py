@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from skill_lsp.db.view import View
 from skill_lsp.ide.subjects import Subject
 from skill_lsp.ide.variables import declared_at, used_at
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.names import last_part, names_of
-from skill_lsp.index.refactor.anchor_changes import anchored_references
-from skill_lsp.index.refactor.bundle_changes import bundle_mentions, manifest_names
-from skill_lsp.index.refactor.file_mentions import file_mentions
-from skill_lsp.index.refactor.mentions import mentions_of
-from skill_lsp.index.refactor.name_changes import declared_span
-from skill_lsp.index.refactor.search import likely_references, possible_referrers
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import View
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Location, Span
+from skill_lsp.refactor.anchor_changes import anchored_references
+from skill_lsp.refactor.bundle_changes import bundle_mentions, manifest_names
+from skill_lsp.refactor.file_mentions import file_mentions
+from skill_lsp.refactor.mentions import mentions_of
+from skill_lsp.refactor.name_changes import declared_span
+from skill_lsp.refactor.search import likely_references, possible_referrers
 
 _Place = tuple[str, Span]
 

@@ -6,27 +6,27 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from skill_lsp.db.tree import fold
+from skill_lsp.db.view import View
+from skill_lsp.hosts.claude import builtins
 from skill_lsp.ide.subjects import Subject
 from skill_lsp.ide.variables import declared_at, used_at, why_not_named, why_not_renamable
-from skill_lsp.index import builtins
-from skill_lsp.index.bases import is_rooted
 from skill_lsp.index.bundles import SHARED_FOLDERS
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.names import NAMESPACES, Name, last_part, names_ending, names_of
-from skill_lsp.index.refactor.bundle_changes import namesake_plugin
-from skill_lsp.index.refactor.name_changes import declared_span, name_changes
-from skill_lsp.index.refactor.plan import complete
-from skill_lsp.index.refactor.trial import Trial, is_mounted
 from skill_lsp.index.roles import role_of
 from skill_lsp.index.territory import repository_of
-from skill_lsp.index.tree import fold
-from skill_lsp.index.view import View
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.model.text import Span
-from skill_lsp.syntax.anchors import slug
+from skill_lsp.refactor.bundle_changes import namesake_plugin
+from skill_lsp.refactor.name_changes import declared_span, name_changes
+from skill_lsp.refactor.plan import complete
+from skill_lsp.refactor.trial import Trial, is_mounted
+from skill_lsp.resolve.bases import is_rooted
+from skill_lsp.syntax.markdown.anchors import slug
 
 _KEBAB_CASE = r"[a-z0-9]+(?:-[a-z0-9]+)*"
 _LONGEST_NAME = 64

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+from skill_lsp.db.view import View
 from skill_lsp.ide.variables import variable_at
 from skill_lsp.index.bundles import bundle_name, is_bundle, source_folder
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.names import last_part, names_ending, names_of
-from skill_lsp.index.refactor.bundle_changes import bundle_mentions, manifest_names
-from skill_lsp.index.refactor.mentions import mentions_of
-from skill_lsp.index.refactor.name_changes import declared_span
-from skill_lsp.index.resolution import Base, Origin
-from skill_lsp.index.resolver import Resolved, resolved_references
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import View
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
-from skill_lsp.syntax.anchors import match_anchor
+from skill_lsp.refactor.bundle_changes import bundle_mentions, manifest_names
+from skill_lsp.refactor.mentions import mentions_of
+from skill_lsp.refactor.name_changes import declared_span
+from skill_lsp.resolve.resolution import Base, Origin
+from skill_lsp.resolve.resolver import Resolved, resolved_references
+from skill_lsp.syntax.markdown.anchors import match_anchor
 
 
 class Subject(NamedTuple):

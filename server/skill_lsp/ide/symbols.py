@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from skill_lsp.db.view import View
 from skill_lsp.ide.inventory import BUNDLE, Component, components
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import View
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.text import Span
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.index.kinds import Kind
+from skill_lsp.db.view import View
 from skill_lsp.index.playbook_files import cases_of, is_playbook, playbook_at, target_of
 from skill_lsp.index.playbook_variables import variable_uses
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import View
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.playbook import BUILT_INS, INPUT_ID
 

@@ -1,1 +1,1 @@
-"""What each file is, what it is called, and where its references point."""
+"""What each file is and what it is called."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.index.kinds import HOST_FOLDERS, LAYERS
+from skill_lsp.db.view import DECLARE, Facts, FactTable, View, remembered
 from skill_lsp.index.plugins import folder_name
-from skill_lsp.index.view import DECLARE, Facts, Table, View, remembered
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import HOST_FOLDERS, LAYERS
 
-BUNDLE_USERS = Table("bundle", DECLARE)
+BUNDLE_USERS = FactTable("bundle", DECLARE)
 """By bundle folder: the files that refer to it by its installed path."""
 
 # What a host, or nearly everyone, keeps in `~/.claude/`. A source folder of such a name is no bundle.

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.index.kinds import Kind
+from skill_lsp.db.view import View
 from skill_lsp.index.playbook_files import CASE_SUFFIXES
 from skill_lsp.index.scenario_files import scenario_number
-from skill_lsp.index.view import View
 from skill_lsp.index.workflow_files import workflow_kind
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 
 
 def convention_kind(view: View, path: str) -> Kind | None:

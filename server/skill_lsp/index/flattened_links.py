@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.index.view import View
+from skill_lsp.db.view import View
 from skill_lsp.model import paths
 
 _LONGEST_TARGET = 300

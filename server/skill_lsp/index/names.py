@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skill_lsp.index.kinds import INVOCABLE, Kind, Role
+from skill_lsp.db.view import DECLARE, Facts, FactTable, View
 from skill_lsp.index.plugins import folder_name, plugin_at
 from skill_lsp.index.roles import aliases
-from skill_lsp.index.view import DECLARE, Facts, Table, View
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import INVOCABLE, Kind, Role
 from skill_lsp.model.quoting import one_line
 
-NAMES = Table("name", DECLARE)
+NAMES = FactTable("name", DECLARE)
 """By the last part of a name."""
-NAMESPACES = Table("namespace", DECLARE)
+NAMESPACES = FactTable("namespace", DECLARE)
 """By plugin name or command folder, with each member's name in it."""
 
 

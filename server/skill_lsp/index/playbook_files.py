@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from skill_lsp.index.kinds import Kind
-from skill_lsp.index.view import LINK_UP, Facts, Table, View, remembered
+from skill_lsp.db.view import LINK_UP, Facts, FactTable, View, remembered
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 
 if TYPE_CHECKING:
-    from skill_lsp.syntax.data import Fault
+    from skill_lsp.syntax.data.nodes import Fault
     from skill_lsp.syntax.playbook import Playbook
     from skill_lsp.syntax.playbook_case import Case
 
 CASE_SUFFIXES = (".playbook-case.yaml", ".playbook-case.yml")
 PLAYBOOK_KINDS = frozenset({Kind.PLAYBOOK, Kind.COMMAND, Kind.SKILL})
 
-CASES = Table("playbook-cases", LINK_UP)
+CASES = FactTable("playbook-cases", LINK_UP)
 """By playbook: the cases that target it."""
 
 

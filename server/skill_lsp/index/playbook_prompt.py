@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+from skill_lsp.db.view import View
 from skill_lsp.index.playbook_files import case_at, is_playbook, playbook_at
-from skill_lsp.index.rendering import Rendering, render
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import View
+from skill_lsp.loading.rendering import Rendering, render
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import nearest
-from skill_lsp.syntax.data import Fault, Node
+from skill_lsp.syntax.data.nodes import Fault, Node
 from skill_lsp.syntax.playbook import BUILT_INS, LEVELS, Input, Playbook, rank, type_mismatch
 from skill_lsp.syntax.playbook_case import Case
 from skill_lsp.syntax.template import Tag, Value, written

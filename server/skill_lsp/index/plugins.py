@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 from zlib import crc32
 
-from skill_lsp.index.kinds import MANIFEST_FOLDER
-from skill_lsp.index.view import View, layout_key, remembered
+from skill_lsp.db.view import View, layout_key, remembered
 from skill_lsp.model import paths
-from skill_lsp.syntax.data import EMPTY_MAP, Node
+from skill_lsp.model.kinds import MANIFEST_FOLDER
+from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 from skill_lsp.syntax.document import Document
 
 MANIFEST = f"{MANIFEST_FOLDER}/plugin.json"

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from skill_lsp.db.view import REACH, FactTable, View, remembered
 from skill_lsp.index.bundles import is_bundle, is_home
 from skill_lsp.index.conventions import convention_kind
-from skill_lsp.index.kinds import HOST_FOLDERS, MANIFEST_FOLDER, Kind, Role
 from skill_lsp.index.plugins import Plugin, plugin_at
 from skill_lsp.index.territory import is_in_worktree
-from skill_lsp.index.view import REACH, Table, View, remembered
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import HOST_FOLDERS, MANIFEST_FOLDER, Kind, Role
 
-REACHED = Table("reached", REACH)
+REACHED = FactTable("reached", REACH)
 """By path: the files that an agent file imports. See `imports.py`."""
 
 TEST_DATA = frozenset({"fixtures", "__fixtures__", "testdata", "test-data", "test-fixtures", "node_modules"})

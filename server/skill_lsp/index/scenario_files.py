@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.index.view import View
+from skill_lsp.db.view import View
 
 _FOLDERS = ("c-ux-scenarios", "c-scenarios")
 _OVERVIEW = "00-scenario-overview.md"

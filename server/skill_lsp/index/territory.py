@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from skill_lsp.index.view import View, remembered
+from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
 
 

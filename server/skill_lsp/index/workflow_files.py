@@ -8,10 +8,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from skill_lsp.index.kinds import Kind
-from skill_lsp.index.view import View, remembered
+from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
-from skill_lsp.syntax.data import EMPTY_MAP, Node
+from skill_lsp.model.kinds import Kind
+from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
 STATE_NAMES = ("state.yaml", "state.yml", "state.json")
 WORKFLOW_NAME = "workflow.md"

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from lsprotocol import types
 
+from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.root import Root
 from skill_lsp.model.findings import LOUD, SEVERITIES, Finding
 from skill_lsp.model.settings import CONFIG_FILE
 
-if TYPE_CHECKING:
-    from skill_lsp.lsp.server import Server
-
 SOURCE = "skill-lsp"
+
+RootAt = Callable[[str], Root | None]
+"""The innermost root that holds a real path. Only that one shows the file's findings."""
 
 
 def to_diagnostic(root: Root, finding: Finding) -> types.Diagnostic:
@@ -32,8 +33,9 @@ def to_diagnostic(root: Root, finding: Finding) -> types.Diagnostic:
 
 
 class Publisher:
-    def __init__(self, server: Server, root: Root) -> None:
-        self._server = server
+    def __init__(self, connection: Connection, root: Root, root_at: RootAt) -> None:
+        self._root_at = root_at
+        self._connection = connection
         self._root = root
         self._shown: dict[str, tuple[str, list[Finding]]] = {}
         """By path: the URI and the findings that the client now shows."""
@@ -45,7 +47,7 @@ class Publisher:
             findings = root.project.mistakes if path == CONFIG_FILE else root.workspace.findings.get(path, [])
         if not buffer and findings:
             is_shown = path == CONFIG_FILE or root.shows(path)
-            is_ours = is_shown and self._server.root_at(root.project.disk.absolute(path)) is root
+            is_ours = is_shown and self._root_at(root.project.disk.absolute(path)) is root
             findings = [finding for finding in findings if is_ours and finding.severity in LOUD]
         uri = root.uri(path)
         old_uri, old = self._shown.pop(path, (uri, []))
@@ -74,6 +76,6 @@ class Publisher:
 
     def _send(self, uri: str, findings: list[Finding], version: int | None) -> None:
         diagnostics = [to_diagnostic(self._root, finding) for finding in findings]
-        self._server.text_document_publish_diagnostics(
+        self._connection.text_document_publish_diagnostics(
             types.PublishDiagnosticsParams(uri, diagnostics, version)
         )

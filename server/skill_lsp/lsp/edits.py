@@ -4,25 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from skill_lsp.index.moves import moved_path
+from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.root import Root
 from skill_lsp.model.edits import CreateFile, Edit, Move, newline_at
 from skill_lsp.model.source import LEGACY
 from skill_lsp.model.text import LineIndex
-
-if TYPE_CHECKING:
-    from skill_lsp.lsp.server import Server
+from skill_lsp.refactor.moves import moved_path
 
 _Change = types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile
 
 
-def can_change_files(server: Server) -> bool:
+def can_change_files(connection: Connection) -> bool:
     """Whether the client creates and renames files as part of an edit."""
-    operations = server.client_can("workspace.workspace_edit.resource_operations") or ()
+    operations = connection.client_can("workspace.workspace_edit.resource_operations") or ()
     return (
         types.ResourceOperationKind.Create in operations and types.ResourceOperationKind.Rename in operations
     )
@@ -43,7 +40,7 @@ def why_not_editable(root: Root, path: str) -> str | None:
 
 
 def workspace_edit(
-    server: Server,
+    connection: Connection,
     root: Root,
     edits: Mapping[str, Iterable[Edit]],
     operations: Collection[CreateFile | Move] = (),
@@ -51,7 +48,7 @@ def workspace_edit(
 ) -> types.WorkspaceEdit:
     """`edits` are by each file's present path. They are applied before any move, unless `moves_first`."""
     by_path = {path: found for path, splices in edits.items() if (found := _text_edits(root, path, splices))}
-    if not server.client_can("workspace.workspace_edit.document_changes") and not operations:
+    if not connection.client_can("workspace.workspace_edit.document_changes") and not operations:
         return types.WorkspaceEdit(changes={root.uri(path): found for path, found in by_path.items()})
     moves = {each.path: each.to for each in operations if isinstance(each, Move) and moves_first}
     splices: list[_Change] = []

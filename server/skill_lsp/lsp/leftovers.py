@@ -5,19 +5,17 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsprotocol import types
 
-from skill_lsp.index.refactor.leftovers import Leftover, OldNames
-from skill_lsp.index.refactor.trial import Trial
+from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.root import Pause, Root
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import to_units
-
-if TYPE_CHECKING:
-    from skill_lsp.lsp.server import Server
+from skill_lsp.refactor.leftovers import Leftover, OldNames
+from skill_lsp.refactor.trial import Trial
 
 _MOST_LISTED = 1000
 _MOST_IN_A_MESSAGE = 10
@@ -25,7 +23,7 @@ _searches: set[asyncio.Task[None]] = set()
 """The event loop holds its tasks only weakly."""
 
 
-def report_leftovers(server: Server, root: Root, trial: Trial) -> None:
+def report_leftovers(connection: Connection, root: Root, trial: Trial) -> None:
     names = OldNames(trial)
     if not names.words:
         return
@@ -40,7 +38,7 @@ def report_leftovers(server: Server, root: Root, trial: Trial) -> None:
             found.extend(islice(names.in_text(moved, _text_of(root, path, moved)), _MOST_LISTED + 1))
             await pause()
         if found:
-            _send(server, root, names.words[-1], sorted(found))
+            _send(connection, root, names.words[-1], sorted(found))
 
     _searches.add(task := asyncio.create_task(search_and_send()))
     task.add_done_callback(_searches.discard)
@@ -55,22 +53,24 @@ def _text_of(root: Root, *places: str) -> str:
     return ""
 
 
-def _send(server: Server, root: Root, name: str, found: list[Leftover]) -> None:
+def _send(connection: Connection, root: Root, name: str, found: list[Leftover]) -> None:
     amount = f"over {_MOST_LISTED:,} places" if len(found) > _MOST_LISTED else count(len(found), "place")
     message = one_line(
         f"The rename leaves {name} in {amount} that may mean something else or lie in source code."
     )
     found = found[:_MOST_LISTED]
-    if server.client_offers("leftovers"):
+    if connection.client_offers("leftovers"):
         locations = [_location(root, each) for each in found]
-        server.protocol.notify("skill-lsp/leftovers", {"message": message, "locations": locations})
+        connection.protocol.notify("skill-lsp/leftovers", {"message": message, "locations": locations})
         return
     places = list(dict.fromkeys(one_line(f"{each.path}:{each.range.line + 1}") for each in found))
     shown = _listed(message, places[:_MOST_IN_A_MESSAGE])
     if len(places) > _MOST_IN_A_MESSAGE:
         shown += "\nThe server's log has them all."
-        server.window_log_message(types.LogMessageParams(types.MessageType.Warning, _listed(message, places)))
-    server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, shown))
+        connection.window_log_message(
+            types.LogMessageParams(types.MessageType.Warning, _listed(message, places))
+        )
+    connection.window_show_message(types.ShowMessageParams(types.MessageType.Warning, shown))
 
 
 def _listed(message: str, places: Iterable[str]) -> str:

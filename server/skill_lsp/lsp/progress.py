@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import time
 import uuid
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from skill_lsp.engine.workspace import Workspace
-
-if TYPE_CHECKING:
-    from skill_lsp.lsp.server import Server
+from skill_lsp.lsp.connection import Connection
 
 _INTERVAL_SECONDS = 0.3
 
 
 class Progress:
-    def __init__(self, server: Server) -> None:
-        self._server = server
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
         self._due = time.monotonic() + _INTERVAL_SECONDS
         self._token = ""
         self._state = "not asked"
@@ -38,9 +35,9 @@ class Progress:
         self._due = time.monotonic() + _INTERVAL_SECONDS
         if self._state == "begun":
             self._send(types.WorkDoneProgressReport(message=workspace.status))
-        elif self._state == "not asked" and self._server.client_can("window.work_done_progress"):
+        elif self._state == "not asked" and self._connection.client_can("window.work_done_progress"):
             self._token, self._state = str(uuid.uuid4()), "asked"
-            self._server.window_work_done_progress_create(
+            self._connection.window_work_done_progress_create(
                 types.WorkDoneProgressCreateParams(self._token), self._begin
             )
         return True
@@ -53,4 +50,4 @@ class Progress:
             self._state = "begun"
 
     def _send(self, value: object) -> None:
-        self._server.progress(types.ProgressParams(self._token, value))
+        self._connection.progress(types.ProgressParams(self._token, value))

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
+from skill_lsp.db.view import REACH, View
 from skill_lsp.disk.files import Change
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import Workspace
-from skill_lsp.index.view import REACH, View
 from skill_lsp.lsp import uris
 from skill_lsp.model import paths
 from skill_lsp.model.settings import CONFIG_FILE

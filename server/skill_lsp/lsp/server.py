@@ -12,17 +12,16 @@ from importlib import import_module
 from typing import Any
 
 from lsprotocol import types
-from pygls.lsp.server import LanguageServer
 
-from skill_lsp import __version__
+from skill_lsp.db.view import REACH
 from skill_lsp.disk.roots import find_root, has_marker
 from skill_lsp.engine.configuration import Configuration
-from skill_lsp.index.kinds import HOST_FOLDERS
-from skill_lsp.index.view import REACH
 from skill_lsp.lsp import uris
+from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import Protocol, read_messages
 from skill_lsp.lsp.worker import Worker
+from skill_lsp.model.kinds import HOST_FOLDERS
 
 FEATURES = (
     "lifecycle",
@@ -42,45 +41,22 @@ FEATURES = (
     "report",
 )
 
-_REFRESH_SECONDS = 0.3
 
-logger = logging.getLogger(__name__)
-
-
-class Server(LanguageServer):
+class Server(Connection):
     def __init__(self) -> None:
-        super().__init__(
-            "skill-lsp",
-            __version__,
-            text_document_sync_kind=types.TextDocumentSyncKind.Full,
-            protocol_cls=Protocol,
-        )
+        super().__init__()
         self.workers: dict[str, Worker] = {}
         """By the real path of each root."""
         self.open_files: dict[str, Place] = {}
         """By URI."""
         self.editor_settings = Configuration()
-        self.client_watches = False
         self._status: dict[str, Any] = {}
-        self._refresh: asyncio.TimerHandle | None = None
         for name in FEATURES:
             import_module(f"skill_lsp.lsp.features.{name}").register(self)
 
     @property
     def roots(self) -> list[Root]:
         return [worker.root for worker in self.workers.values()]
-
-    def client_can(self, capability: str) -> Any:
-        value: Any = self.client_capabilities
-        for name in capability.split("."):
-            value = getattr(value, name, None)
-        return value
-
-    def client_offers(self, extra: str) -> bool:
-        """Whether the client declares one of our own capabilities, under `experimental["skill-lsp"]`."""
-        experimental = self.client_can("experimental")
-        own = experimental.get("skill-lsp") if isinstance(experimental, dict) else None
-        return isinstance(own, dict) and own.get(extra) is True
 
     def root_at(self, absolute: str) -> Root | None:
         """The innermost root that holds a real path."""
@@ -100,7 +76,7 @@ class Server(LanguageServer):
         if folder not in self.workers:
             encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
             root = Root(folder, types.PositionEncodingKind(encoding).value, self.editor_settings)
-            self.workers[folder] = Worker(self, root)
+            self.workers[folder] = Worker(self, root, self.root_at, self.send_status)
         return self.workers[folder].root
 
     def drop_unused_roots(self) -> None:
@@ -138,21 +114,6 @@ class Server(LanguageServer):
         if status != self._status:
             self._status = status
             self.protocol.notify("skill-lsp/status", status)
-
-    def refresh_decorations(self) -> None:
-        """Lenses and hints of one file depend on others. This waits for a pause in the typing."""
-        if self._refresh:
-            self._refresh.cancel()
-        self._refresh = asyncio.get_running_loop().call_later(_REFRESH_SECONDS, self._send_refresh)
-
-    def _send_refresh(self) -> None:
-        if self.client_can("workspace.code_lens.refresh_support"):
-            self.workspace_code_lens_refresh(None)
-        if self.client_can("workspace.inlay_hint.refresh_support"):
-            self.workspace_inlay_hint_refresh(None)
-
-    def report_server_error(self, error: Exception, source: object) -> None:
-        logger.error("%s", error)
 
 
 class _Output:

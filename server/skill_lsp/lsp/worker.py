@@ -5,19 +5,17 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from lsprotocol import types
 
+from skill_lsp.db.view import CHECK
 from skill_lsp.engine.workspace import TooManyFilesError
-from skill_lsp.index.view import CHECK
-from skill_lsp.lsp.diagnostics import Publisher
+from skill_lsp.lsp.connection import Connection
+from skill_lsp.lsp.diagnostics import Publisher, RootAt
 from skill_lsp.lsp.progress import Progress
 from skill_lsp.lsp.root import Pause, Root
 from skill_lsp.model.settings import CONFIG_FILE
-
-if TYPE_CHECKING:
-    from skill_lsp.lsp.server import Server
 
 logger = logging.getLogger(__name__)
 
@@ -31,11 +29,14 @@ _STORE_SECONDS = 600
 
 
 class Worker:
-    def __init__(self, server: Server, root: Root) -> None:
+    def __init__(
+        self, connection: Connection, root: Root, root_at: RootAt, send_status: Callable[[], None]
+    ) -> None:
         self.root = root
-        self.publisher = Publisher(server, root)
+        self.publisher = Publisher(connection, root, root_at)
+        self._send_status = send_status
         self.is_busy = True
-        self._server = server
+        self._connection = connection
         self._next_store = 0.0
         self._has_work = asyncio.Event()
         self._disk_changed = asyncio.Event()
@@ -58,11 +59,11 @@ class Worker:
             await self._has_work.wait()
             self._has_work.clear()
             try:
-                with Progress(self._server) as progress:
+                with Progress(self._connection) as progress:
                     await self._catch_up(progress)
             except TooManyFilesError as error:
                 self.root.refusal = str(error)
-                self._server.window_show_message(
+                self._connection.window_show_message(
                     types.ShowMessageParams(types.MessageType.Error, f"skill-lsp: {error}")
                 )
             except Exception:
@@ -87,17 +88,17 @@ class Worker:
                 break
             if progress.show(root.workspace) and not self.is_busy:
                 self.is_busy = True
-                self._server.send_status()
+                self._send_status()
             await pause()
         self.publisher.publish(CONFIG_FILE)
         self.publisher.publish_folders()
         self.is_busy = False
-        self._server.send_status()
+        self._send_status()
         # Costs are worked out on request, so no finding shows that an importer's has changed.
         others_changed |= any(root.buffers.keys() - {path} for path in root.rewritten)
         root.rewritten.clear()
         if others_changed:
-            self._server.refresh_decorations()
+            self._connection.refresh_decorations()
 
     def _answer_edits(self) -> None:
         """Finish a short backlog first. Behind a long one, show what is already certain."""
@@ -118,7 +119,7 @@ class Worker:
         """A client's file events only say when to look: they miss files, and Neovim on Linux sends none."""
         while True:
             disk = self.root.project.disk
-            seconds = _POLL_SECONDS_WHEN_WATCHED if self._server.client_watches else _POLL_SECONDS
+            seconds = _POLL_SECONDS_WHEN_WATCHED if self._connection.client_watches else _POLL_SECONDS
             seconds = max(seconds, (len(disk.files) + len(disk.folders)) / _ENTRIES_POLLED_A_SECOND)
             timer = asyncio.get_running_loop().call_later(seconds, self._disk_changed.set)
             await self._disk_changed.wait()

@@ -26,10 +26,10 @@ def certainly(meant: str) -> Guesses:
 
 
 def guess(word: str, choices: Collection[str], cutoff: float) -> Guesses:
-    """The one choice that is a slip away, or else those that are at least `cutoff` alike."""
-    slips = sorted(choice for choice in set(choices) if is_slip(word, choice))
-    if slips:
-        return Guesses(tuple(slips[:MOST_GUESSES]), is_sure=len(slips) == 1)
+    """The one choice that is a typo away, or else those that are at least `cutoff` alike."""
+    typos = sorted(choice for choice in set(choices) if is_evident_typo(word, choice))
+    if typos:
+        return Guesses(tuple(typos[:MOST_GUESSES]), is_sure=len(typos) == 1)
     return Guesses(tuple(similar(word, choices, cutoff, MOST_GUESSES)))
 
 
@@ -47,7 +47,7 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
     return next(iter(similar(word, choices, cutoff, 1)), None)
 
 
-def is_slip(word: str, meant: str) -> bool:
+def is_evident_typo(word: str, meant: str) -> bool:
     """A typo in a word long enough to tell: `plan-a` and `plan-b` are two names."""
     if not is_typo(word, meant):
         return False
@@ -56,7 +56,7 @@ def is_slip(word: str, meant: str) -> bool:
 
 
 def is_typo(word: str, meant: str) -> bool:
-    """One slip apart: a letter added, dropped or changed, or two swapped. Other digits are another name."""
+    """One typo apart: a letter added, dropped or changed, or two swapped. Other digits are another name."""
     if word == meant or abs(len(word) - len(meant)) > 1 or min(len(word), len(meant)) < 4:
         return False
     at = next((at for at, (a, b) in enumerate(zip(word, meant, strict=False)) if a != b), None)

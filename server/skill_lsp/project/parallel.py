@@ -15,8 +15,8 @@ from multiprocessing.connection import Connection
 from typing import Any
 from zlib import crc32
 
+from skill_lsp.db.view import CHECK, DECLARE, LINK_UP
 from skill_lsp.disk.files import UNSURE
-from skill_lsp.index.view import CHECK, DECLARE, LINK_UP
 from skill_lsp.project.project import Project
 
 _FILES_FOR_A_PROCESS = 150

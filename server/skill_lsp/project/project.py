@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
+from skill_lsp.db.view import View
 from skill_lsp.disk import cache
 from skill_lsp.disk.files import IGNORE_FILES, Change, DiskFiles
 from skill_lsp.disk.roots import is_too_wide
 from skill_lsp.engine.configuration import Configuration, read_configuration
 from skill_lsp.engine.workspace import Workspace
-from skill_lsp.index.view import View
 from skill_lsp.model.files import MOUNT_PREFIX, Overlay
 from skill_lsp.model.findings import Finding
 from skill_lsp.model.settings import CONFIG_FILE, Settings

@@ -1,1 +1,1 @@
-"""The rule API, the registry and the packs."""
+"""The interfaces of rules and packs, their registry, and helpers that packs share."""

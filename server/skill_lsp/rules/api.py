@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
-from skill_lsp.index.kinds import Kind, Role
-from skill_lsp.index.resolver import Resolved, resolved_references
+from skill_lsp.db.view import Facts, View
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import Facts, View
 from skill_lsp.model.edits import Fix
 from skill_lsp.model.findings import Related, Safety, Severity
+from skill_lsp.model.kinds import Kind, Role
 from skill_lsp.model.text import Location, Span
+from skill_lsp.resolve.resolver import Resolved, resolved_references
 
 _T = TypeVar("_T")
 

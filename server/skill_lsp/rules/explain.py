@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from skill_lsp.index.view import format_of
+from skill_lsp.db.view import format_of
 from skill_lsp.model.quoting import markdown_block
 from skill_lsp.rules.api import Example, Rule, unmarked
 from skill_lsp.rules.registry import pack_of

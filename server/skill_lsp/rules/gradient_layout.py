@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from skill_lsp.db.view import DECLARE, View, remembered
 from skill_lsp.index.bundles import SHARED_FOLDERS, has_layers, is_bundle, is_home
-from skill_lsp.index.kinds import HOST_FOLDERS, LAYERS, Kind, Role
-from skill_lsp.index.resolver import resolved_references
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import DECLARE, View, remembered
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER
+from skill_lsp.model.kinds import HOST_FOLDERS, LAYERS, Kind, Role
+from skill_lsp.resolve.resolver import resolved_references
 
 MEMBERS = frozenset({Kind.BUNDLE_FILE, Kind.COMMAND, Kind.AGENT})
 """The kinds of file that a bundle's architecture is made of."""

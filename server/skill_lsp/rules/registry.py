@@ -11,7 +11,7 @@ from skill_lsp.model.spelling import nearest
 from skill_lsp.rules.api import Pack, Rule, Threshold
 
 PACK_NAMES = ("core", "checklist", "gradient", "playbook", "scenario", "workflow")
-_PACKAGE = "skill_lsp.rules.packs"
+_PACKAGE = "skill_lsp.packs"
 
 
 class UnknownRuleError(ValueError):

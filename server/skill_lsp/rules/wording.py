@@ -8,8 +8,8 @@ from functools import cached_property
 
 from skill_lsp.model.text import Span
 from skill_lsp.rules.api import File, NotAssessedError, once_a_check
-from skill_lsp.syntax.blocks import Heading
 from skill_lsp.syntax.document import Document
+from skill_lsp.syntax.markdown.blocks import Heading
 
 _ENGLISH = frozenset("the and of to is for with that this when use are not you it be from each if or".split())  # noqa: SIM905
 _FOREIGN = frozenset(

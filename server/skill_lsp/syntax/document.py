@@ -8,17 +8,18 @@ from typing import Literal, NamedTuple
 
 from skill_lsp.model.source import Source
 from skill_lsp.model.text import LineIndex, Span, estimate_tokens, utf8_size
-from skill_lsp.syntax import inline
-from skill_lsp.syntax.anchors import Anchors, find_anchors
-from skill_lsp.syntax.blocks import Blocks, Fence, Heading
-from skill_lsp.syntax.data import EMPTY_MAP, Data, Node, TooComplexError
-from skill_lsp.syntax.frontmatter import Frontmatter, parse_frontmatter
-from skill_lsp.syntax.json_text import parse_json
+from skill_lsp.syntax.data.json_text import parse_json
+from skill_lsp.syntax.data.nodes import EMPTY_MAP, Data, Node, TooComplexError
+from skill_lsp.syntax.data.yaml_text import parse_yaml
 from skill_lsp.syntax.limits import TOO_TANGLED, excess
-from skill_lsp.syntax.markdown import parse_blocks
-from skill_lsp.syntax.nesting import Nest, find_nests, hide_inner_markers
-from skill_lsp.syntax.references import Reference, Zone, scan_references
-from skill_lsp.syntax.yaml_text import parse_yaml
+from skill_lsp.syntax.markdown import inline
+from skill_lsp.syntax.markdown.anchors import Anchors, find_anchors
+from skill_lsp.syntax.markdown.blocks import Blocks, Fence, Heading
+from skill_lsp.syntax.markdown.frontmatter import Frontmatter, parse_frontmatter
+from skill_lsp.syntax.markdown.nesting import Nest, find_nests, hide_inner_markers
+from skill_lsp.syntax.markdown.parser import parse_blocks
+from skill_lsp.syntax.markdown.references import Reference, Zone
+from skill_lsp.syntax.markdown.scanner import scan_references
 
 Format = Literal["markdown", "json", "yaml", "text"]
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.references import Reference
+from skill_lsp.syntax.markdown.references import Reference
 
 Intent = Literal["example", "optional", "create", "read", "run", "listed", "mention"]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skill_lsp.model.versions import parse_version
 from skill_lsp.syntax import shapes
-from skill_lsp.syntax.data import EMPTY_MAP, Fault, Node
+from skill_lsp.syntax.data.nodes import EMPTY_MAP, Fault, Node
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.shapes import ShapeError
 from skill_lsp.syntax.template import Template, parse_template

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skill_lsp.model.text import Span
 from skill_lsp.model.versions import parse_range
 from skill_lsp.syntax import shapes
-from skill_lsp.syntax.data import Fault, Node
+from skill_lsp.syntax.data.nodes import Fault, Node
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.playbook import LEVELS, PROFILE_KEYS, read_version
 from skill_lsp.syntax.shapes import ShapeError

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from skill_lsp.model.spelling import nearest
 from skill_lsp.model.text import Span
-from skill_lsp.syntax.data import EMPTY_MAP, Fault, Node
+from skill_lsp.syntax.data.nodes import EMPTY_MAP, Fault, Node
 
 
 class ShapeError(Exception):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skill_lsp.model.edits import Edit
 from skill_lsp.model.text import Span
-from skill_lsp.syntax.data import MAX_DEPTH, Fault
+from skill_lsp.syntax.data.nodes import MAX_DEPTH, Fault
 
 ESCAPE, VALUE, IF, UNLESS, END = "\\", "", "#", "^", "/"
 

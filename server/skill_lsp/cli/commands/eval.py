@@ -11,12 +11,12 @@ from typing import Any
 from skill_lsp.cli.errors import UsageError
 from skill_lsp.cli.targets import Target, open_target
 from skill_lsp.cli.terminal import paint
+from skill_lsp.db.view import CHECK, View
 from skill_lsp.engine.evaluating import Difference, chosen_cases, differences_between
 from skill_lsp.engine.workspace import TooManyFilesError, Workspace
-from skill_lsp.index.view import CHECK, View
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
-from skill_lsp.rules.packs.playbook.evaluation import Evaluation, digest
+from skill_lsp.packs.playbook.evaluation import Evaluation, digest
 
 _STYLES = {"passed": "good", "skipped": "dim"}
 

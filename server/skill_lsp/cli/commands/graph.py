@@ -6,8 +6,8 @@ import argparse
 
 from skill_lsp.cli.formats import as_graph
 from skill_lsp.cli.targets import open_target
+from skill_lsp.db.view import CHECK
 from skill_lsp.ide.graph import Graph, graph_of_folder
-from skill_lsp.index.view import CHECK
 from skill_lsp.model.quoting import one_line
 
 _FORMATS = {"tree": as_graph.as_tree, "json": as_graph.as_json, "mermaid": as_graph.as_mermaid}

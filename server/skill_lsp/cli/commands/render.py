@@ -8,14 +8,14 @@ import sys
 
 from skill_lsp.cli.errors import UsageError
 from skill_lsp.cli.targets import open_target
+from skill_lsp.db.view import CHECK, View
 from skill_lsp.index.playbook_files import is_playbook, playbook_at
 from skill_lsp.index.playbook_prompt import RenderError, Request, render_playbook, request_in
-from skill_lsp.index.rendering import Rendering, render
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import CHECK, View
+from skill_lsp.loading.rendering import Rendering, render
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.text import Span
-from skill_lsp.syntax.data import Node
+from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.playbook import LEVELS, PROFILE_KEYS
 
 

@@ -8,8 +8,8 @@ import json
 from skill_lsp.cli.errors import UsageError
 from skill_lsp.cli.targets import open_target
 from skill_lsp.cli.terminal import paint
-from skill_lsp.rules.packs.gradient.report import build_report, bundles_at, find_bundles
-from skill_lsp.rules.packs.gradient.report_text import report_text
+from skill_lsp.packs.gradient.report import build_report, bundles_at, find_bundles
+from skill_lsp.packs.gradient.report_text import report_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

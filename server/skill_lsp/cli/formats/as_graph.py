@@ -9,8 +9,8 @@ from itertools import islice
 
 from skill_lsp.cli.terminal import paint
 from skill_lsp.ide.graph import Graph
-from skill_lsp.index.loading import Step, about_tokens, cost_of
 from skill_lsp.index.roles import role_of
+from skill_lsp.loading.costs import Step, about_tokens, cost_of
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
 
@@ -45,8 +45,8 @@ def _tree_lines(graph: Graph) -> Iterator[str]:
 
 
 def _remark(graph: Graph, step: Step) -> str:
-    if step.outcome != "loaded":
-        return f"({_REMARKS[step.outcome]})"
+    if step.arrival != "loaded":
+        return f"({_REMARKS[step.arrival]})"
     return about_tokens(graph.view.document(step.path).tokens)
 
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from skill_lsp.db.view import View
 from skill_lsp.ide.completion.fields import complete_field
 from skill_lsp.ide.completion.items import Completions, Cursor
 from skill_lsp.ide.completion.names import complete_name
 from skill_lsp.ide.completion.suppressions import complete_suppression
 from skill_lsp.ide.completion.targets import complete_target
 from skill_lsp.ide.completion.variables import complete_variable
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import View
+from skill_lsp.model.kinds import Kind
 
 
 def complete(view: View, path: str, offset: int) -> Completions | None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from skill_lsp.hosts.host_fields import Field, field_for, schema_for
 from skill_lsp.ide.completion.items import Completions, Cursor, Item, fits
 from skill_lsp.ide.completion.names import name_items
-from skill_lsp.index.host_fields import Field, field_for, schema_for
-from skill_lsp.index.kinds import Kind
-from skill_lsp.syntax.frontmatter import MAX_FRONTMATTER_LENGTH
+from skill_lsp.model.kinds import Kind
+from skill_lsp.syntax.markdown.frontmatter import MAX_FRONTMATTER_LENGTH
 
 _DELIMITER = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^([A-Za-z_][\w.-]*+)[ \t]*:", re.MULTILINE)

@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from heapq import nsmallest
 from typing import NamedTuple
 
+from skill_lsp.db.view import NotIndexedError
 from skill_lsp.ide.completion.items import Cursor, rank
-from skill_lsp.index.bases import bases_for, imports_strictly
 from skill_lsp.index.bundles import BUNDLE_USERS, bundle_name
-from skill_lsp.index.imports import IMPORTS
-from skill_lsp.index.kinds import Kind
-from skill_lsp.index.resolution import Base, Origin
-from skill_lsp.index.resolver import resolve, resolved_references
-from skill_lsp.index.view import NotIndexedError
+from skill_lsp.loading.imports import IMPORTS
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
-from skill_lsp.syntax.references import Reference, ReferenceKind
+from skill_lsp.resolve.bases import bases_for, imports_strictly
+from skill_lsp.resolve.resolution import Base, Origin
+from skill_lsp.resolve.resolver import resolve, resolved_references
+from skill_lsp.syntax.markdown.references import Reference, ReferenceKind
 
 _NEIGHBOURS_READ = 5
 

@@ -10,13 +10,13 @@ from urllib.parse import unquote
 from skill_lsp.ide.completion.items import MAX_ITEMS, Completions, Cursor, Item, fits, rank
 from skill_lsp.ide.completion.names import name_items
 from skill_lsp.ide.completion.styles import Speller, draft, rooted_bases, target_of
-from skill_lsp.index.bases import bases_for
-from skill_lsp.index.escaping import escape_target
-from skill_lsp.index.kinds import Kind
 from skill_lsp.index.roles import is_test_data
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.secrets import mask_secrets
-from skill_lsp.syntax.references import ReferenceKind
+from skill_lsp.resolve.bases import bases_for
+from skill_lsp.resolve.escaping import escape_target
+from skill_lsp.syntax.markdown.references import ReferenceKind
 
 _LINK_OPENER = r"(?:\]\(\s*|^ {0,3}\[[^\]^]+\]:\s*)"
 _OPENINGS: tuple[tuple[ReferenceKind, str, re.Pattern[str]], ...] = (

@@ -11,7 +11,6 @@ from skill_lsp.disk.writing import commit
 from skill_lsp.engine.checking import Result, may_edit
 from skill_lsp.engine.fixing import can_apply, compatible_fixes, safe_edits
 from skill_lsp.engine.suppression import suppression_fixes
-from skill_lsp.index.moves import edits_for_fix
 from skill_lsp.lsp.diagnostics import to_diagnostic
 from skill_lsp.lsp.edits import can_change_files, why_not_editable, workspace_edit
 from skill_lsp.lsp.root import Place
@@ -19,6 +18,7 @@ from skill_lsp.lsp.transport import RefusalError
 from skill_lsp.model.edits import CreateFile, CreateFolder, Fix, Move, Reencode
 from skill_lsp.model.files import Overlay
 from skill_lsp.model.quoting import one_line
+from skill_lsp.refactor.fixes import edits_for_fix
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server

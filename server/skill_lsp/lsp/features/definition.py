@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from skill_lsp.db.view import DECLARE, REACH, NotIndexedError
 from skill_lsp.ide.definition import find_definition
-from skill_lsp.index.view import DECLARE, REACH, NotIndexedError
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server

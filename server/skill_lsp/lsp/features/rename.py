@@ -16,8 +16,8 @@ from skill_lsp.model.quoting import one_line
 
 if TYPE_CHECKING:
     from skill_lsp.ide.subjects import Subject
-    from skill_lsp.index.refactor.trial import Trial
     from skill_lsp.lsp.server import Server
+    from skill_lsp.refactor.trial import Trial
 
 _EVERY_FILE = types.FileOperationRegistrationOptions(
     [types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from skill_lsp.index.imports import imports_of
+from skill_lsp.db.view import CHECK
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.view import CHECK
+from skill_lsp.loading.imports import imports_of
 from skill_lsp.lsp.root import Root
 from skill_lsp.lsp.transport import RefusalError
 from skill_lsp.model.quoting import one_line
@@ -33,8 +33,8 @@ def register(server: Server) -> None:
 def _reports(root: Root, path: str) -> list[dict[str, Any]]:
     """Of the bundles at a path or, as for a README, of all."""
     # Imported late, so that a workspace with no bundle never loads the pack.
-    from skill_lsp.rules.packs.gradient.report import build_report, bundles_at, find_bundles
-    from skill_lsp.rules.packs.gradient.report_text import report_text
+    from skill_lsp.packs.gradient.report import build_report, bundles_at, find_bundles
+    from skill_lsp.packs.gradient.report_text import report_text
 
     bundles, entries = find_bundles(root.view, root.workspace.findings), []
     for bundle in bundles_at(bundles, path) or bundles:
@@ -47,8 +47,8 @@ def _reports(root: Root, path: str) -> list[dict[str, Any]]:
 
 
 def _graph(root: Root, files: list[str]) -> dict[str, Any]:
-    from skill_lsp.rules.packs.gradient.layers import runs_upward
-    from skill_lsp.rules.packs.gradient.lines import length_of
+    from skill_lsp.packs.gradient.layers import runs_upward
+    from skill_lsp.packs.gradient.lines import length_of
 
     view = root.view
     roles = {path: role for path in files if layer_of(role := role_of(view, path))}

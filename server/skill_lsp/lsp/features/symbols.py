@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from skill_lsp.db.view import DECLARE
 from skill_lsp.ide.inventory import BUNDLE
 from skill_lsp.ide.symbols import Symbol, outline, search
-from skill_lsp.index.kinds import Kind
-from skill_lsp.index.view import DECLARE
 from skill_lsp.lsp.root import Place
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Location
 
 if TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""The programs that read agent files. Only this package knows one from another."""

@@ -1,0 +1,56 @@
+"""The connection to the client, and what that client can do."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from skill_lsp import __version__
+from skill_lsp.lsp.transport import Protocol
+
+_REFRESH_SECONDS = 0.3
+
+logger = logging.getLogger(__name__)
+
+
+class Connection(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__(
+            "skill-lsp",
+            __version__,
+            text_document_sync_kind=types.TextDocumentSyncKind.Full,
+            protocol_cls=Protocol,
+        )
+        self.client_watches = False
+        self._refresh: asyncio.TimerHandle | None = None
+
+    def client_can(self, capability: str) -> Any:
+        value: Any = self.client_capabilities
+        for name in capability.split("."):
+            value = getattr(value, name, None)
+        return value
+
+    def client_offers(self, extra: str) -> bool:
+        """Whether the client declares one of our own capabilities, under `experimental["skill-lsp"]`."""
+        experimental = self.client_can("experimental")
+        own = experimental.get("skill-lsp") if isinstance(experimental, dict) else None
+        return isinstance(own, dict) and own.get(extra) is True
+
+    def refresh_decorations(self) -> None:
+        """Lenses and hints of one file depend on others. This waits for a pause in the typing."""
+        if self._refresh:
+            self._refresh.cancel()
+        self._refresh = asyncio.get_running_loop().call_later(_REFRESH_SECONDS, self._send_refresh)
+
+    def _send_refresh(self) -> None:
+        if self.client_can("workspace.code_lens.refresh_support"):
+            self.workspace_code_lens_refresh(None)
+        if self.client_can("workspace.inlay_hint.refresh_support"):
+            self.workspace_inlay_hint_refresh(None)
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        logger.error("%s", error)

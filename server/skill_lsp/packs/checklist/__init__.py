@@ -1,0 +1,31 @@
+"""The pre-flight checklist of `@dzhechkov/skills-bto`."""
+
+from skill_lsp.db.view import Facts
+from skill_lsp.model.kinds import Kind
+from skill_lsp.rules.api import File, Outcome, Pack, Scorecard
+
+
+def _facts(file: File) -> Facts:
+    if file.kind not in (Kind.AGENT, Kind.SKILL, Kind.SKILL_FILE):
+        return {}
+    from skill_lsp.packs.checklist.facts import facts
+
+    return facts(file)
+
+
+def _scorecard(file: File, outcomes: list[Outcome]) -> Scorecard | None:
+    from skill_lsp.packs.checklist.scorecard import scorecard
+
+    return scorecard(file, outcomes)
+
+
+PACK = Pack(
+    "checklist",
+    "Structure and completeness, from the pre-flight checklist of `@dzhechkov/skills-bto`. Always on.",
+    modules=(
+        "universal_file", "universal_text", "fences", "skill_text", "skill_folder", "commands",
+        "pipeline_commands", "rule_files", "agents", "research",
+    ),
+    facts=_facts,
+    scorecard=_scorecard,
+)  # fmt: skip

@@ -1,0 +1,143 @@
+"""The builder of "has X" items. A file gets one short hint for a whole group of them, not one for each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from skill_lsp.model.edits import Fix
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.settings import Settings
+from skill_lsp.packs.checklist.source import PROVENANCE, is_full_document
+from skill_lsp.rules.api import (
+    Check,
+    Example,
+    File,
+    NotAssessedError,
+    Problem,
+    Rule,
+    Threshold,
+    once_a_check,
+    unmarked,
+)
+from skill_lsp.rules.messages import listed
+from skill_lsp.rules.wording import in_english
+
+_MOST_NAMED = 4
+
+
+class Item(NamedTuple):
+    id: str
+    name: str
+    label: str
+    """What the hint says is missing."""
+    is_met: Callable[[File], bool | None]
+    """None where that cannot be told."""
+    summary: str
+    rationale: str
+    remedy: str
+    bad: Example
+    good: Example
+    fixes: Callable[[File], tuple[Fix, ...]] | None = None
+    applies: Callable[[File], bool] | None = None
+    reads_wording: bool = True
+    thresholds: tuple[Threshold, ...] = ()
+
+
+def gap_rules(
+    kind: Kind, message: str, *items: Item, when: Callable[[File], bool] | None = None
+) -> tuple[Rule, ...]:
+    """Each item absorbs those after it, so the first that fails reports, and `message` lists them at its `{}`."""
+    reads_wording = any(item.reads_wording for item in items)
+
+    @once_a_check
+    def problems(file: File) -> dict[str, tuple[Problem, ...]]:
+        """By item, for those that could be assessed."""
+        is_readable = not reads_wording or in_english(file)
+        found: dict[str, tuple[Problem, ...]] = {}
+        labels: list[str] = []
+        fixes: tuple[Fix, ...] = ()
+        for item in reversed(items):
+            is_met = (
+                item.is_met(file)
+                if (is_readable or not item.reads_wording) and (not item.applies or item.applies(file))
+                else None
+            )
+            if is_met:
+                found[item.id] = ()
+            elif is_met is not None:
+                if _is_wanted(file.settings, item.id):
+                    labels.insert(0, item.label)
+                    fixes = item.fixes(file) + fixes if item.fixes else fixes
+                found[item.id] = (
+                    Problem(file.doc.head, message.format(_first_few(labels or [item.label])), fixes),
+                )
+        return found
+
+    def check_for(item_id: str) -> Check:
+        def check(file: File) -> tuple[Problem, ...]:
+            found = problems(file).get(item_id)
+            if found is None:
+                raise NotAssessedError
+            return found
+
+        return check
+
+    return tuple(
+        Rule(
+            item.id,
+            item.name,
+            check_for(item.id),
+            kinds={kind},
+            severity="hint",
+            summary=item.summary,
+            rationale=item.rationale,
+            remedy=item.remedy,
+            provenance=PROVENANCE,
+            bad=item.bad,
+            good=item.good,
+            fix="unsafe" if item.fixes else None,
+            applies=item.applies or (is_full_document if kind is Kind.COMMAND else None),
+            when=when,
+            absorbs=tuple(later.id for later in items[index + 1 :]),
+            thresholds=item.thresholds,
+        )
+        for index, item in enumerate(items)
+    )
+
+
+def _is_wanted(settings: Settings, rule_id: str) -> bool:
+    """A shared hint must neither name nor fix an item that the user has left out."""
+    if rule_id in settings.ignore:
+        return False
+    return rule_id in settings.select if settings.select is not None else settings.rules.get(rule_id) != "off"
+
+
+def _first_few(labels: list[str]) -> str:
+    if len(labels) > _MOST_NAMED:
+        labels = [*labels[: _MOST_NAMED - 1], f"{len(labels) - _MOST_NAMED + 1} more items"]
+    return listed(labels, "or")
+
+
+@once_a_check
+def _outline(file: File) -> str:
+    document = file.doc
+    labels = re.findall(
+        r"\n(?:<([a-z_-]{1,40})>|\*\*([^*\n]{1,40})(?::\*\*|\*\*(?::|\n)))", document.lower_prose
+    )
+    names = [*(heading.text.lower() for heading in document.headings), *map("".join, labels)]
+    return "\n".join(names).replace("-", " ").replace("_", " ")
+
+
+def has_section(file: File, pattern: str) -> bool:
+    """Whether a heading, a bold label or a prompt tag holds these lower-case words. Hyphens count as spaces."""
+    outline = _outline(file)
+    # A pattern that starts with a word boundary is tried at every character, which is several times slower.
+    starts = (match.start() for match in re.finditer(rf"(?:{pattern})\b", outline))
+    return any(not outline[start - 1 : start].isalnum() for start in starts)
+
+
+def examples(path: str, text: str, addition: str) -> tuple[Example, Example]:
+    """A bad and a good example: `text` with its marked title, and the same with `addition` after it."""
+    return Example({path: text}), Example({path: f"{unmarked(text)}\n{addition}\n"})

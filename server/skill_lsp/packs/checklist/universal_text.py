@@ -1,0 +1,291 @@
+"""Universal items about a file's Markdown: headings, placeholders, whitespace and HTML."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from skill_lsp.model import paths
+from skill_lsp.model.edits import Edit, Fix, insert
+from skill_lsp.model.findings import Related
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.text import Span
+from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_full_document, memory
+from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.syntax.markdown.anchors import slug
+from skill_lsp.syntax.markdown.blocks import Heading
+
+_PLACEHOLDER = re.compile(
+    r"^[ \t>]*(?:(?:[-*+]|\d+\.|#+) +(?:\[[ x]\] +)?)?[*_\[(]*(TODO|FIXME)(?=[*_\])]*(?::|\(|$| +[-–—] ))"
+    r"|(?:[.:|] +|[\[(])(TODO|FIXME)(?=:|[\])] *(?:$|\|)| *$| +\|)"
+    r"|(\[INSERT\b[^\]\n]{0,80}\]?|<YOUR_\w*>?)|^[ \t]*(\.\.\.|…)[ \t]*$",
+    re.MULTILINE,
+)
+_TEXT = re.compile(r"\S")
+_HTML = re.compile(
+    r"<(?:div|span|table|font|center|p|br|img|h[1-6]|ul|ol|b|i|u|iframe)(?:\s[^<>\n]{0,300})?/?>",
+    re.IGNORECASE,
+)
+
+
+def title_for(file: File) -> str:
+    is_named_by_folder = file.kind in (Kind.SKILL, Kind.MEMORY)
+    name = (
+        (paths.name(paths.parent(file.path)) or file.view.root_name)
+        if is_named_by_folder
+        else paths.stem(file.path)
+    )
+    return " ".join(re.findall(r"[^\W_]+", name)).capitalize() or "Instructions"
+
+
+def first_line(file: File) -> Span:
+    """The first line of the body that is neither blank nor a comment."""
+    document = file.doc
+    at = document.body_start
+    for comment in [*document.comments, Span(len(file.text), len(file.text))]:
+        if found := _TEXT.search(file.text, at, comment.start):
+            return document.lines.line_at(found.start())
+        at = max(at, comment.end)
+    return document.head
+
+
+def add_title(file: File) -> tuple[Fix, ...]:
+    """No fix where a title would change what the host makes of the first line, or be a second title."""
+    document, line = file.doc, first_line(file)
+    frontmatter = document.frontmatter
+    describes_itself = file.kind in (Kind.SKILL, Kind.COMMAND) and not document.fields.string("description")
+    if (
+        document.title
+        or describes_itself
+        or line.start < document.body_start
+        or line.of(file.text).startswith("---")
+    ):
+        return ()
+    if (frontmatter and not frontmatter.closed) or document.zone(line.start) == "comment":
+        return ()
+    title = title_for(file)
+    word = title.lower().partition(" ")[0]
+    if any(word in each.text.lower() and slug(each.text) == slug(title) for each in document.headings):
+        return ()  # Links to that section would land on the title.
+    # A template is copied into the agent's output, and a title would be copied with it.
+    inner_path = paths.relative(file.path, file.role.skill or file.role.bundle or "")
+    is_template = re.search("template|example|assets/", inner_path.lower())
+    is_part = file.kind in (Kind.SKILL_FILE, Kind.BUNDLE_FILE, Kind.IMPORTED)
+    return (
+        Fix("Add a title", (insert(line.start, f"# {title}\n\n"),), manual=is_part and bool(is_template)),
+    )
+
+
+def title_problems(file: File) -> Iterator[Problem]:
+    line, title = first_line(file), file.doc.title
+    if not title or title.span.start != line.start:
+        yield Problem(line, "The file does not start with a title.", add_title(file))
+
+
+@rule(
+    "U-03",
+    "missing-title",
+    kinds=ARTIFACTS,
+    severity="hint",
+    fix="unsafe",
+    applies=is_full_document,
+    summary="The first line after the frontmatter is not a level-1 heading.",
+    rationale="Once several files are in one prompt, the title shows where this one starts and what it is for.",
+    remedy="Start with `# Title`.",
+    provenance=PROVENANCE,
+    bad=Example(
+        {".claude/rules/tests.md": "«Run make before each commit.»\n"},
+        fixed={".claude/rules/tests.md": "# Tests\n\nRun make before each commit.\n"},
+    ),
+    good=Example({".claude/rules/tests.md": "# Tests\n\nRun make before each commit.\n"}),
+)
+def missing_title(file: File) -> Iterator[Problem]:
+    return title_problems(file)
+
+
+def _prose_lines_holding(file: File, words: tuple[str, ...]) -> list[Span]:
+    lines, text = set(), file.text + "\n"
+    for word in words:
+        at = text.find(word)
+        while at >= 0:
+            if file.doc.zone(at) == "prose":
+                lines.add(line := file.doc.lines.line_at(at))
+                at = line.end
+            at = text.find(word, at + 1)
+    return sorted(lines)
+
+
+@rule(
+    "U-04",
+    "leftover-placeholder",
+    kinds=ARTIFACTS,
+    severity="info",
+    summary="A placeholder is left in the prose: `TODO`, `FIXME`, `[INSERT`, `<YOUR_` or a lone `...`.",
+    rationale="The agent takes it as part of its instructions, or fills it in as it sees fit.",
+    remedy="Write the missing text or remove the placeholder.",
+    provenance=PROVENANCE,
+    bad=Example(memory("# Orchard\n\n«TODO»: say how to deploy.\n")),
+    good=Example(memory("# Orchard\n\nLeave no TODO comments in the code.\n")),
+)
+def leftover_placeholder(file: File) -> Iterator[Problem]:
+    for line in _prose_lines_holding(file, ("TODO", "FIXME", "[INSERT", "<YOUR_", "...\n", "... \n", "…")):
+        for match in _PLACEHOLDER.finditer(file.doc.prose, *line):
+            span = Span(*match.span(match.lastindex or 0))
+            # With code blanked, an ellipsis after it would look as if it stood alone.
+            if match.lastindex != 4 or line.of(file.text).strip() == match[4]:
+                yield Problem(span, f"{span.of(file.text)} looks like a leftover placeholder.")
+
+
+@rule(
+    "U-05",
+    "empty-section",
+    kinds=ARTIFACTS,
+    severity="info",
+    summary="A section has no content, and no subsection.",
+    rationale="The heading promises guidance that the agent never gets.",
+    remedy="Fill the section or remove its heading.",
+    provenance=PROVENANCE,
+    bad=Example(memory("# Orchard\n\n«## Tests»\n\n## Style\n\nUse tabs.\n")),
+    good=Example(memory("# Orchard\n\n## Tests\n\n### Unit\n\nRun make.\n")),
+)
+def empty_section(file: File) -> Iterator[Problem]:
+    headings = file.doc.headings
+    for heading, following in zip(headings, [*headings[1:], None], strict=False):
+        end = following.span.start if following else len(file.text)
+        is_last_of_branch = not following or following.level <= heading.level
+        if is_last_of_branch and not _TEXT.search(file.text, heading.span.end, end):
+            yield Problem(
+                file.doc.lines.line_at(heading.span.start), f'The section "{heading.text}" is empty.'
+            )
+
+
+def _raised(text: str, headings: list[Heading], first: int) -> Iterator[Edit]:
+    """Close the gap above a heading and above those after it, so that each keeps its parent."""
+    top = headings[first - 1].level
+    parents = [top]
+    for heading in islice(headings, first, None):
+        if heading.level <= top + 1:
+            return
+        while parents[-1] >= heading.level:
+            parents.pop()
+        if excess := heading.level - top - len(parents):
+            mark = text.index("#", heading.span.start)
+            yield Edit(Span(mark, mark + excess), "")
+        parents.append(heading.level)
+
+
+@rule(
+    "U-06",
+    "skipped-heading-level",
+    kinds=ARTIFACTS,
+    severity="info",
+    fix="safe",
+    summary="A heading is more than one level below the one before it.",
+    rationale="Levels tell the agent what belongs to what, and a gap blurs that.",
+    remedy="Go down one level at a time. The fix raises the headings so that each keeps its parent.",
+    provenance=PROVENANCE,
+    bad=Example(
+        memory("# Orchard\n\n«### Tests»\n\nRun make.\n"),
+        fixed=memory("# Orchard\n\n## Tests\n\nRun make.\n"),
+    ),
+    good=Example(memory("# Orchard\n\n## Tests\n\nRun make.\n")),
+)
+def skipped_heading_level(file: File) -> Iterator[Problem]:
+    headings = file.doc.headings
+    for index in range(1, len(headings)):
+        above, heading = headings[index - 1], headings[index]
+        if heading.level <= above.level + 1:
+            continue
+        edits = tuple(_raised(file.text, headings, index))
+        # In a file whose fences are in doubt, the heading may be a comment in code.
+        is_sure = not file.doc.nests and all(fence.closed for fence in file.doc.fences)
+        fix = Fix(f"Raise to level {above.level + 1}", edits, safe=is_sure)
+        message = f"This level-{heading.level} heading follows one of level {above.level}."
+        yield Problem(heading.span, message, (fix,))
+
+
+@rule(
+    "U-09",
+    "trailing-whitespace",
+    kinds=ARTIFACTS,
+    severity="hint",
+    fix="safe",
+    summary="A line ends in whitespace that is neither a hard break nor code.",
+    rationale="It costs tokens and clutters diffs.",
+    remedy="Remove it.",
+    provenance=PROVENANCE,
+    bad=Example(memory("# Orchard\n\nRun make.« »\n"), fixed=memory("# Orchard\n\nRun make.\n")),
+    good=Example(memory("# Orchard\n\nRun make.  \nUse tabs.\n")),
+)
+def trailing_whitespace(file: File) -> Iterator[Problem]:
+    text, document = file.text, file.doc
+    for match in re.finditer(r"\n(?<=[ \t]\n)", text + "\n"):
+        line = document.lines.line_at(match.start())
+        span = Span(line.start + len(line.of(text).rstrip(" \t")), line.end)
+        is_hard_break = (
+            span.of(text).endswith("  ")
+            and line.start < span.start
+            and document.block_at(span.start).end > span.end
+        )
+        is_code = document.zone(span.start) not in ("prose", "comment") or _in_strict_fence(file, span.start)
+        # Without the space, a final backslash would become a hard break.
+        if not is_hard_break and not is_code and text[span.start - 1 : span.start] != "\\":
+            yield Problem(
+                span,
+                "Trailing whitespace.",
+                (Fix("Remove trailing whitespace", (Edit(span, ""),), safe=True),),
+            )
+
+
+def _in_strict_fence(file: File, offset: int) -> bool:
+    return bool(file.doc.nests) and any(fence.span.holds(offset) for fence in file.doc.strict_fences)
+
+
+@rule(
+    "U-10",
+    "raw-html",
+    kinds=ARTIFACTS,
+    severity="hint",
+    summary="The prose holds layout HTML such as `div`, `span` or `table`. Prompt tags and comments are fine.",
+    rationale="A model reads the markup and sees no layout, so it only costs tokens.",
+    remedy="Use Markdown instead.",
+    provenance=PROVENANCE,
+    bad=Example(memory('# Orchard\n\n«<div align="center">»Run make.</div>\n')),
+    good=Example(memory("# Orchard\n\n<example>Run make.</example>\n")),
+)
+def raw_html(file: File) -> Iterator[Problem]:
+    found = [
+        match for match in _HTML.finditer(file.text)
+        if file.doc.zone(match.start()) == "prose"
+        and not (match[0].lower().startswith("<br") and "|" in file.doc.lines.line_at(match.start()).of(file.text)[:200])
+    ]  # fmt: skip
+    if found:
+        more = f", and {len(found) - 1} more below" if len(found) > 1 else ""
+        yield Problem(Span(*found[0].span()), f"Raw HTML here{more}.")
+
+
+@rule(
+    "U-12",
+    "repeated-section",
+    kinds=ARTIFACTS,
+    severity="info",
+    summary="Two level-2 headings under one title are alike.",
+    rationale="Guidance on one topic is split, and the two parts may disagree.",
+    remedy="Merge the sections or name them apart.",
+    provenance=PROVENANCE,
+    bad=Example(memory("# Orchard\n\n## Tests\n\nRun make.\n\n«## Tests»\n\nRun tox.\n")),
+    good=Example(memory("# Orchard\n\n## Tests\n\nRun make.\n\n## Style\n\nUse tabs.\n")),
+)
+def repeated_section(file: File) -> Iterator[Problem]:
+    lines = file.doc.lines
+    seen: dict[str, Heading] = {}
+    for heading in file.doc.headings:
+        if heading.level == 1:
+            seen = {}
+        elif (
+            heading.level == 2 and (first := seen.setdefault(heading.text.casefold(), heading)) is not heading
+        ):
+            message = f'"{heading.text}" is also the heading on line {lines.line_of(first.span.start) + 1}.'
+            related = (Related(file.path, lines.range(first.span), "The first one"),)
+            yield Problem(lines.line_at(heading.span.start), message, related=related)

@@ -1,0 +1,275 @@
+"""Fields that are missing, and fields that the host does not read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from skill_lsp.hosts.host_fields import SCHEMAS, Schema, schema_for
+from skill_lsp.index.plugins import folder_name
+from skill_lsp.model import paths
+from skill_lsp.model.edits import Edit, Fix, insert
+from skill_lsp.model.findings import Severity
+from skill_lsp.model.kinds import INVOCABLE, Kind
+from skill_lsp.model.spelling import is_typo
+from skill_lsp.packs.core.field_text import quoted
+from skill_lsp.packs.core.frontmatter_syntax import (
+    WITH_FIELDS,
+    cut_text,
+    displaced_opener,
+    has_schema,
+    parse_fault,
+)
+from skill_lsp.packs.core.placement import is_part_of_another_skill, is_supporting_material
+from skill_lsp.packs.core.samples import (
+    AGENT,
+    AGENT_DOCS,
+    DESCRIPTION,
+    PLUGIN_DOCS,
+    SKILL_DOCS,
+    SKILL_SPEC,
+    agent_with,
+    with_fields,
+)
+from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.syntax.data.nodes import Node
+
+# Each set holds one idea as the hosts and kinds of file spell it, without hyphens or capitals.
+_COUNTERPARTS = ({"tools", "allowedtools"}, {"paths", "globs", "applyto"})
+# One typo from a field, yet words that people mean.
+_OWN_WORDS = frozenset({"mode", "modes", "models", "content", "agents", "names"})
+# Fields of other kinds of file that only describe, so that nothing is lost when they are ignored.
+_DESCRIPTIVE = frozenset(
+    {"name", "description", "metadata", "license", "compatibility", "color", "argument-hint", "when_to_use"}
+)
+_IGNORED_IN_PLUGINS = ("permissionMode", "mcpServers", "hooks")
+_LONGEST_DRAFT = 300
+
+
+def _bare(key: str) -> str:
+    return key.lower().replace("-", "").replace("_", "").replace(" ", "")
+
+
+@lru_cache(maxsize=1024)
+def _field_meant(key: str, host: str, kind: Kind) -> str | None:
+    bare = _bare(key)
+    known = {_bare(name): name for name, field in SCHEMAS[host, kind].fields.items() if field.is_documented}
+    if bare in known:
+        return known[bare]
+    for spellings in _COUNTERPARTS:
+        if bare in spellings:
+            return next((name for other, name in known.items() if other in spellings), None)
+    if bare in _OWN_WORDS:
+        return None
+    return next((name for other, name in known.items() if is_typo(bare, other)), None)
+
+
+def _is_unloaded_copy(file: File) -> bool:
+    """A translation or an example: it lies in a plugin that does not load it."""
+    return file.role.plugin is not None and not file.role.is_loaded
+
+
+def _need(file: File, name: str) -> tuple[Severity, str] | None:
+    """How much a missing field matters here, and what follows from its absence."""
+    role, fields = file.role, file.doc.fields
+    if role.kind is Kind.SKILL and role.host == "claude":
+        if name == "name":
+            return None
+        is_listed = not fields.is_true("disable-model-invocation") and not fields.string("when_to_use")
+        severity: Severity = "warning" if is_listed and not _is_unloaded_copy(file) else "info"
+        return severity, "the model has only the first paragraph to choose it by"
+    if role.kind is Kind.SKILL:
+        if name == "name" and role.host not in ("agents", "codex"):
+            return "warning", "it breaks the Agent Skills specification"
+        return "error", "a host that follows the Agent Skills specification skips it"
+    if name == "name" and (role.in_plugin or role.host != "claude"):
+        return None
+    if not fields.pairs:
+        is_nested = paths.parent(role.seen_as) != role.collection
+        if not role.is_loaded or is_nested or is_supporting_material(file.view, file.path):
+            return None
+    if role.host != "claude":
+        return "warning", "Copilot may not offer it"
+    if role.in_plugin:
+        return "warning", "the model cannot tell when to delegate to it"
+    if not role.is_loaded:
+        # A source tree may be written for another host, which names an agent after its file.
+        return "warning" if fields.get("name") else "info", "Claude Code would skip it once installed"
+    if not any(key.text in SCHEMAS["claude", Kind.AGENT].fields for key, _ in fields.pairs):
+        return "warning", "Claude Code takes it for documentation"
+    return "error", "Claude Code skips it"
+
+
+def _draft(file: File, name: str) -> str | None:
+    """A value for the author to improve: the file's own name, or its opening sentence."""
+    if name == "name":
+        is_skill = file.kind is Kind.SKILL
+        own = folder_name(file.view, paths.parent(file.path)) if is_skill else paths.stem(file.path)
+        return own if re.fullmatch(r"[a-z][a-z0-9-]*", own) else None
+    for paragraph in file.doc.blocks.paragraphs[:1]:
+        sentence = re.split(r"(?<=[.!?。])\s", paragraph.of(file.text), maxsplit=1)[0]
+        words = " ".join(sentence.split())
+        if words[:1].isalpha() and len(words) <= _LONGEST_DRAFT and words.isprintable():
+            return quoted(words)
+    return None
+
+
+def _add_fields(file: File, names: list[str]) -> tuple[Fix, ...]:
+    drafts = {name: _draft(file, name) for name in names}
+    frontmatter = file.doc.frontmatter
+    if not all(drafts.values()) or any(file.doc.fields.get(name) for name in names):
+        return ()
+    lines = "".join(f"{name}: {draft}\n" for name, draft in drafts.items())
+    if not frontmatter:
+        edit = insert(0, f"---\n{lines}---\n\n")
+    elif all(file.text[key.span.start - 1] == "\n" for key, _ in frontmatter.fields.pairs):
+        edit = insert(frontmatter.content.start if "name" in names else frontmatter.content.end, lines)
+    else:
+        return ()
+    return (Fix(f"Add {' and '.join(names)}", (edit,)),)
+
+
+def _missing_from_manifest(file: File) -> Iterator[Problem]:
+    root, fault = file.doc.data
+    if fault or root.type != "map":
+        return
+    needed = ("name",) if file.kind is Kind.PLUGIN else ("name", "owner", "plugins")
+    if missing := [key for key in needed if not root.get(key)]:
+        message = f"This {file.kind} has no {' or '.join(missing)}, so Claude Code refuses to load it."
+        yield Problem(file.doc.head, message, severity="error")
+    entries = root.get("plugins") if file.kind is Kind.MARKETPLACE else None
+    for entry in entries.items if entries else ():
+        if entry.pairs and (missing := [key for key in ("name", "source") if not entry.get(key)]):
+            message = f"This entry has no {' or '.join(missing)}, so its plugin cannot be installed."
+            yield Problem(entry.pairs[0][0].span, message, severity="error")
+
+
+def _is_missing(file: File, name: str) -> bool:
+    frontmatter = file.doc.frontmatter
+    if value := file.doc.fields.get(name):
+        is_blank = value.type == "null" or (value.type == "string" and not value.text.strip())
+        return is_blank and not cut_text(file, value) and not parse_fault(file)
+    if frontmatter and parse_fault(file):
+        content = frontmatter.content.of(file.text)
+        return frontmatter.closed and bool(frontmatter.damaged) and name not in content
+    return True
+
+
+@rule(
+    "LD-05",
+    "missing-field",
+    kinds={Kind.SKILL, Kind.AGENT, Kind.PLUGIN, Kind.MARKETPLACE},
+    severity="error",
+    fix="unsafe",
+    applies=lambda file: file.doc.format == "json" or has_schema(file),
+    summary="A field that the host needs is missing or empty.",
+    rationale="An agent without a name or a description is skipped. A skill without a description is seldom chosen.",
+    remedy="Add the field. A description says what the file does and when to use it.",
+    provenance=f"{AGENT_DOCS}; {PLUGIN_DOCS}; {SKILL_SPEC}",
+    bad=Example({AGENT: "«---»" + with_fields(DESCRIPTION)[3:]}, fixed={AGENT: agent_with()}),
+    good=Example({AGENT: agent_with()}),
+)
+def missing_field(file: File) -> Iterator[Problem]:
+    if not (schema := schema_for(file.role)):
+        yield from _missing_from_manifest(file)
+        return
+    missing = [name for name in ("name", "description") if _is_missing(file, name)]
+    if not missing or not file.text.strip() or displaced_opener(file):
+        return
+    needs = {name: need for name in missing if (need := _need(file, name))}
+    if not needs or (file.kind is Kind.SKILL and is_part_of_another_skill(file.view, file.role)):
+        return
+    for key, _ in file.doc.fields.pairs:
+        is_known = key.text in schema.fields
+        meant = key.text if is_known else _field_meant(key.text, file.role.host, file.kind)
+        if meant and (need := needs.pop(meant, None)):
+            yield Problem(key.span, f"This {schema.noun} has no {meant}, so {need[1]}.", severity=need[0])
+    if needs:
+        severity, consequence = list(needs.values())[-1]
+        span = file.doc.lines.line_span(0) if file.doc.frontmatter else file.doc.head
+        message = f"This {schema.noun} has no {' or '.join(needs)}, so {consequence}."
+        yield Problem(span, message, _add_fields(file, list(needs)), severity)
+
+
+def _other_owner(file: File, key: str) -> Schema | None:
+    """The host's other kind of file in which this key has an effect."""
+    if key in _DESCRIPTIVE or file.kind not in INVOCABLE:
+        return None
+    others = (SCHEMAS.get((file.role.host, kind)) for kind in (Kind.SKILL, Kind.AGENT))
+    return next(
+        (other for other in others if other and (field := other.fields.get(key)) and field.is_documented),
+        None,
+    )
+
+
+def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
+    role, written = file.role, key.text
+    meant = _field_meant(written, role.host, role.kind)
+    ignored = f"{schema.host} ignores {written} in this {schema.noun}"
+    # A file that has both spellings, or a rule that is not installed, may be serving another host.
+    may_serve_another = role.kind is Kind.RULE and role.host_folder is None
+    if meant and not file.doc.fields.get(meant) and not may_serve_another:
+        if not schema.is_complete:
+            return _misspelled_in_open_schema(key, meant)
+        effect = (
+            " Without it the agent may use every tool."
+            if meant == "tools" and role.kind is Kind.AGENT
+            else ""
+        )
+        # A list of tools that was meant to restrict would become one that approves.
+        widens = (_bare(written), meant) == ("tools", "allowed-tools")
+        if widens:
+            effect = " That approves tools in advance; disallowed-tools takes them away."
+        fix = Fix(f"Rename to {meant}", (Edit(key.inner, meant),), manual=widens)
+        return Problem(key.span, f"{ignored}: the field is {meant}.{effect}", (fix,))
+    if not schema.is_complete:
+        return None
+    if not meant and (owner := _other_owner(file, written)):
+        return Problem(key.span, f"{ignored}: it is a field of {owner.noun}s.")
+    advice = " Keys of your own can go under metadata." if "metadata" in schema.fields else ""
+    return Problem(key.span, f"{ignored}.{advice}", severity="hint")
+
+
+def _misspelled_in_open_schema(key: Node, meant: str) -> Problem | None:
+    if _bare(key.text) == "tools":
+        return None
+    fix = Fix(f"Rename to {meant}", (Edit(key.inner, meant),))
+    return Problem(key.span, f"{key.text} is no field of a skill. Did you mean {meant}?", (fix,))
+
+
+@rule(
+    "LD-06",
+    "unknown-field",
+    kinds=WITH_FIELDS,
+    severity="warning",
+    fix="unsafe",
+    applies=has_schema,
+    absorbs=("LD-05",),
+    summary="The host does not read this field: a warning for a misspelling or another kind's field, else a hint.",
+    rationale="It is ignored without a word. An agent with `allowed-tools` in place of `tools` may use every tool.",
+    remedy="Use the host's name for the field. List a field that is newer than skill-lsp under `known-names`.",
+    provenance=f"{SKILL_DOCS}; {AGENT_DOCS}; the documentation of Cursor and Copilot",
+    bad=Example(
+        {AGENT: agent_with("«allowed-tools»: Read, Grep")}, fixed={AGENT: agent_with("tools: Read, Grep")}
+    ),
+    good=Example({AGENT: agent_with("tools: Read, Grep")}),
+)
+def unknown_field(file: File) -> Iterator[Problem]:
+    if not (schema := schema_for(file.role)):
+        return
+    is_damaged = parse_fault(file) is not None
+    for key, _ in file.doc.fields.pairs:
+        if key.text in schema.fields:
+            if key.text in _IGNORED_IN_PLUGINS and file.kind is Kind.AGENT and file.role.in_plugin:
+                yield Problem(
+                    key.span, f"Claude Code ignores {key.text} in a plugin's agent.", severity="info"
+                )
+        elif key.text not in ("", "<<", "playbook", *file.settings.known_names) and (
+            problem := _unknown_key(file, schema, key)
+        ):
+            # In damaged frontmatter, lines of prose are recovered as if they were keys.
+            may_be_prose = problem.severity == "hint" or not key.text[0].islower()
+            if not (may_be_prose and is_damaged):
+                is_advice = problem.severity is None and _is_unloaded_copy(file)
+                yield problem._replace(severity="info") if is_advice else problem

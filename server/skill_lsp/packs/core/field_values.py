@@ -1,0 +1,230 @@
+"""Values that a field does not take."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from unicodedata import normalize
+
+from skill_lsp.hosts.claude import builtins
+from skill_lsp.hosts.host_fields import AGENT_SKILL, CLAUDE_AGENT, CURSOR_RULE, Field, schema_for
+from skill_lsp.model import paths
+from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.findings import Severity
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.quoting import one_line
+from skill_lsp.model.spelling import is_typo
+from skill_lsp.model.text import Span
+from skill_lsp.packs.core.field_text import listed_names, quoted
+from skill_lsp.packs.core.frontmatter_syntax import WITH_FIELDS, has_schema
+from skill_lsp.packs.core.placement import is_part_of_another_skill
+from skill_lsp.packs.core.samples import (
+    AGENT,
+    AGENT_DOCS,
+    DESCRIPTION,
+    SKILL_DOCS,
+    SKILL_SPEC,
+    agent_with,
+    with_fields,
+)
+from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
+from skill_lsp.syntax.data.nodes import Node
+
+NAME_CHARACTERS = Threshold("skill-name-characters", 64, "the most characters in a skill's name")
+DESCRIPTION_CHARACTERS = Threshold(
+    "description-characters", 1024, "the most characters in a skill's description"
+)
+COMPATIBILITY_CHARACTERS = Threshold(
+    "compatibility-characters", 500, "the most characters in `compatibility`"
+)
+
+_BOOLEANS = ("true", "false", "yes", "no", "on", "off", "1", "0")
+_WITHOUT_EFFECT = ("metadata", "license", "compatibility", "argument-hint")
+_SHAPES = {
+    "string": "text", "boolean": "true or false", "number": "a number", "string or list": "text or a list",
+    "list": "a list", "map": "a map",
+}  # fmt: skip
+_SHOWN_VALUE = 60
+
+
+def _has_type(value: Node, field: Field) -> bool:
+    if field.type == "boolean":
+        return value.text.lower() in _BOOLEANS
+    if field.type == "number":
+        return value.text.isdecimal()
+    if field.type in ("list", "map"):
+        return value.type == field.type
+    if field.type == "string":
+        return value.type not in ("list", "map")
+    return field.type == "any" or value.type != "map"
+
+
+def _typo_of(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that differs in case, in separators or by one letter."""
+    bare = re.sub(r"[-_ ]", "", word.lower())
+    by_bare = {choice.lower().replace("-", ""): choice for choice in choices}
+    return by_bare.get(bare) or next(
+        (choice for other, choice in by_bare.items() if is_typo(bare, other)), None
+    )
+
+
+def _unknown(span: Span, word: str, choices: Iterable[str], message: str, severity: Severity) -> Problem:
+    if not (meant := _typo_of(word, choices)):
+        return Problem(span, message, severity=severity)
+    # Only the author can tell a typo from a name that is newer than our list.
+    fix = Fix(f"Change to {meant}", (Edit(span, meant),), manual=severity == "hint")
+    return Problem(span, f"{message} Did you mean {meant}?", (fix,), severity)
+
+
+def _wrong_type(file: File, field: Field, key: Node, value: Node) -> Problem:
+    # A source tree's `tools` map is another host's way to write it.
+    is_harmless = field.name in _WITHOUT_EFFECT or (field.names == "tool" and not file.role.is_loaded)
+    severity: Severity = "info" if is_harmless else "warning"
+    found = f"a {value.type}" if value.type in ("list", "map") else f'"{one_line(value.text, _SHOWN_VALUE)}"'
+    message = f"{field.name} takes {_SHAPES[field.type]}, not {found}."
+    written = value.span.of(file.text)
+    if "\n" in written or value.style in ("|", ">"):
+        return Problem(key.span, message, severity=severity)
+    if field.type == "boolean":
+        return _unknown(value.span, value.text, _BOOLEANS[:2], message, severity)
+    can_quote = field.name in ("description", "when_to_use", "argument-hint") and value.style in ("[", "{")
+    fixes = (Fix("Quote the value", (Edit(value.span, quoted(written)),)),) if can_quote else ()
+    return Problem(value.span, message, fixes, severity)
+
+
+def _unknown_tools(file: File, field: Field, value: Node) -> Iterator[Problem]:
+    for name, span in listed_names(file.text, value):
+        if not (
+            name in builtins.TOOLS
+            or name in builtins.FORMER_TOOLS
+            or name.startswith(builtins.MCP_TOOL_PREFIX)
+            or name in file.settings.known_names
+        ):
+            yield _unknown(span, name, field.values, f"Claude Code has no built-in tool {name}.", "hint")
+
+
+def _outside_its_set(file: File, field: Field, value: Node) -> Iterator[Problem]:
+    word = value.text.strip()
+    if not word or word in field.values or word in file.settings.known_names:
+        return
+    span, shown = (value.span if value.style in ("|", ">") else value.inner), one_line(word, _SHOWN_VALUE)
+    if field.names == "model":
+        is_full_id = any(character.isdigit() or character in "/:" for character in word)
+        if not is_full_id and word.lower() not in field.values:
+            yield _unknown(span, word, field.values, f"{shown} is no model alias or full ID.", "hint")
+    elif field.name == "color" or not (field.is_open or (field.name == "effort" and value.type == "number")):
+        message = f'{field.name} takes {", ".join(field.values)}; "{shown}" is none of them.'
+        yield _unknown(span, word, field.values, message, "hint" if field.is_open else "warning")
+
+
+def _value_problems(file: File, field: Field, key: Node, value: Node) -> Iterator[Problem]:
+    if not _has_type(value, field):
+        yield _wrong_type(file, field, key, value)
+    elif field.names == "tool":
+        yield from _unknown_tools(file, field, value)
+    elif field.values and field.type == "string":
+        yield from _outside_its_set(file, field, value)
+    elif field.name == "paths":
+        for glob in value.scalars():
+            if re.search(r"(?<!\\)\[", glob.text.rpartition("]")[2]):
+                yield Problem(glob.span, "This glob has a [ that is never closed, so it matches nothing.")
+    elif field is CLAUDE_AGENT.fields["name"] and (":" in value.text or value.text.startswith("-")):
+        yield Problem(value.span, "Claude Code rejects an agent's name with a colon or a leading hyphen.")
+
+
+@rule(
+    "LD-07",
+    "invalid-value",
+    kinds=WITH_FIELDS,
+    severity="warning",
+    fix="unsafe",
+    applies=has_schema,
+    summary="A value has the wrong type, or is not one that its field takes. An unknown tool, model or colour is a hint.",
+    rationale="The host falls back on the field's default, which is often the opposite of what was meant.",
+    remedy="Use one of the listed values. List a value that is newer than skill-lsp under `known-names`.",
+    provenance=f"{SKILL_DOCS}; {AGENT_DOCS}; the documentation of Cursor and Copilot",
+    bad=Example(
+        {AGENT: agent_with("permissionMode: «accept-edits»")},
+        fixed={AGENT: agent_with("permissionMode: acceptEdits")},
+    ),
+    good=Example({AGENT: agent_with("permissionMode: acceptEdits")}),
+)
+def invalid_value(file: File) -> Iterator[Problem]:
+    schema, frontmatter = schema_for(file.role), file.doc.frontmatter
+    if not schema or not frontmatter:
+        return
+    damaged = {damage.key.text for damage in frontmatter.damaged}
+    for key, value in frontmatter.fields.pairs:
+        if not (field := schema.fields.get(key.text)) or key.text in damaged or value.type == "null":
+            continue
+        is_template = file.text.startswith(("{{", "${"), value.inner.start)
+        if not is_template and not (schema is CURSOR_RULE and field.type != "boolean"):
+            yield from _value_problems(file, field, key, value)
+
+
+def _name_fault(name: str, most: float) -> str | None:
+    if len(name) > most:
+        return f"has {len(name):,} characters, and {most:g} are allowed"
+    if name != name.lower() or not name.replace("-", "").isalnum():
+        return "may hold only lower-case letters, digits and hyphens"
+    return "has a hyphen at an end, or two in a row" if "--" in f"-{name}-" else None
+
+
+def _name_problem(file: File, value: Node, severity: Severity) -> Iterator[Problem]:
+    name, most = normalize("NFKC", value.text.strip()), file.limit(NAME_CHARACTERS)
+    home = paths.parent(file.role.seen_as)
+    # The folder of a repository or plugin that is one skill is named by whoever installs it.
+    folder = "" if home in ("", file.role.plugin) else normalize("NFKC", paths.name(home))
+    fault = _name_fault(name, most)
+    if not fault and folder and name != folder:
+        fault = f"must be its folder's, {folder}"
+    if not fault:
+        return
+    fixes: tuple[Fix, ...] = ()
+    if folder and not _name_fault(folder, most) and value.style not in ("|", ">"):
+        # Claude Code accepts the name as it is, and others may invoke the skill by it.
+        fixes = (
+            Fix(f"Change the name to {folder}", (Edit(value.inner, folder),), manual=severity == "info"),
+        )
+    yield Problem(value.span, f"By the Agent Skills specification, this name {fault}.", fixes, severity)
+
+
+_PORTABLE_SKILL = ".agents/skills/notes/SKILL.md"
+
+
+@rule(
+    "LD-12",
+    "agent-skills-limits",
+    kinds={Kind.SKILL},
+    severity="warning",
+    fix="unsafe",
+    applies=has_schema,
+    thresholds=(NAME_CHARACTERS, DESCRIPTION_CHARACTERS, COMPATIBILITY_CHARACTERS),
+    summary="A skill's name or description breaks the Agent Skills limits. For Claude Code, which allows it, this is advice.",
+    rationale="Hosts that follow the specification, its validator and uploads reject such a skill.",
+    remedy="Name it as its folder, in lower case with hyphens. Keep the description to 1,024 characters.",
+    provenance=SKILL_SPEC,
+    bad=Example(
+        {_PORTABLE_SKILL: with_fields("name: «Release Notes»", DESCRIPTION)},
+        fixed={_PORTABLE_SKILL: with_fields("name: notes", DESCRIPTION)},
+    ),
+    good=Example({_PORTABLE_SKILL: with_fields("name: notes", DESCRIPTION)}),
+)
+def agent_skills_limits(file: File) -> Iterator[Problem]:
+    fields, frontmatter = file.doc.fields, file.doc.frontmatter
+    if not frontmatter or is_part_of_another_skill(file.view, file.role):
+        return
+    damaged = {damage.key.text for damage in frontmatter.damaged}
+    severity: Severity = "warning" if schema_for(file.role) is AGENT_SKILL else "info"
+    if fields.string("name").strip() and "name" not in damaged and (name := fields.get("name")):
+        yield from _name_problem(file, name, severity)
+    for key, threshold in (
+        ("description", DESCRIPTION_CHARACTERS),
+        ("compatibility", COMPATIBILITY_CHARACTERS),
+    ):
+        length, most = len(fields.string(key).strip()), file.limit(threshold)
+        if length > most and (pair := fields.pair(key)):
+            message = (
+                f"The {key} has {length:,} characters, and the Agent Skills specification allows {most:,g}."
+            )
+            yield Problem(pair[0].span, message, severity=severity)

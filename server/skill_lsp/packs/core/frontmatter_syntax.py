@@ -1,0 +1,300 @@
+"""Frontmatter that a host cannot parse, or parses to something else than was written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.hosts.host_fields import AGENT_SKILL, CURSOR_RULE, schema_for
+from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.findings import Related, Severity
+from skill_lsp.model.kinds import INVOCABLE, MANIFESTS, Kind
+from skill_lsp.model.source import from_text
+from skill_lsp.model.text import Span
+from skill_lsp.packs.core.field_text import quoted
+from skill_lsp.packs.core.samples import (
+    AGENT_DOCS,
+    COMMAND,
+    DESCRIPTION,
+    INSTALLED_SKILL,
+    SKILL_DOCS,
+    SKILL_SPEC,
+    with_fields,
+)
+from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.syntax.data.nodes import Fault, Node
+from skill_lsp.syntax.data.yaml_text import parse_yaml
+from skill_lsp.syntax.document import Document
+from skill_lsp.syntax.markdown.frontmatter import Damage
+
+WITH_FIELDS = INVOCABLE | {Kind.RULE, Kind.STYLE}
+
+_FREE_TEXT = ("description", "when_to_use", "argument-hint")
+_LATE_OPENER = re.compile(r"^[ \t]*---[ \t]*\n(?=([\w-]+):)", re.MULTILINE)
+_WRAPPED = re.compile(r"\s*+((?:(?:`{3,}+|~{3,}+)[\w -]*+\n){1,3})\n?---[ \t]*\n([\w-]+):")
+_SEARCHED_HEAD = 2000
+# Text that YAML rejects only for its first character, as in `**/*.ts` or `[beta] Ships`.
+_RESERVED_START = re.compile(r"[@*`%]|\[[^\[\]]*\] *[^\s,]")
+_COMMENT = re.compile(r"([ \t]*)(#.*)")
+_OPEN_ENDED = re.compile(r"(?i)(?:\b(?:a|an|the|with|by|of|or|and|to|in|for|as|at|like)|[,(])$")
+
+
+def has_schema(file: File) -> bool:
+    return schema_for(file.role) is not None
+
+
+def _one_line(file: File, damage: Damage) -> Span | None:
+    """A damaged value that stands on its key's line, if nothing but comments follows it."""
+    first, *rest = damage.value.span.of(file.text).split("\n")
+    if not first or not damage.value.text or any(line.strip() and line[0] != "#" for line in rest):
+        return None
+    return Span(damage.value.span.start, damage.value.span.start + len(first.rstrip()))
+
+
+def _is_tolerated(file: File, damage: Damage) -> bool:
+    if not (span := _one_line(file, damage)):
+        return False
+    if schema_for(file.role) is CURSOR_RULE:
+        return True  # Cursor reads its rules line by line, and writes unquoted globs itself.
+    value = span.of(file.text)
+    if file.role.host != "claude" or value[0] in "\"'|>" or not value.isprintable():
+        return False
+    if damage.key.text == "argument-hint" and value[0] == "[":
+        return True
+    return ": " in value and (value[0] not in "[{" or bool(_RESERVED_START.match(value)))
+
+
+def parse_fault(file: File) -> tuple[Fault, Damage | None] | None:
+    """The first fault of the frontmatter that its host does not get past."""
+    frontmatter = file.doc.frontmatter
+    if not frontmatter or not frontmatter.fault:
+        return None
+    if not frontmatter.closed or not frontmatter.damaged:
+        return frontmatter.fault, None
+    if damage := next((each for each in frontmatter.damaged if not _is_tolerated(file, each)), None):
+        return damage.fault, damage
+    start = frontmatter.content.start
+    root, fault = parse_yaml(file.text[start : frontmatter.fields.pairs[0][0].span.start], start)
+    if not fault and root.type not in ("null", "map"):
+        fault = Fault(root.span, "this line is not a key and a value")
+    return (fault, None) if fault else None
+
+
+def displaced_opener(file: File) -> tuple[Span, str] | None:
+    """Fields that were meant as frontmatter, but that no `---` opens on line 1."""
+    document, schema = file.doc, schema_for(file.role)
+    if frontmatter := document.frontmatter:
+        start = frontmatter.span.start
+        return (Span(start, start + 3), "does not start on line 1") if start else None
+    if openers := _wrapping_fences(file):
+        return document.lines.line_at(openers.start), "is inside a code fence"
+    head = file.text[:_SEARCHED_HEAD]
+    if not schema or "\n---" not in head:
+        return None
+    if (unopened := re.match(r"([\w-]+):.*\n(?:.+\n)*?---", head)) and unopened[1] in schema.fields:
+        return document.lines.line_span(0), "has no opening ---"
+    opener = _LATE_OPENER.search(head)
+    if not opener or opener[1] not in schema.fields or file.text.find("\n---", opener.end()) < 0:
+        return None
+    if re.sub(r"(?s:<!--.*?-->)|(?m:^#.*)", "", head[: opener.start()]).strip():
+        return None
+    return document.lines.line_at(opener.start()), "does not start at the very top of the file"
+
+
+def _consequence(file: File) -> tuple[str, Severity]:
+    """What the host does with the file. Where no host documents that, it is only a warning."""
+    if schema_for(file.role) is AGENT_SKILL:
+        return "a host that follows the Agent Skills specification rejects the skill", "error"
+    if file.role.host != "claude" or file.kind not in INVOCABLE:
+        return "its fields may be ignored", "warning"
+    if file.kind is not Kind.AGENT:
+        return f"Claude Code loads the {file.kind} without any of its fields", "error"
+    if file.role.in_plugin:
+        return "Claude Code loads the agent under its file's name, without any of its fields", "error"
+    return "Claude Code skips the agent", "error"
+
+
+def _quote(file: File, span: Span, safe: bool = False) -> Fix:
+    return Fix("Quote the value", (Edit(span, quoted(span.of(file.text))),), safe=safe)
+
+
+def _quote_before_comment(file: File, line: Span, safe: bool = False) -> Fix:
+    """A comment stays outside the quotes. Where a ` # ` may or may not start one, the fix is a guess."""
+    value = line.of(file.text)
+    for gap in re.finditer(r"(?<![ \t])[ \t]+(?=#)", value):
+        before = value[: gap.start()]
+        is_enclosed = before.count('"') % 2 or before.count("`") % 2 or before.count("[") > before.count("]")
+        if not is_enclosed and _is_evident_comment(before, gap[0], value[gap.end() :]):
+            return _quote(file, Span(line.start, line.start + gap.start()), safe)
+        safe = safe and not value.startswith("# ", gap.end())
+    return _quote(file, line, safe)
+
+
+def _is_evident_comment(value: str, gap: str, comment: str) -> bool:
+    if comment[:2] in ("# ", "#\t", "#"):
+        reads_on = comment.startswith("# of ") or _OPEN_ENDED.search(value[-10:])
+        return len(gap) > 1 or not reads_on
+    return bool(re.match(r"#+ ?(?:TODO|FIXME|NOTE)\b", comment))
+
+
+def _wrapping_fences(file: File) -> Span | None:
+    """The fence lines that stand above the frontmatter of a file that was pasted from a chat."""
+    match, schema = _WRAPPED.match(file.text), schema_for(file.role)
+    return Span(*match.span(1)) if match and schema and match[2] in schema.fields else None
+
+
+def _unwrap(file: File, openers: Span) -> tuple[Fix, ...]:
+    """Only where as many fences end the file, and what they hold has none left open."""
+    count = openers.of(file.text).count("\n")
+    lines = file.text.rstrip().rsplit("\n", count)
+    if not all(re.fullmatch(r"`{3,}|~{3,}", line.strip()) for line in lines[1:]):
+        return ()
+    end = len(lines[0]) + 1
+    inside = Document(from_text(file.text[openers.end : end]))
+    if not all(fence.closed for fence in inside.fences):
+        return ()
+    edits = Edit(Span(0, openers.end), ""), Edit(Span(end, len(file.text)), "")
+    return (Fix("Remove the fence around the file", edits),)
+
+
+@rule(
+    "LD-02",
+    "unparsable-frontmatter",
+    kinds=WITH_FIELDS,
+    severity="error",
+    fix="unsafe",
+    applies=has_schema,
+    absorbs=("U-11",),
+    summary="The host cannot parse the frontmatter, or it does not start on line 1.",
+    rationale="An agent is then skipped, and a skill or command loads without its description or any other field.",
+    remedy="Put `---` on line 1 and after the last field. Quote a value with special characters, or use a `>` block.",
+    provenance=f"{SKILL_DOCS}; {AGENT_DOCS}; {SKILL_SPEC}",
+    bad=Example(
+        {INSTALLED_SKILL: "\n«---»" + with_fields(DESCRIPTION)[3:]},
+        fixed={INSTALLED_SKILL: with_fields(DESCRIPTION)},
+    ),
+    good=Example({INSTALLED_SKILL: with_fields(DESCRIPTION)}),
+)
+def unparsable_frontmatter(file: File) -> Iterator[Problem]:
+    consequence, severity = _consequence(file)
+    if displaced := displaced_opener(file):
+        span, cause = displaced
+        blank_lines = Fix("Remove the blank lines above it", (Edit(Span(0, span.start), ""),))
+        fixes: tuple[Fix, ...] = (blank_lines,) if file.doc.frontmatter else ()
+        if openers := _wrapping_fences(file):
+            fixes = _unwrap(file, openers)
+        yield Problem(span, f"The frontmatter {cause}, so {consequence}.", fixes, severity)
+    elif found := parse_fault(file):
+        fault, damage = found
+        if not damage:
+            message = f"The frontmatter cannot be parsed ({fault.message}), so {consequence}."
+            yield Problem(fault.span, message, severity=severity)
+            return
+        line = _one_line(file, damage)
+        value = line.of(file.text) if line else ""
+        is_reserved = bool(_RESERVED_START.match(value))
+        if is_reserved and file.role.host == "claude":
+            # Claude Code is known to repair some one-line values, but not exactly which.
+            consequence, severity = "the fields may be ignored", "warning"
+        can_quote = is_reserved or (value[:1].isalnum() and value.isprintable())
+        advice = " Quote the value." if can_quote else ""
+        if "\n" in damage.value.span.of(file.text) and damage.value.text[:1].isalnum() and not line:
+            advice = " Text of several lines needs a > after the key, with every line indented."
+        yield Problem(
+            fault.span,
+            f"The value of {damage.key.text} is not valid YAML ({fault.message}), so {consequence}.{advice}",
+            (_quote_before_comment(file, line),) if line and can_quote else (),
+            severity,
+        )
+
+
+@rule(
+    "LD-03",
+    "lenient-frontmatter",
+    kinds=WITH_FIELDS,
+    severity="info",
+    fix="safe",
+    applies=lambda file: file.role.host == "claude",
+    summary="A value is not valid YAML, though Claude Code tolerates it.",
+    rationale="Other hosts, validators and uploads parse strictly, and reject the whole file.",
+    remedy="Put the value in quotes.",
+    provenance=f"{SKILL_DOCS}; {SKILL_SPEC}",
+    bad=Example(
+        {COMMAND: with_fields("argument-hint: «[barn] [unit]»")},
+        fixed={COMMAND: with_fields('argument-hint: "[barn] [unit]"')},
+    ),
+    good=Example({COMMAND: with_fields('argument-hint: "[barn] [unit]"')}),
+)
+def lenient_frontmatter(file: File) -> Iterator[Problem]:
+    frontmatter = file.doc.frontmatter
+    for damage in frontmatter.damaged if frontmatter and frontmatter.closed else ():
+        if _is_tolerated(file, damage) and (span := _one_line(file, damage)):
+            value = span.of(file.text)
+            cause = "text after a closing bracket" if value[0] == "[" else "a colon and a space"
+            message = f"Strict YAML rejects an unquoted value with {cause}, though Claude Code tolerates it."
+            yield Problem(span, message, (_quote_before_comment(file, span, safe=True),))
+
+
+def cut_text(file: File, value: Node) -> Span | None:
+    """What YAML takes for a comment after a plain value, unless it evidently is one."""
+    if value.style or value.type in ("map", "list"):
+        return None
+    if not (match := _COMMENT.match(file.text, value.span.end)) or not match[1]:
+        return None
+    comment = match[2].rstrip()
+    if _is_evident_comment(value.text, match[1], comment):
+        return None
+    return Span(match.start(2), match.start(2) + len(comment))
+
+
+def _repeated_keys(file: File, root: Node) -> Iterator[Problem]:
+    judged: set[Span] = set()  # An alias brings the same map up again.
+    for node in root.walk():
+        if len(node.pairs) < 2 or node.span in judged:
+            continue
+        judged.add(node.span)
+        last = {key.text: (key, value) for key, value in node.pairs}
+        for key, value in node.pairs:
+            later_key, later_value = last[key.text]
+            if later_key is key or not key.text[:1].isalpha() or "comment" in key.text.lower():
+                continue
+            place = file.doc.lines.range(later_key.span)
+            is_lost = value.plain() != later_value.plain()
+            outcome = "this value is lost" if is_lost else "strict parsers reject the file"
+            yield Problem(
+                key.span,
+                f"{key.text} is set again on line {place.line + 1}, so {outcome}.",
+                severity="warning" if is_lost else "info",
+                related=(Related(file.path, place, "The value that counts"),),
+            )
+
+
+@rule(
+    "LD-04",
+    "lost-value",
+    kinds=WITH_FIELDS | MANIFESTS,
+    severity="warning",
+    fix="unsafe",
+    applies=lambda file: file.kind in MANIFESTS or has_schema(file),
+    summary="Part of a description is taken for a comment, or a key is repeated.",
+    rationale="YAML drops everything from a space and `#` on, and a later key replaces an earlier one. Nothing says so.",
+    remedy="Quote a value that holds ` #`. Merge repeated keys into one.",
+    provenance="The YAML 1.2 specification",
+    bad=Example(
+        {COMMAND: with_fields("description: Posts the count to «#barns each day.»")},
+        fixed={COMMAND: with_fields('description: "Posts the count to #barns each day."')},
+    ),
+    good=Example({COMMAND: with_fields('description: "Posts the count to #barns each day."')}),
+)
+def lost_value(file: File) -> Iterator[Problem]:
+    if file.kind in MANIFESTS:
+        yield from _repeated_keys(file, file.doc.data.root)
+        return
+    for key in _FREE_TEXT if schema_for(file.role) is not CURSOR_RULE else ():
+        if (value := file.doc.fields.get(key)) and (cut := cut_text(file, value)):
+            whole = Span(value.span.start if value.text else cut.start, cut.end)
+            message = f"YAML takes this for a comment, so it is missing from the {key}."
+            yield Problem(cut, message, (_quote(file, whole),))
+    # In damaged frontmatter, lines of prose are recovered as if they were keys.
+    if not parse_fault(file):
+        yield from _repeated_keys(file, file.doc.fields)

@@ -1,0 +1,116 @@
+"""Faults that show only in the graph of references: cycles, depth and orphans."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from skill_lsp.loading.imports import cycle_through, hops_left
+from skill_lsp.model import paths
+from skill_lsp.model.findings import Related
+from skill_lsp.model.kinds import PROMPTS, Kind
+from skill_lsp.model.text import FILE_START
+from skill_lsp.packs.core.samples import MEMORY_DOCS, SKILL, SKILL_SPEC, skill_text
+from skill_lsp.resolve.referrers import REFERRERS
+from skill_lsp.rules.api import Example, File, Problem, rule
+
+_LONGEST_CHAIN_SHOWN = 8
+
+
+@rule(
+    "REF-08",
+    "import-cycle",
+    kinds=PROMPTS,
+    severity="error",
+    covers=("SK-16",),
+    absorbs=("REF-09",),
+    summary="Files import each other in a circle. Links in both directions are no cycle.",
+    rationale="Loading any one of them loads them all, and hosts do not say where they stop.",
+    remedy="Turn one import of the circle into a link, or move the shared text to a file of its own.",
+    provenance=f"{MEMORY_DOCS}; Gradient architecture",
+    bad=Example(
+        {"CLAUDE.md": "# Orchard\n\n«@docs/guide.md»\n", "docs/guide.md": "# Guide\n\n@../CLAUDE.md\n"}
+    ),
+    good=Example(
+        {"CLAUDE.md": "# Orchard\n\n@docs/guide.md\n", "docs/guide.md": "# Guide\n\n[Back](../CLAUDE.md)\n"}
+    ),
+)
+def import_cycle(file: File) -> Iterator[Problem]:
+    for found in file.references:
+        target = found.resolution.target
+        if found.loads and target and (chain := cycle_through(file.view, file.path, target)):
+            shown = [paths.relative(path, paths.parent(file.path)) for path in chain[:_LONGEST_CHAIN_SHOWN]]
+            shown += ["…", shown[0]] if len(chain) > _LONGEST_CHAIN_SHOWN else []
+            related = tuple(
+                Related(path, FILE_START, "Part of the cycle") for path in chain[1:-1][:_LONGEST_CHAIN_SHOWN]
+            )
+            also = ("SK-16",) if file.role.skill is not None else ()
+            yield Problem(
+                found.reference.span,
+                f"This import is part of a cycle: {' → '.join(shown)}.",
+                also=also,
+                related=related,
+            )
+
+
+def _chain(last: str) -> dict[str, str]:
+    steps = {f"docs/{number}.md": f"@{number + 1}.md\n" for number in (1, 2, 3)}
+    return {
+        "docs/4.md": last,
+        "CLAUDE.md": "@docs/1.md\n",
+        **steps,
+        "docs/5.md": "Dates are year, month, day.\n",
+    }
+
+
+@rule(
+    "REF-09",
+    "import-too-deep",
+    kinds=PROMPTS,
+    severity="warning",
+    summary="An import lies past the host's limit of hops from a memory file: four, or five for Gemini.",
+    rationale="The host stops following imports there, so the file is never loaded.",
+    remedy="Import the file from higher up the chain.",
+    provenance=f"{MEMORY_DOCS}; Gemini CLI documentation",
+    bad=Example(_chain("«@5.md»\n")),
+    good=Example(_chain("Dates are year, month, day.\n")),
+)
+def import_too_deep(file: File) -> Iterator[Problem]:
+    for found in file.references:
+        target = found.resolution.target
+        if not (found.loads and target and (own := hops_left(file.view, file.path))) or own[0] != 0:
+            continue
+        if (theirs := hops_left(file.view, target)) and theirs[0] < 0:
+            message = (
+                f"This import is one hop more than the host follows from {own[1]}, so {target} is not loaded."
+            )
+            yield Problem(
+                found.reference.span, message, related=(Related(own[1], FILE_START, "The chain starts here"),)
+            )
+
+
+@rule(
+    "REF-13",
+    "unreferenced-file",
+    kinds={Kind.SKILL_FILE, Kind.BUNDLE_FILE},
+    severity="hint",
+    summary="Nothing refers to this Markdown file of a skill or a bundle, or to its folder.",
+    rationale="An agent learns of such files only from the text that it has loaded, so it will not read this one.",
+    remedy="Say in `SKILL.md` or in a prompt when to read it, or remove it.",
+    provenance=SKILL_SPEC,
+    bad=Example(
+        {"skills/notes/references/tone.md": "«# Tone»\n\nBe brief.\n", SKILL: skill_text("List the changes.")}
+    ),
+    good=Example(
+        {
+            "skills/notes/references/tone.md": "# Tone\n\nBe brief.\n",
+            SKILL: skill_text("See `references/tone.md`."),
+        }
+    ),
+)
+def unreferenced_file(file: File) -> Iterator[Problem]:
+    home = file.role.skill if file.kind is Kind.SKILL_FILE else file.role.bundle
+    folders = (folder for folder in paths.ancestors(file.path) if len(folder) > len(home or ""))
+    if not any(file.view.facts(REFERRERS, path) for path in (file.path, *folders)):
+        yield Problem(
+            file.doc.head, "No agent file refers to this file, so an agent will not know to read it."
+        )

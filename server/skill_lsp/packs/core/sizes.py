@@ -1,0 +1,116 @@
+"""Sizes at which a host skips, cuts or compacts a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from skill_lsp.loading.imports import loaded_by, weight_of
+from skill_lsp.model.kinds import PROMPTS, Kind
+from skill_lsp.packs.core.samples import MEMORY_DOCS, SKILL, SKILL_DOCS, skill_text
+from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
+
+MEMORY_LINES = Threshold("memory-lines", 200, "the advised most lines in a memory file")
+SKILL_LINES = Threshold("skill-lines", 500, "the advised most lines in a `SKILL.md` or a Cursor rule")
+SKILL_TOKENS = Threshold("skill-tokens", 5000, "the tokens of a skill that survive compaction")
+CODEX_BYTES = Threshold("codex-bytes", 32 * 1024, "the bytes of `AGENTS.md` that Codex reads")
+COPILOT_CHARACTERS = Threshold(
+    "copilot-agent-characters", 30_000, "the most characters in a Copilot agent's body"
+)
+CONTEXT_TOKENS = Threshold("context-tokens", 20_000, "the most estimated tokens in a file with its imports")
+LISTING_CHARACTERS = Threshold("listing-characters", 1536, "where the skill listing cuts a description")
+
+
+@rule(
+    "SZ-01",
+    "over-host-size",
+    kinds={Kind.MEMORY, Kind.SKILL, Kind.RULE, Kind.AGENT},
+    severity="info",
+    thresholds=(MEMORY_LINES, SKILL_LINES, SKILL_TOKENS, CODEX_BYTES, COPILOT_CHARACTERS),
+    summary="A file is over its host's advised size, or (a warning) over the size at which the host cuts it.",
+    rationale="Long instructions are followed less well, and what is cut is not followed at all.",
+    remedy="Move detail to files that are read when needed: references of a skill, or rules with `paths`.",
+    provenance=f"{MEMORY_DOCS}; the documentation of Codex, Cursor and Copilot",
+    bad=Example({"CLAUDE.md": "«# Orchard»\n\n- Run make.\n- Use tabs.\n"}, thresholds={"memory-lines": 3}),
+    good=Example({"CLAUDE.md": "# Orchard\n\n- Run make.\n"}, thresholds={"memory-lines": 3}),
+)
+def over_host_size(file: File) -> Iterator[Problem]:
+    document, host, lines = file.doc, file.role.host, file.doc.line_count
+    body = len(file.text) - document.body_start
+    if file.kind is Kind.MEMORY and host == "codex" and document.size > (most := file.limit(CODEX_BYTES)):
+        message = f"This file has {document.size:,} bytes, and Codex reads only the first {most:,g}."
+        yield Problem(document.head, message, severity="warning")
+    elif file.kind is Kind.AGENT and host == "copilot" and body > (most := file.limit(COPILOT_CHARACTERS)):
+        message = f"This agent's body has {body:,} characters, and Copilot accepts {most:,g}."
+        yield Problem(document.head, message, severity="warning")
+    elif file.kind is Kind.MEMORY and lines > (most := file.limit(MEMORY_LINES)):
+        yield Problem(
+            document.head,
+            f"This file has {lines:,} lines and loads in every conversation; {most:,g} are advised.",
+        )
+    elif file.kind is Kind.SKILL and document.tokens > (most := file.limit(SKILL_TOKENS)):
+        message = f"This skill has an estimated {document.tokens:,} tokens, and compaction keeps the first {most:,g}."
+        yield Problem(document.head, message)
+    elif (file.kind is Kind.SKILL or (file.kind, host) == (Kind.RULE, "cursor")) and lines > (
+        most := file.limit(SKILL_LINES)
+    ):
+        yield Problem(document.head, f"This {file.kind} has {lines:,} lines; {most:,g} are advised.")
+
+
+_HANDBOOK = {"docs/handbook.md": "Count the crates in each barn.\n" * 40}
+
+
+@rule(
+    "SZ-02",
+    "heavy-context",
+    kinds=PROMPTS - {Kind.SKILL_FILE, Kind.IMPORTED},
+    severity="info",
+    thresholds=(CONTEXT_TOKENS,),
+    summary="A file and all that it imports come to more than 20,000 estimated tokens.",
+    rationale="Imports are loaded whole and at once, whether or not the task needs them.",
+    remedy="Turn the heaviest imports into links, which the agent follows only when it needs to.",
+    provenance=MEMORY_DOCS,
+    bad=Example(
+        {"CLAUDE.md": "«# Orchard»\n\n@docs/handbook.md\n", **_HANDBOOK}, thresholds={"context-tokens": 200}
+    ),
+    good=Example(
+        {"CLAUDE.md": "# Orchard\n\nSee [the handbook](docs/handbook.md).\n", **_HANDBOOK},
+        thresholds={"context-tokens": 200},
+    ),
+)
+def heavy_context(file: File) -> Iterator[Problem]:
+    weights = [(weight_of(file.view, path), path) for path in loaded_by(file.view, file.path)]
+    total = round(file.doc.tokens + sum(weight for weight, _ in weights), -2)
+    if total > file.limit(CONTEXT_TOKENS):
+        heaviest = ", ".join(f"{path} ({weight:,})" for weight, path in sorted(weights, reverse=True)[:3])
+        detail = f" with its imports. The heaviest: {heaviest}." if weights else "."
+        yield Problem(file.doc.head, f"This file loads an estimated {total:,} tokens{detail}")
+
+
+@rule(
+    "SZ-03",
+    "description-cut-off",
+    kinds={Kind.SKILL, Kind.COMMAND},
+    severity="warning",
+    thresholds=(LISTING_CHARACTERS,),
+    absorbs=("LD-12",),
+    applies=lambda file: (
+        file.role.host == "claude" and not file.doc.fields.is_true("disable-model-invocation")
+    ),
+    summary="`description` and `when_to_use` together are longer than the skill listing shows.",
+    rationale="The model chooses a skill from that listing, so triggers past the cut never fire.",
+    remedy="Put the main use first and move the rest to the body.",
+    provenance=SKILL_DOCS,
+    bad=Example(
+        {SKILL: skill_text("List the changes.").replace("description", "«description»")},
+        thresholds={"listing-characters": 12},
+    ),
+    good=Example({SKILL: skill_text("List the changes.")}),
+)
+def description_cut_off(file: File) -> Iterator[Problem]:
+    fields = file.doc.fields
+    length = len(fields.string("description").strip()) + len(fields.string("when_to_use").strip())
+    pair = fields.pair("description") or fields.pair("when_to_use")
+    if pair and length > (most := file.limit(LISTING_CHARACTERS)):
+        yield Problem(
+            pair[0].span, f"The listing shows only the first {most:,g} of these {length:,} characters."
+        )

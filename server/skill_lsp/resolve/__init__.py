@@ -1,0 +1,1 @@
+"""Where a reference points, and whether a miss is a fault."""

@@ -1,0 +1,99 @@
+"""When a name that nothing in the workspace has is worth reporting. It may always be the user's own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from skill_lsp.db.view import View
+from skill_lsp.hosts.claude import builtins
+from skill_lsp.index.names import NAMESPACES, names_ending
+from skill_lsp.index.plugins import plugin_at
+from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind, Role
+from skill_lsp.model.spelling import Guesses, guess, is_typo, nearest
+from skill_lsp.resolve.resolution import UNKNOWN, Miss, Resolution
+from skill_lsp.syntax.document import Document
+from skill_lsp.syntax.intent import intent_of
+from skill_lsp.syntax.markdown.references import Reference
+
+_PLACEHOLDER = re.compile(r"(?:^|-)(?:name|foo|bar|x+|your|my|\d)(?:-|$)|^(?:command|cmd|skill|agent)s?$|-$")
+_INVOKES = r"(?i)\b(?:invoke|use|load|run|call|activate)\s+the\s+[*`]+$"
+_FROM_ELSEWHERE = r"(?i)[*`]+\s+skill,?\s+\(?(?:from|of|in|provided by|that comes with)\b(?! this plugin)"
+_ALIKE = 0.7
+_NEARLY_THE_SAME = 0.85
+
+Exists = Callable[[str, str], bool]
+"""Whether a name resolves when it is written in a form."""
+
+
+def judge_name_miss(
+    view: View, role: Role, document: Document, reference: Reference, exists: Exists
+) -> Resolution:
+    written, form = reference.target, reference.form
+    if reference.zone in ("fence", "comment") or written in view.settings.known_names:
+        return UNKNOWN
+    if ":" in written:
+        guesses = _missing_member(view, reference, exists)
+    elif written in builtins.AGENTS or written in builtins.SKILLS:
+        return UNKNOWN
+    elif form in ("agent", "skill"):
+        guesses = _misspelled_sibling(view, role, reference, exists)
+    elif form == "the skill":
+        guesses = _missing_own_skill(view, role, document, reference)
+    else:
+        return UNKNOWN
+    if guesses is None or intent_of(document, reference) in ("example", "optional", "create"):
+        return UNKNOWN
+    return Resolution(miss=Miss.UNKNOWN_NAME, expected=written, guesses=guesses)
+
+
+def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses | None:
+    """None unless the namespace is this workspace's."""
+    namespace, _, member = reference.target.partition(":")
+    if _PLACEHOLDER.search(member) or namespace in view.settings.known_names:
+        return None
+    members = list(view.facts(NAMESPACES, namespace).values())
+    if not members or exists(reference.target, "qualified"):
+        return None
+    is_close = any(is_typo(member, other) for other in members) or nearest(member, members, _NEARLY_THE_SAME)
+    # Without a slash, `build:prod` may be anything: a script, a label, an image tag.
+    if reference.form == "qualified" and not is_close and ("-" not in member or "/" in reference.target):
+        return None
+    is_a_skill = any(
+        name.name == namespace and name.kind is Kind.SKILL for name in names_ending(view, namespace)
+    )
+    if is_a_skill and len(members) == 1:
+        return None  # A plugin's only skill handles its own sub-commands.
+    candidates, is_sure = guess(member, members, _ALIKE)
+    return Guesses(tuple(f"{namespace}:{each}" for each in candidates), is_sure)
+
+
+def _misspelled_sibling(view: View, role: Role, reference: Reference, exists: Exists) -> Guesses | None:
+    """A bare name may be the user's own or another plugin's, so only a typo of one of ours is reported."""
+    if role.collection is None:
+        return None
+    written, form = reference.target, reference.form
+    folder = paths.child(paths.parent(role.collection), f"{form}s")
+    siblings = (name.removesuffix(".md") for name in view.listing(folder))
+    typos = [name for name in siblings if is_typo(written, name) and exists(name, form)]
+    return guess(written, typos, 0) if typos else None
+
+
+def _missing_own_skill(view: View, role: Role, document: Document, reference: Reference) -> Guesses | None:
+    """A plugin's command that says "Invoke the `tidy` skill" hands over to a skill of that plugin."""
+    plugin = plugin_at(view, role.plugin) if role.in_plugin and role.plugin is not None else None
+    if role.kind is not Kind.COMMAND or not plugin:
+        return None
+    written, (start, end) = reference.target, reference.span
+    if _PLACEHOLDER.search(written) or written in builtins.COMMANDS:
+        return None
+    if not re.search(_INVOKES, document.text[max(0, start - 30) : start]):
+        return None
+    if re.match(_FROM_ELSEWHERE, document.text[end : end + 50]):
+        return None
+    members = view.facts(NAMESPACES, plugin.name)
+    skills = [name for path, name in members.items() if paths.name(path) == "SKILL.md"]
+    if not skills and written != plugin.name:
+        return None  # A plugin with no skill of its own means someone else's.
+    return guess(written, skills, 0 if len(skills) == 1 else _ALIKE)

@@ -1,0 +1,128 @@
+"""The one resolver. Diagnostics, definition, references, rename and completion all ask here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skill_lsp.db.view import NotIndexedError, View, remembered
+from skill_lsp.index.roles import role_of
+from skill_lsp.model import paths
+from skill_lsp.model.kinds import MANIFESTS, Kind, Role
+from skill_lsp.resolve.bases import bases_for, imports_strictly, resolve_from_named_folder
+from skill_lsp.resolve.manifests import manifest_references, resolve_manifest_path
+from skill_lsp.resolve.misses import judge_miss
+from skill_lsp.resolve.name_resolver import resolve_mention, resolve_name
+from skill_lsp.resolve.resolution import UNKNOWN, Base, Miss, Origin, Resolution
+from skill_lsp.syntax.document import Document
+from skill_lsp.syntax.markdown.references import Reference
+
+_LONGEST_PATH = 500
+
+
+class Resolved(NamedTuple):
+    reference: Reference
+    resolution: Resolution
+
+    @property
+    def is_mention(self) -> bool:
+        """`@reviewer`: written like an import, but naming an agent."""
+        return self.reference.kind == "import" and self.resolution.resolves and self.resolution.base is None
+
+    @property
+    def loads(self) -> bool:
+        """Whether this is an edge of the import graph."""
+        reference, resolution = self
+        return (
+            reference.kind == "import"
+            and reference.zone == "prose"
+            and resolution.resolves
+            and not self.is_mention
+        )
+
+
+def references_in(role: Role, document: Document) -> list[Reference]:
+    return manifest_references(role, document) if role.kind in MANIFESTS else document.references
+
+
+def resolved_references(view: View, path: str) -> list[Resolved]:
+    """Every reference of a file that resolves or is broken. While indexing, those known so far."""
+    try:
+        return _all_resolved(view, path)
+    except NotIndexedError:
+        return list(_resolve_each(view, path, skip=(NotIndexedError,)))
+
+
+@remembered
+def _all_resolved(view: View, path: str) -> list[Resolved]:
+    return list(_resolve_each(view, path, skip=()))
+
+
+def _resolve_each(view: View, path: str, skip: tuple[type[Exception], ...]) -> Iterator[Resolved]:
+    role, document = role_of(view, path), view.document(path)
+    for reference in references_in(role, document):
+        try:
+            resolution = resolve(view, role, document, reference)
+        except skip:
+            continue
+        if resolution.target is not None or resolution.miss:
+            yield Resolved(reference, resolution)
+
+
+def resolve(view: View, role: Role, document: Document, reference: Reference) -> Resolution:
+    written, kind = reference.target, reference.kind
+    if len(written) > _LONGEST_PATH or "\0" in written:
+        return UNKNOWN
+    if kind == "name":
+        return resolve_name(view, role, document, reference)
+    if reference.zone == "data":
+        return resolve_manifest_path(view, role, document, reference)
+    if not written:
+        return Resolution(role.path, Base(Origin.FILE, paths.parent(role.path)))
+    if not written.strip("./~") and kind != "link":
+        return UNKNOWN
+    is_word = kind == "import" and "/" not in written and "." not in written
+    bases = []
+    if kind != "path" or "/" in written or view.named(written):
+        for base in bases_for(view, role, reference):
+            bases.append(base)
+            if (path := base.follow(written)) is None or not (entry := view.entry(path)):
+                continue
+            if entry.outside:
+                return UNKNOWN
+            if not (is_word and entry.is_folder):
+                return _found(view, role, document, reference, Resolution(entry.path, base))
+    if is_word:
+        return resolve_mention(view, role, written)
+    if bases and kind == "path" and (named := resolve_from_named_folder(view, role, document, reference)):
+        return named
+    return judge_miss(view, role, document, reference, bases)
+
+
+def _found(
+    view: View, role: Role, document: Document, reference: Reference, resolution: Resolution
+) -> Resolution:
+    if resolution.base and resolution.base.origin is Origin.CALLER:
+        callers = (base for base in bases_for(view, role, reference) if base.origin is Origin.CALLER)
+        holders = [base for base in callers if view.exists(base.follow(reference.target) or "\0")]
+        return resolution._replace(is_guess=len(holders) > 1)
+    if reference.kind == "import" and reference.zone == "prose":
+        has_colon = document.text.startswith(":", reference.span.end) and not reference.anchor
+        if (
+            has_colon
+            and imports_strictly(view, role)
+            and not document.text[reference.span.end + 1 :][:1].isdigit()
+        ):
+            return resolution._replace(miss=Miss.CUT_SHORT, expected=resolution.target or "")
+    elif reference.kind == "path" and role.kind is not Kind.OTHER and "/" not in reference.target:
+        # A bare `package.json` or `README.md` in a distributed file is its user's, not this repository's.
+        base = resolution.base
+        is_distributed = role.host_folder is None and role.kind not in (Kind.MEMORY, Kind.IMPORTED)
+        if (
+            is_distributed
+            and base
+            and base.origin in (Origin.PLUGIN, Origin.PROJECT)
+            and not paths.is_markdown(reference.target)
+        ):
+            return UNKNOWN
+    return resolution

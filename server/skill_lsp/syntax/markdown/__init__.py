@@ -1,0 +1,1 @@
+"""Markdown: its blocks, frontmatter, inline parts and references."""
