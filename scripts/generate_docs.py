@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from skill_lsp.engine.configuration_schema import configuration_schema
-from skill_lsp.rules.api import Pack
 from skill_lsp.rules.explain import explain
+from skill_lsp.rules.pack import Pack
 from skill_lsp.rules.registry import packs, rules_of
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -7,7 +7,7 @@ import pytest
 
 from skill_lsp import __version__
 from skill_lsp.engine import checking
-from skill_lsp.syntax.markdown.scan_paths import imports
+from skill_lsp.loading import imports
 from support.workspaces import (
     COMMAND,
     FIXTURES,

@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from skill_lsp.db.view import CHECK, remembered
+from skill_lsp.db.stages import CHECK
+from skill_lsp.db.view import remembered
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.loading.imports import WEIGHT
 from skill_lsp.project.project import Project
@@ -35,9 +36,9 @@ def test_a_keystroke_in_any_file_of_a_fixture_rechecks_no_other(fixture):
         before = sandbox.view.document(path).text
         sandbox.write(path, f"{before}\nSome new words\n")
         tokens = sandbox.view.fact(WEIGHT, path)
-        workspace.rechecked.clear()
+        workspace.take_rechecked()
         sandbox.write(path, f"{before}\nSome new words.\n")
-        assert workspace.rechecked == {path} or sandbox.view.fact(WEIGHT, path) != tokens
+        assert workspace.take_rechecked() == {path} or sandbox.view.fact(WEIGHT, path) != tokens
 
 
 def test_a_manifests_version_rechecks_no_other_file_but_its_name_does():
@@ -45,9 +46,9 @@ def test_a_manifests_version_rechecks_no_other_file_but_its_name_does():
     sandbox = Sandbox(
         {manifest: '{"name": "farm", "version": "1.0.0"}', "commands/a.md": "Run /barn:gone.\n"}
     )
-    sandbox.workspace.rechecked.clear()
+    sandbox.workspace.take_rechecked()
     sandbox.write(manifest, '{"name": "farm", "version": "1.0.1"}')
-    assert (sandbox.workspace.rechecked, sandbox.loud()) == ({manifest}, [])
+    assert (sandbox.workspace.take_rechecked(), sandbox.loud()) == ({manifest}, [])
     sandbox.write(manifest, '{"name": "barn", "version": "1.0.1"}')
     assert sandbox.loud() == [("REF-05", "commands/a.md")]
 
@@ -78,11 +79,11 @@ def test_typing_prose_rechecks_no_other_file():
         }
     )
     workspace = sandbox.workspace
-    workspace.rechecked.clear()
-    before = workspace.runs[CHECK]
+    workspace.take_rechecked()
+    before = workspace.run_count(CHECK)
     for length in range(1, 11):
         sandbox.write("docs/guide.md", guide + ", then day"[:length])
-    assert (workspace.rechecked, workspace.runs[CHECK] - before) == ({"docs/guide.md"}, 10)
+    assert (workspace.take_rechecked(), workspace.run_count(CHECK) - before) == ({"docs/guide.md"}, 10)
 
     sandbox.write("docs/guide.md", guide.replace("Dates", "Times"))
-    assert workspace.rechecked == {"docs/guide.md", "CLAUDE.md"}
+    assert workspace.take_rechecked() == {"docs/guide.md", "CLAUDE.md"}

@@ -119,9 +119,9 @@ def test_editing_the_source_updates_the_copy():
 )
 def test_typing_unrelated_prose_rechecks_no_other_file(path):
     sandbox = bundle_with(with_copy(PASSAGE))
-    sandbox.workspace.rechecked.clear()
+    sandbox.workspace.take_rechecked()
     sandbox.write(path, f"{CLEAN[path]}\nBadgers dig at dusk.\n")
-    assert sandbox.workspace.rechecked == {path}
+    assert sandbox.workspace.take_rechecked() == {path}
 
 
 def test_passage_in_every_file_links_to_a_few():

@@ -2,9 +2,9 @@ import pytest
 
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.ide.completion import complete
-from skill_lsp.ide.completion.items import MAX_ITEMS
 from skill_lsp.model.settings import Settings
 from skill_lsp.resolve.resolver import resolved_references
+from skill_lsp.rules.completion import MAX_ITEMS
 from support.workspaces import Sandbox
 
 SKILL = "skills/notes/SKILL.md"

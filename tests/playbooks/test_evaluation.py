@@ -4,8 +4,8 @@ from datetime import date, timedelta
 import pytest
 
 from skill_lsp.engine.scoring import score_file
-from skill_lsp.index.playbook_prompt import Request, render_playbook
 from skill_lsp.packs.playbook.evaluation import evaluate
+from skill_lsp.packs.playbook.prompt import Request, render_playbook
 from skill_lsp.packs.playbook.samples import PATH, playbook_text
 from support.playbooks import PLAYBOOK, TOKEN, case_path, edited, fixture_files
 from support.workspaces import FIXTURES, Sandbox, run_cli, write_files

@@ -3,9 +3,10 @@ import json
 import jsonschema
 import pytest
 
-from skill_lsp.model.versions import in_range, parse_range, parse_version
+from skill_lsp.packs.playbook import case_format
+from skill_lsp.packs.playbook import format as playbook
 from skill_lsp.packs.playbook.samples import PATH, playbook_text
-from skill_lsp.syntax import playbook, playbook_case
+from skill_lsp.packs.playbook.versions import in_range, parse_range, parse_version
 from support.playbooks import PLAYBOOK, case_path, edited, fixture_files
 from support.workspaces import FIXTURES, REPOSITORY, Sandbox, check_json
 
@@ -159,7 +160,7 @@ def test_schemas_accept_the_fixture_and_have_the_readers_keys():
         schema("playbook")["properties"]["playbook"]["properties"],
         schema("playbook-case")["properties"],
     )
-    assert (tuple(fields), tuple(case)) == (playbook.KEYS, playbook_case.KEYS)
+    assert (tuple(fields), tuple(case)) == (playbook.KEYS, case_format.KEYS)
     entries = {
         "inputs": playbook.INPUT_KEYS,
         "steps": playbook.STEP_KEYS,
@@ -168,8 +169,8 @@ def test_schemas_accept_the_fixture_and_have_the_readers_keys():
     }
     assert {key: tuple(fields[key]["items"]["anyOf"][1]["properties"]) for key in entries} == entries
     parts = {
-        "expect": playbook_case.EXPECT_KEYS,
+        "expect": case_format.EXPECT_KEYS,
         "profile": playbook.PROFILE_KEYS,
-        "weights": playbook_case.PROPERTIES,
+        "weights": case_format.PROPERTIES,
     }
     assert {key: tuple(case[key]["properties"]) for key in parts} == parts

@@ -32,10 +32,10 @@ def cache_files():
 def test_a_warm_run_does_no_work_and_an_edit_little(root):
     cold = cached(root)
     warm = cached(root)
-    assert (warm.runs.total(), warm.all_findings()) == (0, cold.all_findings())
+    assert (warm.run_count(), warm.all_findings()) == (0, cold.all_findings())
     with (root / "skills/release-notes/references/tone.md").open("a") as file:
         file.write("More. \n")
-    assert cached(root).runs.total() == 3
+    assert cached(root).run_count() == 3
 
 
 @pytest.mark.parametrize("trusts_file_times", [False, True])
@@ -84,13 +84,13 @@ def test_a_damaged_cache_is_rebuilt(root, damage):
     (file,) = cache_files()
     file.write_bytes(damage(file.read_bytes()))
     assert cached(root).all_findings() == expected
-    assert cached(root).runs.total() == 0
+    assert cached(root).run_count() == 0
 
 
 def test_another_versions_cache_is_not_used(root, monkeypatch):
     cached(root)
     monkeypatch.setattr(cache, "_program_stamp", lambda: "another")
-    assert cached(root).runs.total() > 0
+    assert cached(root).run_count() > 0
 
 
 def test_an_unwritable_cache_is_skipped(root, monkeypatch):
@@ -130,6 +130,6 @@ def test_a_run_on_several_cores_equals_one_on_one_and_caches_rightly(root, monke
         monkeypatch.setattr(parallel, "_work", lambda *_: os._exit(1))
     workspace = cached(root)
     assert workspace.all_findings() == fresh_findings(root)
-    assert (workspace.runs.total() < 600) != worker_dies
+    assert (workspace.run_count() < 600) != worker_dies
     write_files(root, {f"notes/{n}.md": "# Top 1\n" for n in range(20)})
     assert cached(root).all_findings() == fresh_findings(root)

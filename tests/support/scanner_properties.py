@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from skill_lsp.model.source import decode, from_text
 from skill_lsp.model.text import LineIndex, Span, from_units, to_units
+from skill_lsp.packs.playbook.template import parse_template
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import intent_of
 from skill_lsp.syntax.suppressions import find_suppressions
-from skill_lsp.syntax.template import parse_template
 
 _BLOCKS = [
     "\n",

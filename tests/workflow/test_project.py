@@ -7,6 +7,7 @@ import pytest
 
 from skill_lsp.index.roles import role_of
 from skill_lsp.model.kinds import Kind
+from skill_lsp.packs.workflow.files import STATE_KIND
 from support.random_edits import assert_incremental_equals_fresh
 from support.workflow import (
     DIAGNOSIS,
@@ -89,7 +90,7 @@ def test_other_tools_files_are_left_alone(files):
 def test_each_layout_of_the_state_is_read(path, text):
     files = {name: FILES[name] for name in FILES if name != STATE and "-logs/" not in name}
     sandbox = Sandbox(files | {path: text}, select="workflow")
-    assert (role_of(sandbox.view, path).kind, sandbox.rules()) == (Kind.WORKFLOW_STATE, [])
+    assert (role_of(sandbox.view, path).kind, sandbox.rules()) == (STATE_KIND, [])
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,16 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from skill_lsp.cli.errors import UsageError
 from skill_lsp.cli.terminal import Progress
-from skill_lsp.db.view import CHECK
+from skill_lsp.db.stages import CHECK, DECLARE
+from skill_lsp.db.view import View
 from skill_lsp.disk.roots import enclosing_root, find_root, leaves_its_workspace
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import TooManyFilesError
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import HOST_FOLDERS
+from skill_lsp.model.errors import UsageError
+from skill_lsp.model.findings import Finding
+from skill_lsp.model.roles import HOST_FOLDERS
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.project.project import Project
 
@@ -24,6 +26,16 @@ class Target(NamedTuple):
     project: Project
     paths: list[str]
     """What was named, as workspace paths."""
+
+    @property
+    def view(self) -> View:
+        return self.project.view
+
+    def agent_files(self) -> list[str]:
+        return self.project.workspace.agent_files()
+
+    def findings_of(self, path: str) -> list[Finding]:
+        return self.project.workspace.current_findings(path)
 
     def covers(self, path: str) -> bool:
         """A file that a fix has moved is still the one that was named."""
@@ -97,8 +109,8 @@ def open_workspace(
 def _index(project: Project, until: int) -> None:
     workspace = project.workspace
     with Progress() as progress:
-        workspace.walk()
-        if (due := max(map(len, workspace.due))) >= _FILES_WORTH_SHARING:
+        workspace.settle(until=DECLARE)
+        if (due := workspace.most_due) >= _FILES_WORTH_SHARING:
             from skill_lsp.project.parallel import process_count, share_work
 
             if (processes := process_count(due)) > 1:

@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER, IGNORED, LINK, Files, Listing
 
 _NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages", ".venv"})
-# Hosts and conventions expect these to be git-ignored, so they are checked all the same.
-_EXPECTED_IGNORED = frozenset(
-    {"CLAUDE.local.md", "AGENTS.override.md", "settings.local.json", "state.yaml", "state.yml", "state.json"}
-    | {f"{gate}-logs" for gate in ("verification", "pacs", "review", "diagnosis", "autopilot")}
-)
 
 
 class Entry(NamedTuple):
@@ -50,19 +45,19 @@ def fold(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
 
 
-def is_hidden(path: str, flags: int) -> bool:
-    """Whether an entry is vendored, or ignored without a host expecting that."""
-    name = paths.name(path)
-    if flags & FOLDER and name in _NEVER_WALKED:
-        return True
-    is_expected = name in _EXPECTED_IGNORED or paths.name(paths.parent(path)) in _EXPECTED_IGNORED
-    return bool(flags & IGNORED) and not is_expected
+class StoredTree(NamedTuple):
+    listings: dict[str, Listing]
+    unreadable: dict[str, str]
+    links: dict[str, str | None]
+    walked_folders: list[str]
+    walked: list[str]
 
 
 class Tree:
     """The walk leaves out ignored and vendored folders, but a lookup finds what is in them."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, is_expected_to_be_ignored: Callable[[str], bool]) -> None:
+        self._is_expected_to_be_ignored = is_expected_to_be_ignored
         self.files = files
         self.listings: dict[str, Listing] = {}
         self.unreadable: dict[str, str] = {}
@@ -74,16 +69,14 @@ class Tree:
         self._by_name: dict[str, set[str]] = {}
         self._lookups: dict[str, tuple[Entry | None, tuple[str, ...]]] = {}
 
-    def restore(
-        self,
-        listings: dict[str, Listing],
-        unreadable: dict[str, str],
-        links: dict[str, str | None],
-        walked_folders: Iterable[str],
-        walked: Iterable[str],
-    ) -> None:
-        self.listings, self.unreadable, self.links = listings, unreadable, links
-        self.walked_folders, self.walked = set(walked_folders), set(walked)
+    def store(self) -> StoredTree:
+        return StoredTree(
+            self.listings, self.unreadable, self.links, sorted(self.walked_folders), sorted(self.walked)
+        )
+
+    def restore(self, stored: StoredTree) -> None:
+        self.listings, self.unreadable, self.links = stored.listings, stored.unreadable, stored.links
+        self.walked_folders, self.walked = set(stored.walked_folders), set(stored.walked)
         self._lookups, self._by_name = {}, {}
         for path in self.walked:
             self._by_name.setdefault(fold(path.rpartition("/")[2]), set()).add(path)
@@ -123,17 +116,23 @@ class Tree:
                     found.append(path)
             yield found
 
+    def is_hidden(self, path: str, flags: int) -> bool:
+        """Whether an entry is vendored, or ignored without a host or a pack expecting that."""
+        if flags & FOLDER and paths.name(path) in _NEVER_WALKED:
+            return True
+        return bool(flags & IGNORED) and not any(map(self._is_expected_to_be_ignored, path.split("/")[-2:]))
+
     def is_walkable(self, path: str, flags: int) -> bool:
         """Whether the walk goes on to an entry of a folder that it has reached."""
         if flags & LINK:
             return False
         if self.scopes.is_empty:
-            return not is_hidden(path, flags)
+            return not self.is_hidden(path, flags)
         if self.scopes.lie_under(path):
             return True
         if self.scopes.hold(path):
             return not (flags & FOLDER and paths.name(path) in _NEVER_WALKED)
-        return not is_hidden(path, flags) and not self._is_passage(paths.parent(path))
+        return not self.is_hidden(path, flags) and not self._is_passage(paths.parent(path))
 
     def _is_passage(self, folder: str) -> bool:
         """Whether a folder is walked only on the way to a scope."""
@@ -145,7 +144,7 @@ class Tree:
             flags = self.listing(paths.parent(part)).get(paths.name(part))
             if flags is None or flags & LINK:
                 return None
-            if is_hidden(part, flags):
+            if self.is_hidden(part, flags):
                 return part
         return None
 

@@ -7,7 +7,8 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from skill_lsp.db.view import NotIndexedError, View
+from skill_lsp.db.stages import NotIndexedError
+from skill_lsp.db.view import View
 from skill_lsp.engine.suppression import suppress
 from skill_lsp.index.flattened_links import flattened_target
 from skill_lsp.index.territory import repository_of
@@ -19,7 +20,7 @@ from skill_lsp.model.settings import Settings
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import FILE_START, Span
 from skill_lsp.rules.api import File, NotAssessedError, Outcome, Problem, Rule
-from skill_lsp.rules.registry import get_rule, pack_of, packs, rules_of
+from skill_lsp.rules.registry import get_pack, get_rule, pack_of, packs, rules_of
 from skill_lsp.syntax.limits import MOST_SUPPRESSED_RULES, MOST_SUPPRESSIONS
 from skill_lsp.syntax.suppressions import find_suppressions
 
@@ -189,7 +190,9 @@ def _severity(settings: Settings, rule: Rule, problem: Problem, shown_as: list[s
         if (level := settings.rules.get(rule_id, "on")) != "on" and level != "off":
             return level
     severity = problem.severity or rule.severity
-    if settings.preset == "strict" and any(pack_of(get_rule(each)) == "checklist" for each in shown_as):
+    if settings.preset == "strict" and any(
+        get_pack(pack_of(get_rule(each))).is_raised_by_strict for each in shown_as
+    ):
         return louder(severity, "warning")
     return severity
 

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from skill_lsp.db.view import CHECK, View
+from skill_lsp.db.stages import CHECK
+from skill_lsp.db.view import View
 from skill_lsp.engine.checking import Result, check_file
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.index.territory import repository_of

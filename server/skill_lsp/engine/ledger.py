@@ -31,10 +31,10 @@ class Ledger:
         for key, askers in self._askers.items():
             (askers.add if key in asked else askers.discard)(path)
 
-    def drop(self, path: str) -> bool:
+    def drop(self, path: str) -> None:
         for askers in self._askers.values():
             askers.discard(path)
-        return self.questions.pop(path, None) is not None
+        self.questions.pop(path, None)
 
     def askers(self, keys: bytes) -> Iterator[str]:
         if len(keys) > 4 * _FEW_KEYS:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from skill_lsp.db.tree import Scopes, Tree
 from skill_lsp.index.roles import TEST_DATA
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import HOST_FOLDERS, MANIFEST_FOLDER
+from skill_lsp.model.roles import HOST_FOLDERS, MANIFEST_FOLDER
 
 _COLLECTIONS = ("skills", "commands", "agents", "rules")
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 
-from skill_lsp.db.view import NotIndexedError, View
+from skill_lsp.db.stages import NotIndexedError
+from skill_lsp.db.view import View
 from skill_lsp.engine.checking import active_rules, run_rules
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import globs
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
-from skill_lsp.rules.api import File, Scorecard
+from skill_lsp.rules.api import File
+from skill_lsp.rules.pack import Scorecard
 from skill_lsp.rules.registry import pack_of, packs
 
 _PARTS = (Kind.SKILL_FILE, Kind.IMPORTED)
@@ -43,7 +45,7 @@ def _score(file: File) -> Scorecard | None:
     rules = active_rules(file)
     active = set(map(pack_of, rules))
     if file.doc.format != "markdown":
-        active &= {"workflow"}  # Its state and knowledge files are the only data that has a card.
+        active &= {pack.name for pack in packs() if pack.scores_data}
     # Conventions come after the checklist, and their own card wins over it.
     scorers = [
         (pack.name, pack.scorecard) for pack in reversed(packs()) if pack.scorecard and pack.name in active

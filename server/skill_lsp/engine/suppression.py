@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.db.view import CHECK
+from skill_lsp.db.stages import REACH
 from skill_lsp.model.edits import Edit, Fix, insert
 from skill_lsp.model.findings import Finding
 from skill_lsp.model.text import Span
@@ -48,7 +48,7 @@ def suppress(file: File, suppressions: list[Suppression], reported: Reported, ju
                 continue
             hits = {index for rule_id in ids for line in lines for index in at.get((rule_id, line), ())}
             silenced |= hits
-            if not hits and ids & judged and file.view.building == CHECK:
+            if not hits and ids & judged and file.view.has_finished(REACH):
                 removal = Fix("Remove the unused suppression", (_removal(file.doc, suppression, span),))
                 needless.append(
                     Problem(span, f"{word} reports nothing here, so this suppression is unused.", (removal,))

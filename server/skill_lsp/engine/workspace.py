@@ -1,54 +1,43 @@
 """A workspace's findings, kept up to date with the least work.
 
-Each file goes through the stages of `index/view.py`. A stage's run on a file leaves facts for other
-files, and the questions that it asked. A change reruns the work whose questions have new answers.
+Each file goes through the stages of `db/stages.py`. A stage's run on a file leaves facts for other files, and
+the questions that it asked. A change reruns the work whose questions have new answers.
+
+`Workspace` owns all of that state. Others read it through `view`, and change it only through these methods.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
-from skill_lsp.db.tree import Entry
-from skill_lsp.db.view import (
-    CHECK,
-    DECLARE,
-    IGNORE_RULES_KEY,
-    INCLUDED_KEY,
-    LINK_UP,
-    LINKS_KEY,
-    REACH,
-    Facts,
-    NotIndexedError,
-    View,
-    content_key,
-    entry_keys,
-    layout_key,
-)
-from skill_lsp.engine.checking import (
-    CRASH_RULE,
-    UNREADABLE_RULE,
-    Result,
-    check_file,
-    describe_crash,
-    findings_on_path,
-)
-from skill_lsp.engine.indexing import crashes_of, facts_of, is_to_be_checked
-from skill_lsp.engine.ledger import Ledger, pack_keys
-from skill_lsp.engine.link_findings import link_findings
+from skill_lsp.db import questions
+from skill_lsp.db.database import Database
+from skill_lsp.db.facts import Facts, FactStore
+from skill_lsp.db.stages import CHECK, DECLARE, LAY_OUT, LINK_UP, REACH, STAGES
+from skill_lsp.db.tree import StoredTree
+from skill_lsp.db.view import View
+from skill_lsp.engine.checking import Result
+from skill_lsp.engine.indexing import facts_of, is_to_be_checked
+from skill_lsp.engine.ledger import pack_keys
+from skill_lsp.engine.path_findings import path_findings
+from skill_lsp.engine.results import results_of
 from skill_lsp.engine.scopes import scopes_for
-from skill_lsp.index.plugins import layout_checksum
-from skill_lsp.index.roles import CHECKED_SUFFIXES
-from skill_lsp.loading.imports import reach_facts
-from skill_lsp.model import globs
-from skill_lsp.model.files import Files
+from skill_lsp.engine.stage_state import StageState
+from skill_lsp.index.plugins import is_manifest
+from skill_lsp.model import globs, paths
+from skill_lsp.model.files import Files, Listing
 from skill_lsp.model.findings import Finding
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import Settings
-from skill_lsp.rules.api import File
+from skill_lsp.rules.known_files import KnownFiles
+from skill_lsp.syntax.formats import indexed_suffixes
 
 MAX_AGENT_FILES = 100_000
-STAGES = (DECLARE, LINK_UP, REACH, CHECK)
+_WHOLE_WORKSPACE = ""
+"""Stands for a path in the stage `REACH`, which runs once."""
+_FOLDERS_WALKED_FOR_A_RUN = 10
+_DOING = {LAY_OUT: "Reading manifests", DECLARE: "Finding agent files", LINK_UP: "Reading references"}
 
 
 class TooManyFilesError(Exception):
@@ -58,131 +47,196 @@ class TooManyFilesError(Exception):
         )
 
 
+class Work(NamedTuple):
+    """What one run of a stage on one file leaves."""
+
+    path: str
+    questions: bytes
+    facts: Facts
+    findings: list[Finding]
+
+
+class StoredState(NamedTuple):
+    """A settled workspace. The lists are by stage."""
+
+    tree: StoredTree
+    facts: list[dict[str, Facts]]
+    questions: list[dict[str, bytes]]
+    findings: dict[str, list[Finding]]
+
+
 class Workspace:
     def __init__(self, files: Files, settings: Settings) -> None:
-        self.view = View(files, settings)
-        self.view.building = DECLARE
-        self.findings: dict[str, list[Finding]] = {}
+        conventions = KnownFiles()
+        self._db = Database(files, conventions.is_expected_to_be_ignored)
+        self._db.building = LAY_OUT
+        self.view = View(self._db, settings, conventions)
+        self._stages = [StageState() for _ in STAGES]
+        self._findings: dict[str, list[Finding]] = {}
+        self._rechecked: set[str] = set()
+        self._named: set[str] = set()
+        self._opened: set[str] = set()
+        self._runs: Counter[int] = Counter()
+        self._walks = [self._db.tree.walk()]
+        self._changed_keys: set[str] = {questions.LINKS_KEY}
+        self._suffixes = indexed_suffixes()
+
+    def with_settings(self, settings: Settings) -> Workspace:
+        """A new workspace over the same files, with the same ones named and open."""
+        other = Workspace(self._db.tree.files, settings)
+        for path in self._named:
+            other.include(path)
+        other.set_opened(self._opened)
+        return other
+
+    # Results
+
+    @property
+    def findings(self) -> Mapping[str, list[Finding]]:
         """By checked file."""
-        self.rechecked: set[str] = set()
-        """Files whose findings may have changed. Whoever publishes them empties this."""
-        self.first: Collection[str] = ()
-        """Files to check before the others."""
-        self.named: set[str] = set()
-        self.opened: set[str] = set()
-        self.runs: Counter[int] = Counter()
-        self.ledgers = [Ledger() for _ in STAGES]
-        self.facts: list[dict[str, Facts]] = [{} for _ in STAGES]
-        self.due: list[dict[str, None]] = [{} for _ in STAGES]
-        self._new_facts: list[dict[str, Facts]] = [{} for _ in STAGES]
-        self._walks = [self.view.tree.walk()]
-        self._changed_keys: set[str] = {LINKS_KEY}
+        return self._findings
 
-    def restore(
-        self,
-        facts: list[dict[str, Facts]],
-        questions: list[dict[str, bytes]],
-        findings: dict[str, list[Finding]],
-    ) -> None:
-        """Take over a settled state, in place of the first walk."""
-        tables: dict[str, dict[str, str]] = {}
-        for by_path in facts:
-            for path, told in by_path.items():
-                for key, value in told.items():
-                    tables.setdefault(key, {})[path] = value
-        self.ledgers = [Ledger(asked) for _, asked in zip(STAGES, questions, strict=True)]
-        self.facts, self.findings, self.rechecked = facts, findings, set(findings)
-        self._walks, self._changed_keys = [], set()
-        self.view.tables, self.view.building = tables, CHECK
+    def agent_files(self) -> list[str]:
+        """Those that are checked or due to be, in order. Complete once the stages before `CHECK` are."""
+        return sorted({*self._findings, *self._stages[CHECK].due})
 
-    def walk(self) -> None:
-        while self._walks:
-            self._walk_one_folder()
+    def results(self, path: str) -> list[Result]:
+        """A file's findings with their fixes. While indexing, only those that are already certain."""
+        return results_of(self.view, path)
+
+    def current_findings(self, path: str) -> list[Finding]:
+        if self._db.building == CHECK and path not in self._stages[CHECK].due:
+            return self._findings.get(path, [])
+        return [result.finding for result in self.results(path)]
+
+    def folder_findings(self) -> list[Finding]:
+        """On folders that could not be listed and symlinks that lead nowhere, which may hide agent files."""
+        return path_findings(self.view, self._db.tree)
+
+    def all_findings(self) -> list[Finding]:
+        by_path = self._findings | {finding.path: [finding] for finding in self.folder_findings()}
+        return [finding for path in sorted(by_path) for finding in by_path[path]]
+
+    def take_rechecked(self) -> set[str]:
+        """The files whose findings may have changed since this was last called."""
+        rechecked, self._rechecked = self._rechecked, set()
+        return rechecked
+
+    # Progress
+
+    @property
+    def is_settled(self) -> bool:
+        return self._db.building == CHECK and not self._stages[CHECK].due
+
+    @property
+    def status(self) -> str:
+        stage = next((stage for stage in _DOING if self._stages[stage].due), CHECK)
+        return f"{_DOING.get(stage, 'Checking')}: {len(self._stages[stage].due):,} files to go"
+
+    @property
+    def backlog(self) -> int:
+        """Roughly how many files stand before the end of the stage being built."""
+        to_declare = len(self._stages[DECLARE].due)
+        if not self._walks:
+            return to_declare or len(self._stages[LINK_UP].due)
+        if self._findings:
+            return to_declare
+        # The first walk may pass many folders before it meets an agent file.
+        return to_declare + len(self._db.tree.walked_folders) // _FOLDERS_WALKED_FOR_A_RUN
+
+    @property
+    def most_due(self) -> int:
+        """How many files wait in the fullest stage."""
+        return max(len(stage.due) for stage in self._stages)
+
+    def run_count(self, stage: int | None = None) -> int:
+        return self._runs.total() if stage is None else self._runs[stage]
+
+    # Changes
 
     def changed(
         self, files: Iterable[str] = (), folders: Iterable[str] = (), ignore_rules: bool = False
     ) -> None:
         """Note files whose content changed and folders whose entries may have."""
-        tree, keys = self.view.tree, self._changed_keys
-        keys.update(map(content_key, files))
+        tree = self._db.tree
+        self._changed_keys.update(map(questions.content_key, files))
         if ignore_rules:
-            keys.add(IGNORE_RULES_KEY)
-            folders = list(tree.listings)
-        links = dict(tree.links) if folders else tree.links
-        for folder in sorted(folders):
-            differing, gone = tree.relist(folder)
-            keys.update(key for path in differing for key in entry_keys(path))
-            for path in gone:
-                self._drop(path)
-            if differing and self._walks:
-                # A walk under way may hold folders that have just gone, so it starts over.
-                self._walk_afresh()
-            elif differing and folder in tree.walked_folders:
-                self._walks.append(tree.walk(folder))
-        if links != tree.links:
-            keys.add(LINKS_KEY)
-        if folders:
+            self._changed_keys.add(questions.IGNORE_RULES_KEY)
+            folders = tree.listings
+        if to_relist := sorted(folders):
+            links = dict(tree.links)
+            for folder in to_relist:
+                self._relist(folder)
+            if links != tree.links:
+                self._changed_keys.add(questions.LINKS_KEY)
             self._update_scopes()
         self._invalidate()
 
     def include(self, path: str) -> None:
         """Check a file or folder that the user named, though it be test data, vendored or ignored."""
-        self.named.add(path)
+        self._named.add(path)
         self._update_scopes()
         self._invalidate()
 
     def set_opened(self, files: Iterable[str]) -> None:
-        """Check these files likewise, for as long as they are open."""
-        self.opened = set(files)
+        """These are checked first, and Markdown among them wherever it lies, for as long as they are open."""
+        self._opened = set(files)
         self._update_scopes()
         self._invalidate()
 
+    def recheck(self, path: str) -> None:
+        """Have a checked file come up in `take_rechecked` once the index is complete."""
+        if path in self._findings:
+            self._stages[CHECK].due[path] = None
+
+    def trim(self, characters: int) -> None:
+        """Bound the memory that parsed text takes."""
+        self._db.trim(characters)
+
+    def _relist(self, folder: str) -> None:
+        tree = self._db.tree
+        differing, gone = tree.relist(folder)
+        self._changed_keys.update(key for path in differing for key in questions.entry_keys(path))
+        for path in gone:
+            self._drop(path)
+        if differing and self._walks:
+            self._walk_afresh()  # A walk under way may hold folders that have just gone.
+        elif differing and folder in tree.walked_folders:
+            self._walks.append(tree.walk(folder))
+
     def _update_scopes(self) -> None:
-        tree = self.view.tree
-        scopes = scopes_for(tree, self.named, self.opened)
+        tree = self._db.tree
+        scopes = scopes_for(tree, self._named, filter(paths.is_markdown, self._opened))
         if scopes == tree.scopes:
             return
         for path in tree.set_scopes(scopes):
             self._drop(path)
-            self._changed_keys.update(entry_keys(path))
-        self._changed_keys |= {INCLUDED_KEY, LINKS_KEY}
+            self._changed_keys.update(questions.entry_keys(path))
+        self._changed_keys |= {questions.SCOPES_KEY, questions.LINKS_KEY}
         self._walk_afresh()
 
-    @property
-    def is_settled(self) -> bool:
-        return self.view.building == CHECK and not self.due[CHECK]
+    def _drop(self, path: str) -> None:
+        for stage in (LAY_OUT, DECLARE, LINK_UP):
+            self._stages[stage].drop(path)
+        self._drop_findings(path)
 
-    @property
-    def status(self) -> str:
-        stage = next((stage for stage in (DECLARE, LINK_UP) if self.due[stage]), CHECK)
-        doing = {DECLARE: "Finding agent files", LINK_UP: "Reading references", CHECK: "Checking"}[stage]
-        return f"{doing}: {len(self.due[stage]):,} files to go"
+    def _drop_findings(self, path: str) -> None:
+        self._stages[CHECK].drop(path)
+        if self._findings.pop(path, None) is not None:
+            self._rechecked.add(path)
 
-    @property
-    def backlog(self) -> int:
-        """Roughly how many files stand before the end of the stage being built."""
-        if self._walks:
-            return len(self.due[DECLARE]) + len(self.view.tree.walked_folders) * (not self.findings) // 10
-        return len(self.due[DECLARE]) or len(self.due[LINK_UP])
+    def _invalidate(self) -> None:
+        """Schedule the work that asked any question whose answer has changed."""
+        if keys := self._changed_keys:
+            self._changed_keys = set()
+            self._db.forget(keys)
+            packed = pack_keys(keys)
+            for stage in self._stages:
+                stage.schedule_askers(packed)
+        unfinished = (stage for stage in STAGES if not self._stages[stage].is_finished)
+        self._db.building = LAY_OUT if self._walks else next(unfinished, CHECK)
 
-    def agent_files(self) -> list[str]:
-        """Those that are checked or due to be, in order. Complete once the stages before `CHECK` are."""
-        return sorted({*self.findings, *self.due[CHECK]})
-
-    def recheck(self, path: str) -> None:
-        """Have a checked file come up in `rechecked` once the index is complete."""
-        if path in self.findings:
-            self.due[CHECK][path] = None
-
-    def check_now(self, path: str) -> None:
-        """Let a file that is due skip the queue. The stages before `CHECK` must be complete."""
-        if path in self.due[CHECK]:
-            self.run(CHECK, path)
-
-    def current_findings(self, path: str) -> list[Finding]:
-        if self.view.building == CHECK and path not in self.due[CHECK]:
-            return self.findings.get(path, [])
-        return [result.finding for result in self.results(path)]
+    # Doing the work
 
     def settle(self, until: int = CHECK + 1) -> None:
         """Finish every stage before `until`."""
@@ -195,158 +249,120 @@ class Workspace:
             self._walk_one_folder()
             return True
         for stage in STAGES[:until]:
-            if due := self.due[stage]:
-                self.view.building = stage
-                path = next((path for path in self.first if path in due), None) if stage == CHECK else None
-                self.run(stage, due.popitem()[0] if path is None else path)
+            if self._stages[stage].due:
+                self._run(stage, self._next_due(stage))
                 return True
-            if self._new_facts[stage] or self._changed_keys:
+            if not self._stages[stage].is_finished or self._changed_keys:
                 self._publish_facts(stage)
                 return True
-        self.view.building = min(until, CHECK) if until < CHECK and any(self.due[until:CHECK]) else CHECK
+        self._invalidate()
         return False
 
+    def check_now(self, path: str) -> None:
+        """Let a file that is due skip the queue. The stages before `CHECK` must be complete."""
+        if path in self._stages[CHECK].due:
+            self._run(CHECK, path)
+
+    def _next_due(self, stage: int) -> str:
+        due = self._stages[stage].due
+        opened = (path for path in self._opened if stage == CHECK and path in due)
+        return next(opened, None) or due.popitem()[0]
+
     def _walk_afresh(self) -> None:
-        self.view.tree.walked_folders.clear()
-        self._walks = [self.view.tree.walk()]
+        self._db.tree.walked_folders.clear()
+        self._walks = [self._db.tree.walk()]
 
     def _walk_one_folder(self) -> None:
-        links = len(self.view.tree.links)
+        link_count = len(self._db.tree.links)
         found = next(self._walks[-1], None)
-        if len(self.view.tree.links) != links:
-            self._changed_keys.add(LINKS_KEY)
+        if len(self._db.tree.links) != link_count:
+            self._changed_keys.add(questions.LINKS_KEY)
         if found is None:
             self._walks.pop()
+            self._changed_keys.add(questions.ALL_FILES_KEY)
             if not self._walks:
                 self._invalidate()
             return
         for path in found:
-            self._changed_keys.add(entry_keys(path)[2])
-            if path.endswith(CHECKED_SUFFIXES):
-                self.due[DECLARE][path] = self.due[LINK_UP][path] = None
+            self._changed_keys.add(questions.name_key(paths.name(path)))
+            if path.endswith(self._suffixes):
+                self._stages[DECLARE].due[path] = self._stages[LINK_UP].due[path] = None
+                if is_manifest(path):
+                    self._stages[LAY_OUT].due[path] = None
 
-    def run(self, stage: int, path: str) -> tuple[Facts, list[Finding] | None, bytes]:
-        """Do one piece of work. Returns the arguments for `record`, for other processes."""
-        view = self.view
-        view.asked = set()
-        self.runs[stage] += 1
-        facts: Facts = {}
-        findings = None
-        if stage == CHECK:
-            findings = [result.finding for result in self.results(path)]
-        elif stage == REACH:
-            facts = reach_facts(view)
-        else:
-            facts = facts_of(view, stage, path)
-        outcome = facts, findings, pack_keys(view.asked)
-        self.record(stage, path, *outcome)
-        return outcome
-
-    def record(
-        self, stage: int, path: str, facts: Facts, findings: list[Finding] | None, questions: bytes
-    ) -> None:
-        self.due[stage].pop(path, None)
-        self.ledgers[stage].record(path, questions)
-        if findings is not None:
-            self.findings[path] = findings
-            self.rechecked.add(path)
-        else:
-            self._new_facts[stage][path] = facts
-        if stage == LINK_UP:
-            if not is_to_be_checked(facts, path) or globs.compiled(self.view.settings.exclude).cover(path):
-                self._drop_findings(path)
-            elif path not in self.findings:
-                self.due[CHECK][path] = None
-            if len(self.due[CHECK]) > MAX_AGENT_FILES:
-                raise TooManyFilesError
-
-    def _drop(self, path: str) -> None:
-        for stage in (DECLARE, LINK_UP):
-            self.due[stage].pop(path, None)
-            if self.ledgers[stage].drop(path):
-                self._new_facts[stage][path] = {}
-        self._drop_findings(path)
-
-    def _drop_findings(self, path: str) -> None:
-        self.due[CHECK].pop(path, None)
-        self.ledgers[CHECK].drop(path)
-        if self.findings.pop(path, None) is not None:
-            self.rechecked.add(path)
+    def _run(self, stage: int, path: str) -> Work:
+        self._db.building, self._db.asked = stage, set()
+        self._runs[stage] += 1
+        facts = {} if stage == CHECK else facts_of(self.view, stage, path)
+        findings = [result.finding for result in self.results(path)] if stage == CHECK else []
+        work = Work(path, pack_keys(self._db.asked), facts, findings)
+        self.merge(stage, work)
+        return work
 
     def _publish_facts(self, stage: int) -> None:
         """Facts become visible a stage at a time, so that no result depends on the order of files."""
-        tables, keys = self.view.tables, self._changed_keys
-        for path, new in self._new_facts[stage].items():
-            old = self.facts[stage].pop(path, {})
-            if new:
-                self.facts[stage][path] = new
-            for key in old.keys() - new.keys():
-                keys.add(key)
-                del tables[key][path]
-                if not tables[key]:
-                    del tables[key]
-            for key, value in new.items():
-                if old.get(key) != value:
-                    keys.add(key)
-                    tables.setdefault(key, {})[path] = value
-        self._new_facts[stage] = {}
-        if stage == LINK_UP and "" not in self.ledgers[REACH].questions:
-            self.due[REACH][""] = None
+        self._changed_keys |= self._stages[stage].publish(self._db.facts)
+        if stage == LINK_UP and not self._stages[REACH].has_run(_WHOLE_WORKSPACE):
+            self._stages[REACH].due[_WHOLE_WORKSPACE] = None
         self._invalidate()
 
-    def _invalidate(self) -> None:
-        if keys := self._changed_keys:
-            self._changed_keys = set()
-            self.view.forget(keys)
-            if layouts := self._changed_layouts(keys):
-                self.view.forget(layouts)
-                keys |= layouts
-            packed = pack_keys(keys)
-            for due, ledger in zip(self.due, self.ledgers, strict=True):
-                due.update(dict.fromkeys(ledger.askers(packed)))
-        unfinished = (stage for stage in STAGES if self.due[stage] or self._new_facts[stage])
-        self.view.building = DECLARE if self._walks else next(unfinished, CHECK)
+    # Sharing the work with other processes
 
-    def _changed_layouts(self, keys: set[str]) -> set[str]:
-        view, changed = self.view, set()
-        for path in [path for path in view.layouts if content_key(path) in keys]:
-            entry = view.tree.lookup(path)[0]
-            if (
-                entry != Entry(path, False)
-                or layout_checksum(view.unlogged_document(path)) != view.layouts[path]
+    def run_share(
+        self, stage: int, is_ours: Callable[[str], bool], on_step: Callable[[], None]
+    ) -> list[Work]:
+        """Run a stage on some of the files that are due, for the other processes to `merge`."""
+        self.settle(until=stage)
+        done = []
+        for path in list(filter(is_ours, self._stages[stage].due)):
+            done.append(self._run(stage, path))
+            on_step()
+        return done
+
+    def merge(self, stage: int, work: Work) -> None:
+        path, to_check = work.path, self._stages[CHECK].due
+        self._stages[stage].record(path, work.questions, work.facts)
+        if stage == CHECK:
+            self._findings[path] = work.findings
+            self._rechecked.add(path)
+        elif stage == LINK_UP:
+            if not is_to_be_checked(work.facts, path) or globs.compiled(self.view.settings.exclude).cover(
+                path
             ):
-                del view.layouts[path]
-                changed.add(layout_key(path))
-        return changed
+                self._drop_findings(path)
+            elif path not in self._findings:
+                to_check[path] = None
+            if len(to_check) > MAX_AGENT_FILES:
+                raise TooManyFilesError
 
-    def results(self, path: str) -> list[Result]:
-        """A file's findings with their fixes. While indexing, only those that are already certain."""
-        view = self.view
-        if globs.compiled(view.settings.exclude).cover(path):
-            return []
-        crashes, results = crashes_of(view, path), []
-        try:
-            file = File(view, path)
-            results = check_file(file) if file.kind is not Kind.OTHER and view.is_file(path) else []
-        except NotIndexedError:
-            return []
-        except Exception as error:
-            crashes.append(f"{describe_crash('Checking', error)}: {error}")
-        return [
-            Result(each, ()) for each in findings_on_path(view.settings, CRASH_RULE, path, crashes)
-        ] + results
+    @property
+    def listings(self) -> Mapping[str, Listing]:
+        """Every folder that has been listed so far."""
+        return self._db.tree.listings
 
-    def folder_findings(self) -> list[Finding]:
-        """Folders that could not be listed and symlinks that lead nowhere, which may hide agent files."""
-        tree, settings = self.view.tree, self.view.settings
-        excluded = globs.compiled(settings.exclude)
-        findings = link_findings(self.view)
-        for folder, fault in tree.unreadable.items():
-            if folder in tree.walked_folders and not excluded.cover(f"{folder}/x"):
-                message = f"The folder {fault}, so nothing in it is checked."
-                findings += findings_on_path(settings, UNREADABLE_RULE, folder, [message])
-        return sorted(findings)
+    def merge_listing(self, folder: str, listing: Listing) -> bool:
+        """Take over the listing that merged work rests on. False if the folder now looks otherwise."""
+        is_same = self._db.tree.listing(folder) == listing
+        self._db.tree.listings[folder] = listing
+        return is_same
 
-    def all_findings(self) -> list[Finding]:
-        by_path = self.findings | {finding.path: [finding] for finding in self.folder_findings()}
-        return [finding for path in sorted(by_path) for finding in by_path[path]]
+    # The cache
+
+    def store(self) -> StoredState:
+        facts, asked = [stage.facts for stage in self._stages], [stage.questions for stage in self._stages]
+        return StoredState(self._db.tree.store(), facts, asked, self._findings)
+
+    def restore(self, stored: StoredState) -> None:
+        """Take over a settled state, in place of the first walk. Changes nothing if it raises."""
+        stages = [
+            StageState(own, asked)
+            for _, own, asked in zip(STAGES, stored.facts, stored.questions, strict=True)
+        ]
+        facts = FactStore()
+        for stage in stages:
+            for path in stage.facts:
+                facts.add(path, stage.facts[path])
+        self._db.tree.restore(stored.tree)
+        self._db.facts, self._db.building = facts, CHECK
+        self._stages, self._findings, self._rechecked = stages, stored.findings, set(stored.findings)
+        self._walks, self._changed_keys = [], set()

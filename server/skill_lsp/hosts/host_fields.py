@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from skill_lsp.hosts.claude import builtins
-from skill_lsp.model.kinds import Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
 
 ValueType = Literal["string", "boolean", "number", "string or list", "list", "map", "any"]
 

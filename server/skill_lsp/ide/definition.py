@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.db.view import DECLARE, View
+from skill_lsp.db.stages import DECLARE
+from skill_lsp.db.view import View
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Location, Range
 from skill_lsp.resolve.resolver import Resolved, references_in, resolve
-from skill_lsp.rules.api import File, PackLink
+from skill_lsp.rules.api import File
+from skill_lsp.rules.pack import PackLink
 from skill_lsp.rules.registry import packs
 from skill_lsp.syntax.markdown.anchors import match_anchor
 

@@ -24,12 +24,10 @@ class Component(NamedTuple):
 
 def components(view: View) -> list[Component]:
     """Those known so far, each under the name that the host lists."""
-    found = [
-        Component(name.kind.value, name.qualified, name.path) for name in all_names(view) if not name.is_alias
-    ]
+    found = [Component(name.kind, name.qualified, name.path) for name in all_names(view) if not name.is_alias]
     found += [
         Component(BUNDLE, one_line(bundle_name(view, folder)), folder)
-        for folder in view.tree.walked_folders
+        for folder in view.all_folders()
         if is_bundle(view, folder) and not is_test_data(view, paths.child(folder, "x"))
     ]
     return sorted(found)

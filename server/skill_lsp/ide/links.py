@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from skill_lsp.db.view import NotIndexedError, View
+from skill_lsp.db.stages import NotIndexedError
+from skill_lsp.db.view import View
 from skill_lsp.ide.definition import target_of
 from skill_lsp.model.kinds import Kind
 from skill_lsp.resolve.resolver import resolved_references
-from skill_lsp.rules.api import File, PackLink
+from skill_lsp.rules.api import File
+from skill_lsp.rules.pack import PackLink
 from skill_lsp.rules.registry import packs
 
 

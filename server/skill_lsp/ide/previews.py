@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from skill_lsp.db.view import NotIndexedError, View
+from skill_lsp.db.stages import NotIndexedError
+from skill_lsp.db.view import View
 from skill_lsp.hosts.host_fields import Field, schema_for
 from skill_lsp.ide.costs import describe_cost
 from skill_lsp.ide.definition import reference_at, target_of

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from skill_lsp.db.view import View
 from skill_lsp.ide.subjects import Subject
-from skill_lsp.ide.variables import declared_at, used_at
 from skill_lsp.index.names import last_part, names_of
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
@@ -45,8 +44,8 @@ def _declarations(view: View, subject: Subject) -> Iterator[_Place]:
     path = subject.path
     if subject.kind == "bundle":
         yield from manifest_names(view, path)
-    elif subject.kind == "variable":
-        yield from declared_at(view, path, subject.text)
+    elif subject.symbol:
+        yield from subject.symbol.declarations()
     elif subject.anchor:
         yield path, view.document(path).anchors[subject.anchor]
     elif view.is_file(path):
@@ -57,8 +56,8 @@ def _declarations(view: View, subject: Subject) -> Iterator[_Place]:
 def _uses(view: View, subject: Subject) -> Iterator[_Place]:
     if subject.kind == "bundle":
         yield from bundle_mentions(view, subject.path)
-    elif subject.kind == "variable":
-        yield from used_at(view, subject.path, subject.text)
+    elif subject.symbol:
+        yield from subject.symbol.uses()
     elif subject.kind == "anchor":
         for path, reference, anchor in anchored_references(view, subject.path):
             if anchor == subject.anchor:

@@ -1,4 +1,4 @@
-"""Renaming a file, heading, skill, command, agent, bundle or playbook input."""
+"""Renaming a file, heading, skill, command, agent, bundle or a pack's symbol."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from skill_lsp.db.tree import fold
 from skill_lsp.db.view import View
 from skill_lsp.hosts.claude import builtins
 from skill_lsp.ide.subjects import Subject
-from skill_lsp.ide.variables import declared_at, used_at, why_not_named, why_not_renamable
 from skill_lsp.index.bundles import SHARED_FOLDERS
 from skill_lsp.index.names import NAMESPACES, Name, last_part, names_ending, names_of
 from skill_lsp.index.roles import role_of
@@ -26,6 +25,7 @@ from skill_lsp.refactor.name_changes import declared_span, name_changes
 from skill_lsp.refactor.plan import complete
 from skill_lsp.refactor.trial import Trial, is_mounted
 from skill_lsp.resolve.bases import is_rooted
+from skill_lsp.rules.pack import PackSymbol
 from skill_lsp.syntax.markdown.anchors import slug
 
 _KEBAB_CASE = r"[a-z0-9]+(?:-[a-z0-9]+)*"
@@ -58,7 +58,7 @@ def check_renamable(view: View, subject: Subject) -> None:
         raise RenameError(
             f"It is not certain that this means {subject.path}. To rename that, start from its file."
         )
-    if subject.kind == "variable" and (reason := why_not_renamable(view, subject.path, subject.text)):
+    if subject.symbol and (reason := subject.symbol.why_not_renamable()):
         raise RenameError(reason)
     if not subject.path:
         raise RenameError("This is the workspace's own folder. Rename it outside the editor.")
@@ -81,8 +81,8 @@ def plan_rename(view: View, subject: Subject, new_name: str) -> Trial:
         raise RenameError("The new name must be one line, with no control characters.")
     if new_name == subject.text:
         return Trial(view, {})
-    if subject.kind == "variable":
-        return _rename_variable(view, subject, new_name)
+    if subject.symbol:
+        return _rename_symbol(view, subject.symbol, new_name)
     start = {"file": _move_file, "anchor": _retitle, "name": _rename_invocable, "bundle": _rename_bundle}
     trial = complete(start[subject.kind](view, subject, new_name))
     _check_outcome(trial)
@@ -211,12 +211,11 @@ def _check_name(kind: Kind, name: str) -> None:
         raise RenameError(f"{name} is not a valid {kind} name. Use {allowed}, {_LONGEST_NAME} at most.")
 
 
-def _rename_variable(view: View, subject: Subject, name: str) -> Trial:
-    if reason := why_not_named(view, subject.path, name):
+def _rename_symbol(view: View, symbol: PackSymbol, name: str) -> Trial:
+    if reason := symbol.why_not_named(name):
         raise RenameError(reason)
-    places = {*declared_at(view, subject.path, subject.text), *used_at(view, subject.path, subject.text)}
-    trial = Trial(view, {}, subject.path)
-    for path, span in places:
+    trial = Trial(view, {}, symbol.path)
+    for path, span in (*symbol.declarations(), *symbol.uses()):
         trial.replace(path, span, name)
     return trial
 

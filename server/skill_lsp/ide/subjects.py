@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from skill_lsp.db.view import View
-from skill_lsp.ide.variables import variable_at
 from skill_lsp.index.bundles import bundle_name, is_bundle, source_folder
 from skill_lsp.index.names import last_part, names_ending, names_of
 from skill_lsp.index.roles import role_of
@@ -17,12 +16,14 @@ from skill_lsp.refactor.mentions import mentions_of
 from skill_lsp.refactor.name_changes import declared_span
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved, resolved_references
+from skill_lsp.rules.pack import PackSymbol
+from skill_lsp.rules.registry import packs
 from skill_lsp.syntax.markdown.anchors import match_anchor
 
 
 class Subject(NamedTuple):
-    kind: Literal["file", "anchor", "name", "bundle", "variable"]
-    """A "file" may be a folder; a "name" is that of a skill, command or agent."""
+    kind: Literal["file", "anchor", "name", "bundle", "symbol"]
+    """A "file" may be a folder; a "name" is that of a skill, command or agent; a "symbol" is a pack's."""
     path: str
     """The file or folder that it is, or that declares it."""
     span: Span
@@ -32,13 +33,17 @@ class Subject(NamedTuple):
     anchor: str = ""
     base: Base | None = None
     """Where the written path of a file starts."""
+    symbol: PackSymbol | None = None
     is_guess: bool = False
     """The reference under the cursor may as well mean something else."""
 
 
 def subject_at(view: View, path: str, offset: int) -> Subject | None:
-    if variable := variable_at(view, path, offset):
-        return Subject("variable", *variable, variable[1].of(view.document(path).text))
+    for pack in packs():
+        if pack.symbol_at and (symbol := pack.symbol_at(view, path, offset)):
+            return Subject(
+                "symbol", symbol.path, symbol.span, symbol.span.of(view.document(path).text), symbol=symbol
+            )
     under = [found for found in resolved_references(view, path) if found.reference.span.touches(offset)]
     if under:
         found = min(under, key=lambda found: not found.reference.span.holds(offset))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.db.view import DECLARE, Facts, FactTable, View, remembered
+from skill_lsp.db.facts import Facts, FactTable
+from skill_lsp.db.stages import DECLARE
+from skill_lsp.db.view import View, remembered
 from skill_lsp.index.plugins import folder_name
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import HOST_FOLDERS, LAYERS
+from skill_lsp.model.roles import HOST_FOLDERS, LAYERS
 
-BUNDLE_USERS = FactTable("bundle", DECLARE)
+BUNDLE_USERS = FactTable[bool]("bundle", DECLARE)
 """By bundle folder: the files that refer to it by its installed path."""
 
 # What a host, or nearly everyone, keeps in `~/.claude/`. A source folder of such a name is no bundle.
@@ -73,7 +75,7 @@ def source_folder(view: View, name: str, near: str) -> str | None:
 def bundle_facts(view: View, path: str) -> Facts:
     """A folder counts as a bundle once an agent file imports from it, or names a file that it has."""
     text = view.document(path).text
-    facts = {}
+    facts: Facts = {}
     for match in _INSTALLED_PATH.finditer(text):
         name, member = match.groups()
         if name in SHARED_FOLDERS or (folder := source_folder(view, name, paths.parent(path))) is None:
@@ -82,5 +84,5 @@ def bundle_facts(view: View, path: str) -> Facts:
         is_import = before.endswith("@~/")
         is_installed = "@" in before or "~" in before or "HOME" in before
         if is_import or (is_installed and view.is_file(paths.child(folder, member))):
-            facts[BUNDLE_USERS.key(folder)] = ""
+            facts |= BUNDLE_USERS.entry(folder, True)
     return facts

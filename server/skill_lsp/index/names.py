@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from skill_lsp.db.view import DECLARE, Facts, FactTable, View
+from skill_lsp.db.facts import Facts, FactTable
+from skill_lsp.db.stages import DECLARE
+from skill_lsp.db.view import View
 from skill_lsp.index.plugins import folder_name, plugin_at
 from skill_lsp.index.roles import aliases
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import INVOCABLE, Kind, Role
+from skill_lsp.model.kinds import INVOCABLE, Kind, kind_named
 from skill_lsp.model.quoting import one_line
-
-NAMES = FactTable("name", DECLARE)
-"""By the last part of a name."""
-NAMESPACES = FactTable("namespace", DECLARE)
-"""By plugin name or command folder, with each member's name in it."""
+from skill_lsp.model.roles import Role
 
 
 class Name(NamedTuple):
@@ -33,6 +30,16 @@ class Name(NamedTuple):
     @property
     def qualified(self) -> str:
         return f"{self.plugin}:{self.name}" if self.plugin else self.name
+
+
+def _load_names(rows: list[list[Any]]) -> list[Name]:
+    return [Name(path, kind_named(kind), *rest) for path, kind, *rest in rows]
+
+
+NAMES = FactTable("name", DECLARE, _load_names)
+"""By the last part of a name."""
+NAMESPACES = FactTable[str]("namespace", DECLARE)
+"""By plugin name or command folder, with each member's name in it."""
 
 
 def last_part(name: str) -> str:
@@ -66,34 +73,32 @@ def names_of(view: View, role: Role) -> list[Name]:
 
 
 def name_facts(view: View, role: Role) -> Facts:
-    facts: Facts = {}
+    by_word: dict[str, list[Name]] = {}
+    members: dict[str, str] = {}
     for name in names_of(view, role):
-        fields = (name.kind, name.name, name.plugin, name.scope, "alias" if name.is_alias else "")
-        key = NAMES.key(last_part(name.name))
-        facts[key] = "\n".join(filter(None, (facts.get(key), "\t".join(map(one_line, fields)))))
+        printable = name._replace(name=one_line(name.name), plugin=one_line(name.plugin))
+        by_word.setdefault(last_part(name.name), []).append(printable)
         folder, colon, member = name.name.partition(":")
         if name.plugin:
-            facts.setdefault(NAMESPACES.key(one_line(name.plugin)), name.name)
+            members.setdefault(printable.plugin, name.name)
         if colon and not name.is_alias:
-            facts.setdefault(NAMESPACES.key(folder), member)
+            members.setdefault(folder, member)
+    facts: Facts = {}
+    for word, names in by_word.items():
+        facts |= NAMES.entry(word, names)
+    for namespace, member in members.items():
+        facts |= NAMESPACES.entry(namespace, member)
     return facts
 
 
 def names_ending(view: View, word: str) -> list[Name]:
-    return sorted(name for path, fact in view.facts(NAMES, word).items() for name in _decode(path, fact))
+    return sorted(name for names in view.facts(NAMES, word).values() for name in names)
 
 
 def all_names(view: View) -> list[Name]:
-    """For editor features and reports. It logs no question, so a rule must not call it."""
-    prefix = NAMES.key("")
-    tables = (table for key, table in view.tables.items() if key.startswith(prefix))
-    return sorted(name for table in tables for path, fact in table.items() for name in _decode(path, fact))
-
-
-def _decode(path: str, fact: str) -> Iterator[Name]:
-    for line in fact.split("\n"):
-        kind, name, plugin, scope, alias = line.split("\t")
-        yield Name(path, Kind(kind), name, plugin, scope, bool(alias))
+    """Those known so far."""
+    by_word = view.all_facts_so_far(NAMES).values()
+    return sorted(name for by_file in by_word for names in by_file.values() for name in names)
 
 
 def nearness(name: Name, path: str) -> tuple[int, int, bool, bool]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from typing import NamedTuple
-from zlib import crc32
 
-from skill_lsp.db.view import View, layout_key, remembered
+from skill_lsp.db.facts import Extract, Facts
+from skill_lsp.db.stages import LAY_OUT
+from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import MANIFEST_FOLDER
+from skill_lsp.model.roles import MANIFEST_FOLDER
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 from skill_lsp.syntax.document import Document
 
@@ -31,24 +32,49 @@ def folder_name(view: View, folder: str) -> str:
     return paths.name(folder) or view.root_name
 
 
-def layout_checksum(document: Document) -> int:
-    """Covers all that this module reads of a manifest."""
+class _Listed(NamedTuple):
+    """A plugin as a manifest or a marketplace entry describes it."""
+
+    name: str
+    source: str
+    components: list[tuple[str, str]]
+    """Each written path, with the default folder of its kind."""
+
+
+class _Layout(NamedTuple):
+    """All of a manifest that decides what other files are. A new version or description changes none of it."""
+
+    own: _Listed
+    entries: list[_Listed]
+    plugin_root: str
+
+
+def _read_layout(document: Document) -> _Layout:
     root = document.data.root
-    owners = [root, *(entries.items if (entries := root.get("plugins")) else ())]
-    values = [owner.get(key) for owner in owners for key in ("name", "source", *COMPONENT_FIELDS)]
-    layout = [value and value.plain() for value in values], root.string("metadata", "pluginRoot")
-    return crc32(ascii(layout).encode())
+    entries = (root.get("plugins") or EMPTY_MAP).items
+    return _Layout(
+        _read_listed(root), list(map(_read_listed, entries)), root.string("metadata", "pluginRoot")
+    )
 
 
-def _manifest(view: View, path: str) -> Node:
-    """Every file's role rests on this, so a new version or description must not count as a change."""
-    entry = view.entry(path)
-    if not entry or entry.outside:
-        return EMPTY_MAP
-    document = view.unlogged_document(entry.path)
-    view.asked.add(layout_key(entry.path))
-    view.layouts.setdefault(entry.path, layout_checksum(document))
-    return document.data.root
+def _read_listed(owner: Node) -> _Listed:
+    components = [
+        (node.text, default)
+        for field, default in COMPONENT_FIELDS.items()
+        for node in (owner.get(field) or EMPTY_MAP).scalars()
+    ]
+    return _Listed(owner.string("name"), owner.string("source"), components)
+
+
+_LAYOUT = Extract("layout", LAY_OUT, _read_layout)
+
+
+def is_manifest(path: str) -> bool:
+    return path.endswith((MANIFEST, MARKETPLACE))
+
+
+def layout_facts(view: View, path: str) -> Facts:
+    return _LAYOUT.entry(path, view.document(path))
 
 
 @remembered
@@ -61,37 +87,27 @@ def plugin_at(view: View, folder: str) -> Plugin | None:
             break
     if not view.is_file(manifest := paths.child(folder, MANIFEST)):
         return listed
-    root = _manifest(view, manifest)
-    components = (listed.components if listed else {}) | _listed_components(root, folder)
-    replaced = frozenset(
-        default
-        for field, default in COMPONENT_FIELDS.items()
-        if (value := root.get(field)) and value.scalars()
-    )
-    return Plugin(folder, root.string("name") or folder_name(view, folder), components, replaced)
+    own = view.extract(_LAYOUT, manifest).own
+    components = (listed.components if listed else {}) | _components_in(folder, own)
+    replaced = frozenset(default for _, default in own.components)
+    return Plugin(folder, own.name or folder_name(view, folder), components, replaced)
 
 
 @remembered
 def _marketplace_plugins(view: View, folder: str) -> dict[str, Plugin]:
-    root = _manifest(view, paths.child(folder, MARKETPLACE))
+    layout = view.extract(_LAYOUT, paths.child(folder, MARKETPLACE))
     plugins: dict[str, Plugin] = {}
-    for entry in entries.items if (entries := root.get("plugins")) else ():
-        written = entry.string("source")
+    for entry in layout.entries:
+        written = entry.source
         if written and "/" not in written and written != ".":
-            written = paths.child(root.string("metadata", "pluginRoot").rstrip("/"), written)
+            written = paths.child(layout.plugin_root.rstrip("/"), written)
         if not written or (source := paths.join(folder, written)) is None:
             continue
-        plugin = plugins.setdefault(
-            source, Plugin(source, entry.string("name") or folder_name(view, source), {})
-        )
-        plugin.components.update(_listed_components(entry, source))
+        plugin = plugins.setdefault(source, Plugin(source, entry.name or folder_name(view, source), {}))
+        plugin.components.update(_components_in(source, entry))
     return plugins
 
 
-def _listed_components(owner: Node, folder: str) -> dict[str, str]:
-    components = {}
-    for field, default in COMPONENT_FIELDS.items():
-        for node in value.scalars() if (value := owner.get(field)) else ():
-            if (path := paths.join(folder, node.text)) is not None:
-                components[path] = default
-    return components
+def _components_in(folder: str, listed: _Listed) -> dict[str, str]:
+    places = ((paths.join(folder, written), default) for written, default in listed.components)
+    return {path: default for path, default in places if path is not None}

@@ -4,19 +4,30 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from skill_lsp.db.view import REACH, FactTable, View, remembered
+from skill_lsp.db.facts import FactTable
+from skill_lsp.db.stages import REACH
+from skill_lsp.db.view import View, remembered
 from skill_lsp.index.bundles import is_bundle, is_home
-from skill_lsp.index.conventions import convention_kind
 from skill_lsp.index.plugins import Plugin, plugin_at
 from skill_lsp.index.territory import is_in_worktree
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import HOST_FOLDERS, MANIFEST_FOLDER, Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import HOST_FOLDERS, MANIFEST_FOLDER, Role
 
-REACHED = FactTable("reached", REACH)
-"""By path: the files that an agent file imports. See `imports.py`."""
+
+class Reach(NamedTuple):
+    """How an imported file is reached."""
+
+    memory_file: str = ""
+    """The one from which a host reaches it with the most hops to spare. Empty if only prompts import it."""
+    hops_left: int = 0
+    """How many more imports that host follows from here. Negative: the file itself is not loaded."""
+
+
+REACHED = FactTable("reached", REACH, lambda fields: Reach(*fields))
+"""By path: the files that an agent file imports. `loading/imports.py` fills it."""
 
 TEST_DATA = frozenset({"fixtures", "__fixtures__", "testdata", "test-data", "test-fixtures", "node_modules"})
-CHECKED_SUFFIXES = (*paths.MARKDOWN_SUFFIXES, ".json", ".yaml", ".yml", ".MD", ".Md")
 
 _MEMORY_HOSTS = {
     "CLAUDE.md": "claude", "CLAUDE.local.md": "claude", "AGENTS.md": "codex", "AGENTS.override.md": "codex",
@@ -131,15 +142,11 @@ def aliases(view: View, path: str) -> list[str]:
 
 @remembered
 def _inner_links(view: View) -> list[tuple[str, str]]:
-    walked = view.tree.walked_folders
-    links = view.symlinks().items()
-    return sorted(
-        (link, target) for link, target in links if target is not None and paths.parent(link) in walked
-    )
+    return sorted((link, target) for link, target in view.symlinks().items() if target is not None)
 
 
 def is_test_data(view: View, path: str) -> bool:
-    return not TEST_DATA.isdisjoint(path.split("/")[:-1]) and not view.is_included(path)
+    return not TEST_DATA.isdisjoint(path.split("/")[:-1]) and not view.scopes().hold(path)
 
 
 def _is_set_aside(view: View, path: str) -> bool:
@@ -169,8 +176,7 @@ def _role_at(view: View, path: str) -> Role:
     kind, host = (
         _markdown_kind(place, path) if paths.is_markdown(path) else (_json_kind(view, place, path), "claude")
     )
-    if kind is Kind.OTHER or path.endswith(".playbook.md"):
-        kind = convention_kind(view, path) or kind
+    kind = view.conventions.kind_of(view, path, kind)
     plugin = place.plugin
     is_listed = plugin is not None and path in plugin.components
     is_manifest = plugin is not None and kind in (Kind.PLUGIN, Kind.HOOKS)

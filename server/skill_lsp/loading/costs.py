@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from skill_lsp.db.view import LINK_UP, View
-from skill_lsp.loading.imports import IMPORTS, WEIGHT, hop_limit, resolved_imports
+from skill_lsp.db.view import View
+from skill_lsp.loading.imports import direct_imports, hop_limit
+from skill_lsp.loading.search import breadth_first
 from skill_lsp.model.spelling import count
 
 Arrival = Literal["loaded", "repeat", "cycle", "too deep"]
@@ -33,32 +33,9 @@ class Cost(NamedTuple):
         return self.own + sum(self.loads.values())
 
 
-def direct_imports(view: View, path: str) -> list[str]:
-    """From the index where it has the file. It lacks ignored files, which a host loads all the same."""
-    if view.building > LINK_UP and view.fact(WEIGHT, path) is not None:
-        fact = view.fact(IMPORTS, path)
-        return fact.split("\n") if fact else []
-    document = view.document(path)
-    if document.format != "markdown" or "@" not in document.text:
-        return []
-    return resolved_imports(view, path)
-
-
-def distances(start: str, onward: Callable[[str], Sequence[str]], limit: int | None) -> dict[str, int]:
-    """The fewest hops to each file within the limit, nearest first."""
-    hops, queue = {start: 0}, deque([start])
-    while queue:
-        path = queue.popleft()
-        for target in onward(path) if hops[path] != limit else ():
-            if target not in hops:
-                hops[target] = hops[path] + 1
-                queue.append(target)
-    return hops
-
-
-def loaded_files(view: View, path: str) -> dict[str, int]:
-    """The file itself and all that it loads, each with its distance."""
-    return distances(path, lambda each: direct_imports(view, each), hop_limit(view, path))
+def loaded_files(view: View, path: str) -> Collection[str]:
+    """The file itself and all that it loads, nearest first."""
+    return breadth_first([path], lambda each: direct_imports(view, each), hop_limit(view, path))
 
 
 def cost_of(view: View, path: str) -> Cost:
@@ -68,7 +45,7 @@ def cost_of(view: View, path: str) -> Cost:
 
 def walk(start: str, onward: Callable[[str], Sequence[str]], limit: int | None = None) -> Iterator[Step]:
     """Depth first, entering each file once, so a graph that doubles at each level stays linear."""
-    within = distances(start, onward, limit)
+    within = breadth_first([start], onward, limit)
     seen: set[str] = set()
     chain: dict[str, None] = {}
     pending = [Step(start, 0, "loaded", True)]

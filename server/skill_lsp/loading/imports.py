@@ -2,78 +2,85 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from skill_lsp.db.view import LINK_UP, REACH, Facts, FactTable, View, remembered
-from skill_lsp.index.roles import REACHED, role_of
+from skill_lsp.db.facts import Facts, FactTable
+from skill_lsp.db.stages import LINK_UP, REACH
+from skill_lsp.db.view import View, remembered
+from skill_lsp.index.roles import REACHED, Reach, role_of
+from skill_lsp.loading.search import Visit, breadth_first
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import PROMPTS, Kind, Role
-from skill_lsp.resolve.bases import imports_strictly
+from skill_lsp.model.kinds import PROMPTS, Kind
+from skill_lsp.model.roles import Role
 from skill_lsp.resolve.resolver import resolved_references
-
-IMPORTS = FactTable("imports", LINK_UP)
-"""By path: the files that it imports, in order. Also all together under "", for `reach_facts`."""
-IMPORTERS = FactTable("importers", LINK_UP)
-"""By target: the files that import it."""
-WEIGHT = FactTable("weight", LINK_UP)
-"""By path: estimated tokens, rounded so that a keystroke seldom changes it."""
 
 HOP_LIMITS = {"claude": 4, "codex": 4, "gemini": 5}
 _ROUNDING = 100
 
 
+class Imports(NamedTuple):
+    targets: list[str]
+    """In order."""
+    is_start: bool
+    """Whether the importing file is loaded in its own right, and not only through an import."""
+    hop_limit: int | None
+
+
+IMPORTS = FactTable("imports", LINK_UP, lambda fields: Imports(*fields))
+"""By path, for the files that import anything."""
+IMPORTERS = FactTable[bool]("importers", LINK_UP)
+"""By target: the files that import it."""
+WEIGHT = FactTable[int]("weight", LINK_UP)
+"""By path: estimated tokens, rounded so that a keystroke seldom changes it."""
+
+
 def import_facts(view: View, role: Role) -> Facts:
-    if not paths.is_markdown(role.path):
+    path = role.path
+    if not paths.is_markdown(path):
         return {}
-    targets = resolved_imports(view, role.path)
-    facts = {WEIGHT.key(role.path): str(_rounded(view.document(role.path).tokens))}
-    if targets:
-        is_memory = role.kind in (Kind.MEMORY, Kind.RULE) and imports_strictly(view, role)
+    facts = WEIGHT.entry(path, _rounded(view.document(path).tokens))
+    if targets := _resolved_imports(view, path):
         is_start = role.kind in PROMPTS and role.kind is not Kind.IMPORTED
-        start = role.host if is_memory else "prompt" if is_start else ""
-        facts[IMPORTS.key(role.path)] = "\n".join(targets)
-        facts[IMPORTS.key("")] = "\n".join([start, *targets])
-        facts |= {IMPORTERS.key(target): "" for target in targets}
+        facts |= IMPORTS.entry(path, Imports(targets, is_start, hop_limit(view, path)))
+        facts |= IMPORTERS.entries(targets, True)
     return facts
 
 
-def resolved_imports(view: View, path: str) -> list[str]:
+def _resolved_imports(view: View, path: str) -> list[str]:
     loaded = (found.resolution.target for found in resolved_references(view, path) if found.loads)
-    return [
-        target for target in dict.fromkeys(loaded) if target and "\n" not in target and view.is_file(target)
-    ]
+    return [target for target in dict.fromkeys(loaded) if target and view.is_file(target)]
 
 
 def reach_facts(view: View) -> Facts:
-    """Every imported file; and for those that a memory file loads, the hops left and that file.
+    """Every file that an agent file imports. Files that only import each other stay out.
 
-    This walks forward from the agent files, so files that only import each other stay out.
+    These facts feed back into `LINK_UP`: a reached file is indexed, and one reached from a memory file takes its
+    imports from its own folder alone. That settles, on the same result from any earlier state. Being reached
+    changes only a file's own imports, so after one round the files one hop from a start have their final
+    imports, after two rounds those two hops away, and so on.
     """
-    edges = {path: fact.split("\n") for path, fact in view.facts_so_far(IMPORTS, "").items()}
-    starts = sorted(path for path, (start, *_) in edges.items() if start)
-    reached: dict[str, str] = {}
+    graph = {path: facts[path] for path, facts in view.all_facts_so_far(IMPORTS).items()}
 
-    def targets_of(path: str) -> list[str]:
+    def onward(path: str) -> list[str]:
+        if path in graph:
+            return graph[path].targets
         # Reading ahead into a file that is not linked up yet spares a whole round for each hop of a chain.
-        if path not in edges and paths.is_markdown(path) and not view.facts_so_far(WEIGHT, path):
-            edges[path] = ["", *resolved_imports(view, path)]
-        return edges.get(path, [""])[1:]
+        is_unindexed = paths.is_markdown(path) and not view.facts_so_far(WEIGHT, path)
+        return _resolved_imports(view, path) if is_unindexed else []
 
-    for limit in sorted(set(HOP_LIMITS.values()), reverse=True):
-        queue = deque((path, limit, path) for path in starts if HOP_LIMITS.get(edges[path][0]) == limit)
-        while queue:
-            path, hops_left, memory = queue.popleft()
-            for target in targets_of(path):
-                if target not in reached or int(reached[target].partition("\t")[0]) < hops_left - 1:
-                    reached[target] = f"{hops_left - 1}\t{memory}"
-                    queue.append((target, hops_left - 1, memory))
-    pending = starts
-    while pending:
-        targets = {target for path in pending for target in targets_of(path)}
-        pending = [target for target in targets if target not in reached]
-        reached |= dict.fromkeys(pending, "")
-    return {REACHED.key(path): fact for path, fact in reached.items()}
+    starts = sorted(path for path, imports in graph.items() if imports.is_start)
+    reached = {path: Reach() for path, visit in breadth_first(starts, onward).items() if visit.hops}
+    limits = {limit for path in starts if (limit := graph[path].hop_limit) is not None}
+    for limit in sorted(limits, reverse=True):
+        memory_files = [path for path in starts if graph[path].hop_limit == limit]
+        for path, visit in breadth_first(memory_files, onward).items():
+            known, reach = reached.get(path, Reach()), Reach(visit.start, limit - visit.hops)
+            if visit.hops and (not known.memory_file or known.hops_left < reach.hops_left):
+                reached[path] = reach
+    facts: Facts = {}
+    for path, reach in reached.items():
+        facts |= REACHED.entry(path, reach)
+    return facts
 
 
 def hop_limit(view: View, path: str) -> int | None:
@@ -82,19 +89,27 @@ def hop_limit(view: View, path: str) -> int | None:
     return HOP_LIMITS.get(role.host) if role.kind in (Kind.MEMORY, Kind.RULE) else None
 
 
-def hops_left(view: View, path: str) -> tuple[int, str] | None:
-    """How many more imports the host follows from here, and from which memory file. Negative: not loaded."""
+def reach_of(view: View, path: str) -> Reach | None:
+    """None unless a memory file is, or leads to, this file."""
     view.require(REACH)
     if (limit := hop_limit(view, path)) is not None:
-        return limit, path
-    hops, _, memory = view.facts(REACHED, path).get("", "").partition("\t")
-    return (int(hops), memory) if hops else None
+        return Reach(path, limit)
+    return next((reach for reach in view.facts(REACHED, path).values() if reach.memory_file), None)
 
 
 def imports_of(view: View, path: str) -> list[str]:
     view.require(REACH)
-    fact = view.fact(IMPORTS, path)
-    return fact.split("\n") if fact else []
+    imports = view.fact(IMPORTS, path)
+    return imports.targets if imports else []
+
+
+def direct_imports(view: View, path: str) -> list[str]:
+    """Like `imports_of`, also while indexing and for an ignored file, which a host loads all the same."""
+    if view.has_finished(LINK_UP) and view.fact(WEIGHT, path) is not None:
+        imports = view.fact(IMPORTS, path)
+        return imports.targets if imports else []
+    document = view.document(path)
+    return _resolved_imports(view, path) if document.format == "markdown" and "@" in document.text else []
 
 
 def importers_of(view: View, path: str) -> list[str]:
@@ -102,21 +117,15 @@ def importers_of(view: View, path: str) -> list[str]:
     return sorted(view.facts(IMPORTERS, path))
 
 
-def loaded_by(view: View, path: str) -> Iterator[str]:
-    """Every file that a file loads, directly or not: once each, nearest first."""
-    seen, queue = {path}, deque([path])
-    while queue:
-        for target in imports_of(view, queue.popleft()):
-            if target not in seen:
-                seen.add(target)
-                queue.append(target)
-                yield target
+def loaded_by(view: View, path: str) -> list[str]:
+    """Every other file that a file loads, directly or not, nearest first."""
+    return list(breadth_first([path], lambda each: imports_of(view, each)))[1:]
 
 
 def weight_of(view: View, path: str) -> int:
     """Estimated tokens to the nearest hundred."""
-    fact = view.fact(WEIGHT, path)
-    return int(fact) if fact is not None else _rounded(view.document(path).tokens)
+    weight = view.fact(WEIGHT, path)
+    return _rounded(view.document(path).tokens) if weight is None else weight
 
 
 def _rounded(tokens: int) -> int:
@@ -124,23 +133,16 @@ def _rounded(tokens: int) -> int:
 
 
 @remembered
-def _next_steps_to(view: View, path: str) -> dict[str, str]:
-    """For each file that loads `path`, its first step on a shortest way there."""
-    steps: dict[str, str] = {}
-    queue = deque([path])
-    while queue:
-        for importer in importers_of(view, current := queue.popleft()):
-            if importer not in steps:
-                steps[importer] = current
-                queue.append(importer)
-    return steps
+def _ways_to(view: View, path: str) -> dict[str, Visit]:
+    """Searched backwards, so each file's `previous` is its next step towards `path`."""
+    return breadth_first([path], lambda each: importers_of(view, each))
 
 
 def cycle_through(view: View, path: str, target: str) -> list[str] | None:
     """The shortest cycle that the import of `target` by `path` lies on, from `path` back to `path`."""
-    if target != path and not (imports_of(view, target) and target in _next_steps_to(view, path)):
+    if target != path and not (imports_of(view, target) and target in _ways_to(view, path)):
         return None
     chain = [path, target]
     while chain[-1] != path:
-        chain.append(_next_steps_to(view, path)[chain[-1]])
+        chain.append(_ways_to(view, path)[chain[-1]].previous)
     return chain

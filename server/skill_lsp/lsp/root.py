@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from skill_lsp.db.view import REACH, View
+from skill_lsp.db.stages import REACH
+from skill_lsp.db.view import View
 from skill_lsp.disk.files import Change
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import Workspace
@@ -39,6 +40,8 @@ class Root:
         self.buffers: dict[str, Buffer] = {}
         self.unanswered: set[str] = set()
         """Open files whose latest version has had no diagnostics yet."""
+        self.to_show_again: set[str] = set()
+        """Files whose findings are the same, but may now be shown otherwise. The worker empties this."""
         self.rewritten: set[str] = set()
         """Files whose text has changed, in a buffer or on disk. The worker empties this."""
         self.shown_folders: dict[str, str] = {}
@@ -50,7 +53,6 @@ class Root:
         self._saved: dict[str, Source] = {}
         self.project = Project(folder, editor_settings)
         self.project.load_cache()
-        self.workspace.first = self.buffers
 
     @property
     def workspace(self) -> Workspace:
@@ -70,6 +72,10 @@ class Root:
         self.buffers.pop(path, None)
         self._unsynced.add(path)
         self.unanswered.discard(path)
+        self.to_show_again.add(path)
+
+    def show_all_again(self) -> None:
+        self.to_show_again.update(self.workspace.findings)
 
     def sync(self) -> None:
         """Hand the noted edits to the workspace."""
@@ -92,7 +98,7 @@ class Root:
                 () if is_same else [path], () if was_open and buffer else list(paths.ancestors(path))
             )
             if not (was_open and buffer):
-                self.workspace.set_opened(filter(paths.is_markdown, self.buffers))
+                self.workspace.set_opened(self.buffers)
             if path == CONFIG_FILE:
                 self.configure(self._editor_settings)
 
@@ -112,8 +118,7 @@ class Root:
         self.project.configure(editor_settings)
         if self.workspace is not previous:
             self.refusal = ""
-            self.workspace.first = self.buffers
-            self.workspace.rechecked.update(previous.findings)
+            self.to_show_again.update(previous.findings)
             self.unanswered.update(self.buffers)
 
     async def look_at_disk(self) -> None:

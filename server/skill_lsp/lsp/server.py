@@ -13,7 +13,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from skill_lsp.db.view import REACH
+from skill_lsp.db.stages import REACH
 from skill_lsp.disk.roots import find_root, has_marker
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.lsp import uris
@@ -21,7 +21,7 @@ from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import Protocol, read_messages
 from skill_lsp.lsp.worker import Worker
-from skill_lsp.model.kinds import HOST_FOLDERS
+from skill_lsp.model.roles import HOST_FOLDERS
 
 FEATURES = (
     "lifecycle",
@@ -95,7 +95,6 @@ class Server(Connection):
             place = Place(root, root.path_of(uri) or "")
         if place:
             place.root.sync()
-            place.view.asked = set()
         return place
 
     async def indexed_place(self, uri: str, stage: int = REACH) -> Place | None:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from lsprotocol import types
 
-from skill_lsp.db.view import CHECK
+from skill_lsp.db.stages import CHECK, REACH
 from skill_lsp.engine.workspace import TooManyFilesError
 from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.diagnostics import Publisher, RootAt
@@ -79,11 +79,12 @@ class Worker:
             edited = set(root.unanswered)
             self._answer_edits()
             has_more = root.workspace.step()
-            while root.workspace.rechecked:
-                path = root.workspace.rechecked.pop()
+            root.to_show_again |= root.workspace.take_rechecked()
+            while root.to_show_again:
+                path = root.to_show_again.pop()
                 others_changed |= path not in edited
                 self.publisher.publish(path)
-            root.view.trim(_HELD_CHARACTERS)
+            root.workspace.trim(_HELD_CHARACTERS)
             if not has_more:
                 break
             if progress.show(root.workspace) and not self.is_busy:
@@ -108,7 +109,7 @@ class Worker:
         while workspace.backlog <= _SHORT_BACKLOG and workspace.step(CHECK):
             pass
         for path in list(root.unanswered):
-            if workspace.view.building < CHECK and path != CONFIG_FILE:
+            if not workspace.view.has_finished(REACH) and path != CONFIG_FILE:
                 self.publisher.publish(path, [result.finding for result in workspace.results(path)])
                 workspace.recheck(path)
                 continue

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from skill_lsp.model.text import Range
@@ -28,6 +29,9 @@ class Finding(NamedTuple):
     also: tuple[str, ...] = ()
     fix: Safety | None = None
     related: tuple[Related, ...] = ()
+
+
+FindingsByFile = Mapping[str, list[Finding]]
 
 
 def louder(first: Severity, second: Severity) -> Severity:

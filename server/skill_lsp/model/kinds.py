@@ -1,90 +1,90 @@
-"""Kinds of file, and where a file stands among the folders that hosts know."""
+"""Kinds of file. Those that hosts read are declared here, and a pack declares its own."""
 
 from __future__ import annotations
 
-from enum import StrEnum
-from typing import NamedTuple
+from collections.abc import Callable, Container
+from typing import ClassVar
 
 
-class Kind(StrEnum):
-    SKILL = "skill"
-    SKILL_FILE = "skill file"
-    COMMAND = "command"
-    AGENT = "agent"
-    RULE = "rule"
-    STYLE = "output style"
-    MEMORY = "memory file"
-    BUNDLE_FILE = "bundle file"
-    IMPORTED = "imported file"
-    STRAY = "stray file"
+class Kind(str):
+    """Its text is what users see. There is one object for each text, so kinds can be compared with `is`."""
+
+    SKILL: ClassVar[Kind]
+    SKILL_FILE: ClassVar[Kind]
+    COMMAND: ClassVar[Kind]
+    AGENT: ClassVar[Kind]
+    RULE: ClassVar[Kind]
+    STYLE: ClassVar[Kind]
+    MEMORY: ClassVar[Kind]
+    BUNDLE_FILE: ClassVar[Kind]
+    IMPORTED: ClassVar[Kind]
+    STRAY: ClassVar[Kind]
     """Markdown in a place where a host looks for something else."""
-    PLUGIN = "plugin manifest"
-    MARKETPLACE = "marketplace"
-    HOOKS = "hooks"
-    SETTINGS = "settings"
-    RESEARCH = "research file"
-    PLAYBOOK = "playbook"
-    PLAYBOOK_CASE = "playbook case"
-    SCENARIO = "scenario"
-    WORKFLOW = "workflow"
-    WORKFLOW_STATE = "workflow state"
-    WORKFLOW_LOG = "workflow log"
-    WORKFLOW_OUTPUT = "workflow output"
-    KNOWLEDGE = "domain knowledge"
-    OTHER = "other"
+    PLUGIN: ClassVar[Kind]
+    MARKETPLACE: ClassVar[Kind]
+    HOOKS: ClassVar[Kind]
+    SETTINGS: ClassVar[Kind]
+    OTHER: ClassVar[Kind]
     """A link target that gets no findings."""
+
+    is_prompt: bool
+    """Markdown that an agent reads as instructions."""
+    is_entry: bool
+    """A prompt that is loaded without another file leading there."""
+
+    def __reduce__(self) -> tuple[Callable[[str], Kind], tuple[str]]:
+        return kind_named, (str(self),)
+
+
+_KINDS: dict[str, Kind] = {}
+
+
+def declare_kind(text: str, *, is_prompt: bool = False, is_entry: bool = False) -> Kind:
+    if text in _KINDS:
+        raise ValueError(f"The kind {text} is declared twice")
+    kind = _KINDS[text] = Kind(text)
+    kind.is_prompt, kind.is_entry = is_prompt or is_entry, is_entry
+    return kind
+
+
+def kind_named(text: str) -> Kind:
+    return _KINDS[text]
+
+
+Kind.SKILL = declare_kind("skill", is_entry=True)
+Kind.SKILL_FILE = declare_kind("skill file", is_prompt=True)
+Kind.COMMAND = declare_kind("command", is_entry=True)
+Kind.AGENT = declare_kind("agent", is_entry=True)
+Kind.RULE = declare_kind("rule", is_entry=True)
+Kind.STYLE = declare_kind("output style", is_entry=True)
+Kind.MEMORY = declare_kind("memory file", is_entry=True)
+Kind.BUNDLE_FILE = declare_kind("bundle file", is_prompt=True)
+Kind.IMPORTED = declare_kind("imported file", is_prompt=True)
+Kind.STRAY = declare_kind("stray file")
+Kind.PLUGIN = declare_kind("plugin manifest")
+Kind.MARKETPLACE = declare_kind("marketplace")
+Kind.HOOKS = declare_kind("hooks")
+Kind.SETTINGS = declare_kind("settings")
+Kind.OTHER = declare_kind("other")
+
+
+class Kinds(Container[Kind]):
+    """A set of kinds by a test, so that it takes in those that packs declare later."""
+
+    def __init__(self, holds: Callable[[Kind], bool]) -> None:
+        self._holds = holds
+
+    def __contains__(self, kind: object) -> bool:
+        return isinstance(kind, Kind) and self._holds(kind)
+
+    def __or__(self, other: Container[Kind]) -> Kinds:
+        return Kinds(lambda kind: kind in self or kind in other)
+
+    def __sub__(self, other: Container[Kind]) -> Kinds:
+        return Kinds(lambda kind: kind in self and kind not in other)
 
 
 INVOCABLE = frozenset({Kind.SKILL, Kind.COMMAND, Kind.AGENT})
-PROMPTS = INVOCABLE | {
-    Kind.SKILL_FILE, Kind.RULE, Kind.STYLE, Kind.MEMORY, Kind.BUNDLE_FILE, Kind.IMPORTED, Kind.PLAYBOOK,
-}  # fmt: skip
-"""Markdown that an agent reads as instructions."""
 MANIFESTS = frozenset({Kind.PLUGIN, Kind.MARKETPLACE, Kind.HOOKS, Kind.SETTINGS})
-EVERY_KIND = frozenset(Kind) - {Kind.OTHER}
-
-HOST_FOLDERS = {
-    ".claude": "claude", ".agents": "agents", ".codex": "codex", ".gemini": "gemini", ".cursor": "cursor",
-    ".github": "copilot", ".copilot": "copilot", ".opencode": "opencode", ".kiro": "kiro", ".windsurf": "windsurf",
-    ".qwen": "qwen", ".trae": "trae", ".roo": "roo", ".agent": "antigravity", ".factory": "factory",
-    ".codebuddy": "codebuddy",
-}  # fmt: skip
-MANIFEST_FOLDER = ".claude-plugin"
-LAYERS = ("spec", "context", "prompts")
-"""The layers of a Gradient bundle, lowest first."""
-
-
-class Role(NamedTuple):
-    """Folders are None where the file lies in no such thing; "" is the workspace root."""
-
-    path: str
-    kind: Kind
-    host: str = "claude"
-    """A value of `HOST_FOLDERS`. Source layouts are taken to be Claude Code's."""
-    collection: str | None = None
-    """The `skills/`, `commands/`, `agents/` or `rules/` folder that holds it."""
-    host_folder: str | None = None
-    """The `.claude/` or the like that it is installed in."""
-    plugin: str | None = None
-    """The enclosing plugin, even where the plugin would not load this file."""
-    skill: str | None = None
-    bundle: str | None = None
-    project: str = ""
-    """The folder that holds its host folder, else the root."""
-    in_plugin: bool = False
-    """A part of `plugin` itself, rather than a translation or a project file beside it."""
-    seen_as: str = ""
-    """The symlink through which a host finds it, else its own path."""
-
-    @property
-    def is_loaded(self) -> bool:
-        """Whether a host reads it from here, as opposed to a source collection that gets installed later."""
-        return self.in_plugin or self.host_folder is not None or self.kind is Kind.MEMORY
-
-    @property
-    def layer(self) -> str | None:
-        """Its Gradient layer, if it lies in one."""
-        if self.bundle is None:
-            return None
-        first, slash, _ = self.path[len(self.bundle) :].lstrip("/").partition("/")
-        return first if slash and first in LAYERS else None
+PROMPTS = Kinds(lambda kind: kind.is_prompt)
+EVERY_KIND = Kinds(lambda kind: kind is not Kind.OTHER)

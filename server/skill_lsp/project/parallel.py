@@ -1,7 +1,7 @@
 """A large cold run on several cores.
 
 Each process takes a share of the files through every stage, so a file is parsed only once, and they
-swap outcomes between stages. Work that a process fails to deliver simply stays due.
+swap results between stages. Work that a process fails to deliver simply stays due.
 """
 
 from __future__ import annotations
@@ -12,16 +12,27 @@ import os
 import signal
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import NamedTuple
 from zlib import crc32
 
-from skill_lsp.db.view import CHECK, DECLARE, LINK_UP
-from skill_lsp.disk.files import UNSURE
+from skill_lsp.db.stages import CHECK, DECLARE, LINK_UP
+from skill_lsp.disk.files import UNSURE, Seen
+from skill_lsp.engine.workspace import Work
+from skill_lsp.model.files import Listing
 from skill_lsp.project.project import Project
 
 _FILES_FOR_A_PROCESS = 150
 _MOST_PROCESSES = 6
 _SHARED_STAGES = (DECLARE, LINK_UP, CHECK)
+
+
+class _Delivery(NamedTuple):
+    """One process's share of a stage, and what it read on the way."""
+
+    done: list[Work]
+    files: dict[str, Seen]
+    listings: dict[str, Listing]
+    folder_statuses: dict[str, str]
 
 
 def process_count(files: int) -> int:
@@ -49,14 +60,15 @@ def share_work(project: Project, processes: int, until: int, on_step: Callable[[
                 theirs.close()
             for stage in stages:
                 own = _run_share(project, stage, 0, processes, on_step)
-                deliveries = [pipe.recv() for pipe in pipes]
-                others = [outcome for outcomes, _ in deliveries for outcome in outcomes]
-                for pipe in pipes if stage != stages[-1] else ():
-                    pipe.send(own + others)
-                for _, seen in deliveries:
-                    _merge_seen(project, *seen)
-                for outcome in others:
-                    workspace.record(stage, *outcome)
+                deliveries: list[_Delivery] = [pipe.recv() for pipe in pipes]
+                others = [work for delivery in deliveries for work in delivery.done]
+                if stage != stages[-1]:
+                    for pipe in pipes:
+                        pipe.send(own + others)
+                for delivery in deliveries:
+                    _watch_what_was_read(project, delivery)
+                for work in others:
+                    workspace.merge(stage, work)
     finally:
         for worker in workers:
             worker.kill()
@@ -69,50 +81,34 @@ def _work(
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     for inherited in parents:
         inherited.close()
-    disk, tree = project.disk, project.view.tree
-    known = set(tree.listings)
+    disk, workspace = project.disk, project.workspace
+    known = set(workspace.listings)
     # The parent meets the same fault when it does this share, and reports it.
     with contextlib.suppress(Exception):
         for stage in stages:
-            outcomes = _run_share(project, stage, share, shares, lambda: None)
-            listed = {folder: tree.listings[folder] for folder in tree.listings.keys() - known}
-            statuses = {folder: disk.folders.get(folder, UNSURE) for folder in listed}
-            pipe.send((outcomes, (disk.files, statuses, listed, project.view.layouts)))
-            for outcome in pipe.recv():
-                project.workspace.record(stage, *outcome)
+            done = _run_share(project, stage, share, shares, lambda: None)
+            listings = {folder: workspace.listings[folder] for folder in workspace.listings.keys() - known}
+            statuses = {folder: disk.folders.get(folder, UNSURE) for folder in listings}
+            pipe.send(_Delivery(done, disk.files, listings, statuses))
+            for work in pipe.recv():
+                workspace.merge(stage, work)
     os._exit(0)
 
 
 def _run_share(
     project: Project, stage: int, share: int, shares: int, on_step: Callable[[], None]
-) -> list[Any]:
-    workspace = project.workspace
-    workspace.settle(until=stage)
-    workspace.view.building = stage
-    outcomes = []
-    for path in [path for path in workspace.due[stage] if crc32(os.fsencode(path)) % shares == share]:
-        outcomes.append((path, *workspace.run(stage, path)))
-        on_step()
-    return outcomes
+) -> list[Work]:
+    return project.workspace.run_share(
+        stage, lambda path: crc32(os.fsencode(path)) % shares == share, on_step
+    )
 
 
-def _merge_seen(
-    project: Project,
-    files: dict[str, Any],
-    folders: dict[str, str],
-    listings: dict[str, Any],
-    layouts: dict[str, int],
-) -> None:
+def _watch_what_was_read(project: Project, delivery: _Delivery) -> None:
     """What another process read must be watched too, or the cache would outlive a change to it."""
-    for path, checksum in layouts.items():
-        if project.view.layouts.setdefault(path, checksum) != checksum:
-            project.view.layouts[path] = -1
-    for path, seen in files.items():
-        project.disk.note(path, seen)
-    for folder, listing in listings.items():
-        if (
-            project.view.tree.listing(folder) != listing
-            or project.disk.folders.get(folder) != folders[folder]
-        ):
-            project.view.tree.listings[folder] = listing
-            project.disk.folders[folder] = UNSURE
+    disk = project.disk
+    for path, seen in delivery.files.items():
+        disk.note(path, seen)
+    for folder, listing in delivery.listings.items():
+        is_same = project.workspace.merge_listing(folder, listing)
+        if not is_same or disk.folders.get(folder) != delivery.folder_statuses[folder]:
+            disk.folders[folder] = UNSURE

@@ -55,10 +55,7 @@ class Project:
         settings, mounts = self._mounted(self._last_good.over(own_settings))
         if settings != self.view.settings or mounts != self.disk.mounts:
             self.disk.mounts = mounts
-            previous, self.workspace = self.workspace, Workspace(self.overlay, settings)
-            for path in previous.named:
-                self.workspace.include(path)
-            self.workspace.set_opened(previous.opened)
+            self.workspace = self.workspace.with_settings(settings)
             self._runs_when_stored = None
 
     def _mounted(self, settings: Settings) -> tuple[Settings, dict[str, str]]:
@@ -77,7 +74,7 @@ class Project:
 
     def load_cache(self) -> None:
         """Before any work: take over the last stored state, and note what has changed on disk since."""
-        if self.overlay.sources or not self.view.tree.scopes.is_empty:
+        if self.overlay.sources or not self.view.scopes().is_empty:
             return
         if not (content := cache.load(self._cache_key())):
             return
@@ -94,12 +91,12 @@ class Project:
 
     def store_cache(self) -> bool:
         """Only a settled state that rests on the disk alone, and only when it would save more than it costs."""
-        runs, overlay = self.workspace.runs.total(), self.overlay
+        runs, overlay = self.workspace.run_count(), self.overlay
         if self._runs_when_stored is not None:
             spared = (runs - self._runs_when_stored) + self.disk.rereads / _REREADS_FOR_A_RUN
             if spared <= len(self.workspace.findings) / _FILES_STORED_FOR_A_RUN:
                 return False
-        if not self.workspace.is_settled or not self.view.tree.scopes.is_empty:
+        if not self.workspace.is_settled or not self.view.scopes().is_empty:
             return False
         if overlay.origins or overlay.folders:
             return False

@@ -9,37 +9,30 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from skill_lsp.db.tree import StoredTree
 from skill_lsp.disk.files import DiskFiles, Seen
-from skill_lsp.engine.workspace import Workspace
+from skill_lsp.engine.workspace import StoredState, Workspace
 from skill_lsp.model.findings import Finding, Related
 from skill_lsp.model.text import Range
 
 
 def encode(disk: DiskFiles, workspace: Workspace) -> bytes:
-    tree = workspace.view.tree
+    stored = workspace.store()
+    # Many findings differ only in their place, so each row is a range and an index into `kinds`.
     kinds: dict[tuple[Any, ...], int] = {}
     findings = {
         path: [number for found in each for number in (*found.range, kinds.setdefault(found[2:], len(kinds)))]
-        for path, each in workspace.findings.items()
+        for path, each in stored.findings.items()
     }
     state = {
         "disk": [disk.files, disk.folders, disk.links],
-        "tree": [
-            tree.listings,
-            tree.unreadable,
-            tree.links,
-            sorted(tree.walked_folders),
-            sorted(tree.walked),
-        ],
-        "facts": workspace.facts,
-        "layouts": workspace.view.layouts,
+        "tree": stored.tree,
+        "facts": stored.facts,
         "kinds": list(kinds),
         "findings": findings,
-        "questions": [
-            {path: len(asked) for path, asked in ledger.questions.items()} for ledger in workspace.ledgers
-        ],
+        "questions": [{path: len(asked) for path, asked in stage.items()} for stage in stored.questions],
     }
-    questions = (asked for ledger in workspace.ledgers for asked in ledger.questions.values())
+    questions = (asked for stage in stored.questions for asked in stage.values())
     return b"".join([json.dumps(state, separators=(",", ":")).encode(), b"\n", *questions])
 
 
@@ -72,9 +65,5 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
         {path: content[position : (position := position + length)] for path, length in lengths.items()}
         for lengths in state["questions"]
     ]
-    listings, unreadable, tree_links, walked_folders, walked = state["tree"]
-    layouts = dict(state["layouts"])
-    workspace.restore(state["facts"], questions, findings)
-    workspace.view.layouts = layouts
-    workspace.view.tree.restore(listings, unreadable, tree_links, walked_folders, walked)
+    workspace.restore(StoredState(StoredTree(*state["tree"]), state["facts"], questions, findings))
     disk.files, disk.folders, disk.links = seen, folders, links

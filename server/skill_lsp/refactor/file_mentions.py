@@ -8,7 +8,8 @@ from skill_lsp.db.view import View
 from skill_lsp.index.roles import is_test_data, role_of
 from skill_lsp.index.territory import territory_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
 from skill_lsp.refactor.search import files_holding
 from skill_lsp.refactor.trial import Trial
 from skill_lsp.resolve.misses import SAMPLE_FOLDERS

@@ -50,7 +50,7 @@ class OldNames:
     def other_files(self) -> list[str]:
         """Source code and the like, which no rename edits. By their paths before the change."""
         view, home = self._trial.before, territory_of(self._trial.before, self._trial.subject)
-        unsearched = (path for path in view.tree.walked if self.words and not is_searched(view, path))
+        unsearched = (path for path in view.all_files() if self.words and not is_searched(view, path))
         return sorted(path for path in unsearched if territory_of(view, path) == home)
 
     def in_text(self, path: str, text: str, settled: bytearray | None = None) -> Iterator[Leftover]:

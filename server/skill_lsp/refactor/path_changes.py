@@ -8,7 +8,8 @@ from itertools import chain
 
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import MANIFEST_FOLDER, MANIFESTS, Role
+from skill_lsp.model.kinds import MANIFESTS
+from skill_lsp.model.roles import MANIFEST_FOLDER, Role
 from skill_lsp.model.source import from_text
 from skill_lsp.refactor.search import (
     firm_references,

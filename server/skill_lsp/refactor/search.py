@@ -6,15 +6,17 @@ import re
 from collections.abc import Iterable, Iterator
 
 from skill_lsp.db.view import View, remembered
-from skill_lsp.index.roles import CHECKED_SUFFIXES, placed_role, role_of
+from skill_lsp.index.roles import placed_role, role_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import HOST_FOLDERS, Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import HOST_FOLDERS, Role
 from skill_lsp.model.text import Span
 from skill_lsp.resolve.near_misses import COMMON_NAMES
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.resolve.resolution import Origin
 from skill_lsp.resolve.resolver import Resolved, resolve, resolved_references
 from skill_lsp.syntax.document import Document
+from skill_lsp.syntax.formats import format_of
 from skill_lsp.syntax.markdown.inline import Link
 
 _LABEL_DECORATION = "`*_ \n"
@@ -27,7 +29,7 @@ _PROJECT_FOLDERS = frozenset({
 def is_searched(view: View, path: str) -> bool:
     """All Markdown, and the JSON and YAML that is checked."""
     return paths.is_markdown(path) or (
-        path.endswith(CHECKED_SUFFIXES) and placed_role(view, path).kind is not Kind.OTHER
+        format_of(path) != "text" and placed_role(view, path).kind is not Kind.OTHER
     )
 
 
@@ -36,7 +38,7 @@ def files_holding(view: View, words: Iterable[str]) -> list[str]:
     plain = {max(re.split(r"[^A-Za-z0-9.-]", word), key=len) for word in words}
     if not plain:
         return []
-    texts = ((path, view.document(path).text) for path in view.tree.walked if is_searched(view, path))
+    texts = ((path, view.document(path).text) for path in view.all_files() if is_searched(view, path))
     return sorted(path for path, text in texts if any(word in text for word in plain))
 
 

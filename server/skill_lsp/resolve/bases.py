@@ -11,7 +11,8 @@ from skill_lsp.index.names import names_ending, nearest_first
 from skill_lsp.index.plugins import folder_name
 from skill_lsp.index.roles import REACHED
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import HOST_FOLDERS, Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import HOST_FOLDERS, Role
 from skill_lsp.resolve.resolution import Base, Origin, Resolution
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import lead_in
@@ -37,7 +38,7 @@ def imports_strictly(view: View, role: Role) -> bool:
     """Memory files, rules and what they import take imports from their own folder and nowhere else."""
     if role.kind is Kind.MEMORY or role.kind is Kind.RULE:
         return role.host in ("claude", "codex", "gemini")
-    return any(view.facts_so_far(REACHED, role.path).values())
+    return any(reach.memory_file for reach in view.facts_so_far(REACHED, role.path).values())
 
 
 def bases_for(view: View, role: Role, reference: Reference) -> Iterator[Base]:

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from skill_lsp.db.view import View
 from skill_lsp.index.bundles import is_home
 from skill_lsp.model import globs, paths
-from skill_lsp.model.kinds import Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import Guesses, certainly
 from skill_lsp.model.text import Span
 from skill_lsp.resolve.bases import bases_for

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.db.view import DECLARE, View
+from skill_lsp.db.stages import DECLARE
+from skill_lsp.db.view import View
 from skill_lsp.index.bundles import is_home
 from skill_lsp.model import globs, paths
-from skill_lsp.model.kinds import HOST_FOLDERS, Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import HOST_FOLDERS, Role
 from skill_lsp.model.spelling import NO_GUESSES, Guesses, certainly
 from skill_lsp.resolve.bases import imports_strictly, is_rooted
 from skill_lsp.resolve.near_misses import COMMON_NAMES, likeliest, misspellings, near_misses, wrong_bundle

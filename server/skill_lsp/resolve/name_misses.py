@@ -10,7 +10,8 @@ from skill_lsp.hosts.claude import builtins
 from skill_lsp.index.names import NAMESPACES, names_ending
 from skill_lsp.index.plugins import plugin_at
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import Guesses, guess, is_typo, nearest
 from skill_lsp.resolve.resolution import UNKNOWN, Miss, Resolution
 from skill_lsp.syntax.document import Document

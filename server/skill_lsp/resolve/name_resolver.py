@@ -11,7 +11,8 @@ from skill_lsp.index.names import NAMESPACES, Name, last_part, names_ending, nea
 from skill_lsp.index.plugins import plugin_at
 from skill_lsp.index.territory import territory_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import HOST_FOLDERS, INVOCABLE, Kind, Role
+from skill_lsp.model.kinds import INVOCABLE, Kind
+from skill_lsp.model.roles import HOST_FOLDERS, Role
 from skill_lsp.resolve.name_misses import judge_name_miss
 from skill_lsp.resolve.resolution import UNKNOWN, Resolution
 from skill_lsp.syntax.document import Document

@@ -8,7 +8,7 @@ from skill_lsp.db.view import View
 from skill_lsp.index.bundles import SHARED_FOLDERS, bundle_name, is_bundle, source_folder
 from skill_lsp.index.territory import territory_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Role
+from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, certainly, is_evident_typo, is_typo, similar
 from skill_lsp.resolve.bases import INSTALLED_FOLDER, folders_holding
 from skill_lsp.resolve.resolution import Base, Miss, Origin, Resolution

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skill_lsp.db.view import NotIndexedError, View, remembered
+from skill_lsp.db.stages import NotIndexedError
+from skill_lsp.db.view import View, remembered
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import MANIFESTS, Kind, Role
+from skill_lsp.model.kinds import MANIFESTS, Kind
+from skill_lsp.model.roles import Role
 from skill_lsp.resolve.bases import bases_for, imports_strictly, resolve_from_named_folder
 from skill_lsp.resolve.manifests import manifest_references, resolve_manifest_path
 from skill_lsp.resolve.misses import judge_miss

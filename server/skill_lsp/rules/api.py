@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack
+from typing import Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
-from skill_lsp.db.view import Facts, View
+from skill_lsp.db.view import View
 from skill_lsp.index.roles import role_of
 from skill_lsp.model.edits import Fix
 from skill_lsp.model.findings import Related, Safety, Severity
-from skill_lsp.model.kinds import Kind, Role
-from skill_lsp.model.text import Location, Span
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
+from skill_lsp.model.text import Span
 from skill_lsp.resolve.resolver import Resolved, resolved_references
 
 _T = TypeVar("_T")
@@ -103,7 +104,7 @@ class Rule(NamedTuple):
     name: str
     check: Check | None
     """None for a review item, and for an item that another rule `covers`."""
-    kinds: Collection[Kind]
+    kinds: Container[Kind]
     severity: Severity
     summary: str
     rationale: str
@@ -127,7 +128,7 @@ class Rule(NamedTuple):
 
 
 class _Required(TypedDict):
-    kinds: Collection[Kind]
+    kinds: Container[Kind]
     severity: Severity
     summary: str
     rationale: str
@@ -159,40 +160,3 @@ class Outcome(NamedTuple):
     problems: list[Problem]
     is_partial: bool = False
     """It needs a part of the index that is not ready."""
-
-
-class Scorecard(NamedTuple):
-    kind: str
-    """The pack that scored the file."""
-    status: str
-    percent: float | None
-    """What `score --min` compares. None where nothing could be assessed."""
-    headline: str
-    """One short line, for the code lens."""
-    lines: list[str]
-    """The text form."""
-    data: dict[str, Any]
-    """The JSON form."""
-
-
-class PackLink(NamedTuple):
-    """Something that only a convention gives a meaning to, such as a persona's name, and where it leads."""
-
-    span: Span
-    target: Location
-
-
-class Pack(NamedTuple):
-    """Declared as `PACK` in a pack's `__init__.py`. Its modules are imported only once it is needed."""
-
-    name: str
-    description: str
-    modules: tuple[str, ...]
-    detect: Callable[[File], bool] = lambda file: True
-    """Whether any of its rules is on by itself for this file. Keep it cheap."""
-    facts: Callable[[File], Facts] | None = None
-    """What each file tells the others, for tables of the stage `LINK_UP`. It cannot read such tables."""
-    links: Callable[[File], Iterable[PackLink]] | None = None
-    """Extra targets for go-to-definition."""
-    scorecard: Callable[[File, list[Outcome]], Scorecard | None] | None = None
-    """From the outcomes of every rule that ran on the file, of any pack."""

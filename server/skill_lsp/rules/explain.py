@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from skill_lsp.db.view import format_of
 from skill_lsp.model.quoting import markdown_block
 from skill_lsp.rules.api import Example, Rule, unmarked
 from skill_lsp.rules.registry import pack_of
+from skill_lsp.syntax.formats import format_of
 
 _LONGEST_EXAMPLE = 40
 

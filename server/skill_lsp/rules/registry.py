@@ -6,12 +6,25 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from skill_lsp.model.spelling import nearest
-from skill_lsp.rules.api import Pack, Rule, Threshold
+from skill_lsp.rules.api import Rule, Threshold
+from skill_lsp.rules.pack import Pack
 
-PACK_NAMES = ("core", "checklist", "gradient", "playbook", "scenario", "workflow")
-_PACKAGE = "skill_lsp.packs"
+if TYPE_CHECKING:
+    from skill_lsp.rules.commands import Filler
+
+PACK_MODULES = {
+    "core": "skill_lsp.packs.core",
+    "checklist": "skill_lsp.packs.checklist",
+    "gradient": "skill_lsp.packs.gradient",
+    "playbook": "skill_lsp.packs.playbook",
+    "scenario": "skill_lsp.packs.scenario",
+    "workflow": "skill_lsp.packs.workflow",
+}
+"""By name. A later pack is more specific, so its scorecard wins."""
+PACK_NAMES = PACK_MODULES.keys()
 
 
 class UnknownRuleError(ValueError):
@@ -24,14 +37,20 @@ class UnknownRuleError(ValueError):
 
 @cache
 def packs() -> tuple[Pack, ...]:
-    return tuple(import_module(f"{_PACKAGE}.{name}").PACK for name in PACK_NAMES)
+    return tuple(map(get_pack, PACK_NAMES))
+
+
+def get_pack(name: str) -> Pack:
+    pack: Pack = import_module(PACK_MODULES[name]).PACK
+    return pack
 
 
 @cache
 def rules_of(pack: str) -> tuple[Rule, ...]:
     rules: dict[str, Rule] = {}
-    for module in packs()[PACK_NAMES.index(pack)].modules:
-        for value in vars(import_module(f"{_PACKAGE}.{pack}.{module}")).values():
+    package = PACK_MODULES[pack]
+    for module in (package, *(f"{package}.{each}" for each in get_pack(pack).modules)):
+        for value in list(vars(import_module(module)).values()):
             for rule in value if type(value) is tuple else (value,):
                 if isinstance(rule, Rule) and rules.setdefault(rule.id, rule) is not rule:
                     raise ValueError(f"{rule.id} is declared twice")
@@ -93,3 +112,7 @@ def expand(words: Iterable[str]) -> frozenset[str]:
 
 def all_thresholds() -> dict[str, Threshold]:
     return {threshold.name: threshold for rule in all_rules() for threshold in rule.thresholds}
+
+
+def fillers() -> list[Filler]:
+    return [pack.filler() for pack in packs() if pack.filler]

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from skill_lsp.model.source import Source
 from skill_lsp.model.text import LineIndex, Span, estimate_tokens, utf8_size
-from skill_lsp.syntax.data.json_text import parse_json
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Data, Node, TooComplexError
-from skill_lsp.syntax.data.yaml_text import parse_yaml
+from skill_lsp.syntax.formats import DATA_FORMATS
 from skill_lsp.syntax.limits import TOO_TANGLED, excess
 from skill_lsp.syntax.markdown import inline
 from skill_lsp.syntax.markdown.anchors import Anchors, find_anchors
@@ -21,8 +20,6 @@ from skill_lsp.syntax.markdown.parser import parse_blocks
 from skill_lsp.syntax.markdown.references import Reference, Zone
 from skill_lsp.syntax.markdown.scanner import scan_references
 
-Format = Literal["markdown", "json", "yaml", "text"]
-
 
 class _Parsed(NamedTuple):
     meant: Blocks
@@ -32,7 +29,7 @@ class _Parsed(NamedTuple):
 
 
 class Document:
-    def __init__(self, source: Source, format: Format = "markdown") -> None:
+    def __init__(self, source: Source, format: str = "markdown") -> None:
         self.source = source
         self.text = source.text
         self.format = format
@@ -56,10 +53,9 @@ class Document:
 
     @cached_property
     def data(self) -> Data:
-        """The whole of a JSON or YAML file."""
-        if self.format == "json":
-            return parse_json(self.text)
-        return parse_yaml(self.text) if self.format == "yaml" else Data(EMPTY_MAP)
+        """The whole of a file in one of the data formats."""
+        data_format = DATA_FORMATS.get(self.format)
+        return data_format.parse(self.text) if data_format else Data(EMPTY_MAP)
 
     @cached_property
     def frontmatter(self) -> Frontmatter | None:

@@ -8,10 +8,10 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from skill_lsp.cli.errors import UsageError
 from skill_lsp.cli.formats.report import Report, prefixes_of, printable_line, report_on
 from skill_lsp.cli.targets import Target, group_by_root, open_workspace, require_inside
 from skill_lsp.model import paths
+from skill_lsp.model.errors import UsageError
 from skill_lsp.model.findings import LOUD, SEVERITIES, Finding, Severity
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from skill_lsp.cli.errors import UsageError
+from skill_lsp.model.errors import UsageError
 from skill_lsp.rules.explain import explain
 from skill_lsp.rules.registry import UnknownRuleError, get_rule
 

@@ -6,7 +6,7 @@ import argparse
 
 from skill_lsp.cli.formats import as_graph
 from skill_lsp.cli.targets import open_target
-from skill_lsp.db.view import CHECK
+from skill_lsp.db.stages import CHECK
 from skill_lsp.ide.graph import Graph, graph_of_folder
 from skill_lsp.model.quoting import one_line
 

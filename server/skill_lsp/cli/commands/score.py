@@ -8,11 +8,11 @@ import os
 import sys
 
 from skill_lsp.cli.targets import open_target
-from skill_lsp.db.view import CHECK
+from skill_lsp.db.stages import CHECK
 from skill_lsp.engine.scoring import score_workspace, scorecard_text
 from skill_lsp.model.quoting import one_line, printable
 from skill_lsp.model.spelling import count
-from skill_lsp.rules.api import Scorecard
+from skill_lsp.rules.pack import Scorecard
 
 
 def _percentage(text: str) -> float:

@@ -62,7 +62,7 @@ def report_on(targets: list[Target]) -> Report:
     ):
         workspace = target.project.workspace
         unlisted = {finding.path: [finding] for finding in workspace.folder_findings()}
-        for path, findings in (workspace.findings | unlisted).items():
+        for path, findings in {**workspace.findings, **unlisted}.items():
             if target.covers(path):
                 shown = paths.child(prefix, path)
                 by_path[shown] = [_prefixed(prefix, finding) for finding in findings] if prefix else findings

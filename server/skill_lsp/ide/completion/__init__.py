@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from skill_lsp.db.view import View
 from skill_lsp.ide.completion.fields import complete_field
-from skill_lsp.ide.completion.items import Completions, Cursor
 from skill_lsp.ide.completion.names import complete_name
 from skill_lsp.ide.completion.suppressions import complete_suppression
 from skill_lsp.ide.completion.targets import complete_target
-from skill_lsp.ide.completion.variables import complete_variable
 from skill_lsp.index.roles import role_of
 from skill_lsp.model.kinds import Kind
+from skill_lsp.rules.completion import Completions, Cursor
+from skill_lsp.rules.registry import packs
 
 
 def complete(view: View, path: str, offset: int) -> Completions | None:
@@ -18,12 +20,11 @@ def complete(view: View, path: str, offset: int) -> Completions | None:
     if role.kind is Kind.OTHER:
         return None
     cursor = Cursor(view, role, document, offset)
-    if document.format != "markdown":
-        return complete_suppression(cursor) if document.format == "yaml" else None
-    return (
-        complete_suppression(cursor)
-        or complete_variable(cursor)
-        or complete_field(cursor)
-        or complete_target(cursor)
-        or complete_name(cursor)
-    )
+    is_markdown = document.format == "markdown"
+    completers: list[Callable[[Cursor], Completions | None]] = []
+    if is_markdown or document.format == "yaml":
+        completers.append(complete_suppression)
+    completers += [pack.complete for pack in packs() if pack.complete]
+    if is_markdown:
+        completers += [complete_field, complete_target, complete_name]
+    return next(filter(None, (completer(cursor) for completer in completers)), None)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.hosts.host_fields import Field, field_for, schema_for
-from skill_lsp.ide.completion.items import Completions, Cursor, Item, fits
 from skill_lsp.ide.completion.names import name_items
 from skill_lsp.model.kinds import Kind
+from skill_lsp.rules.completion import Completions, Cursor, Item, fits
 from skill_lsp.syntax.markdown.frontmatter import MAX_FRONTMATTER_LENGTH
 
 _DELIMITER = re.compile(r"^---[ \t]*$", re.MULTILINE)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from skill_lsp.hosts.claude import builtins
-from skill_lsp.ide.completion.items import Completions, Cursor, Item, fits
 from skill_lsp.index.names import all_names, nearest_first
 from skill_lsp.model.kinds import INVOCABLE, Kind
+from skill_lsp.rules.completion import Completions, Cursor, Item, fits
 
 _SUBAGENT = re.compile(r"""subagent_type["'`*]*[ \t]*[:=][ \t*]*["'`]?([\w:-]*)$""")
 _SLASH = re.compile(r"""(?<![^\s`"'(\[*|])/([\w:-]*)$""")

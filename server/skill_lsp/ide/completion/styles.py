@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from heapq import nsmallest
 from typing import NamedTuple
 
-from skill_lsp.db.view import NotIndexedError
-from skill_lsp.ide.completion.items import Cursor, rank
+from skill_lsp.db.stages import NotIndexedError
 from skill_lsp.index.bundles import BUNDLE_USERS, bundle_name
 from skill_lsp.loading.imports import IMPORTS
 from skill_lsp.model import paths
@@ -17,6 +16,7 @@ from skill_lsp.model.text import Span
 from skill_lsp.resolve.bases import bases_for, imports_strictly
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import resolve, resolved_references
+from skill_lsp.rules.completion import Cursor, rank
 from skill_lsp.syntax.markdown.references import Reference, ReferenceKind
 
 _NEIGHBOURS_READ = 5
@@ -45,8 +45,7 @@ def target_of(cursor: Cursor, kind: ReferenceKind, written: str) -> str | None:
 def rooted_bases(cursor: Cursor, kind: ReferenceKind) -> list[Base]:
     """The installed bundles and the variables that mean something in this file."""
     view, role = cursor.view, cursor.role
-    table = BUNDLE_USERS.key("")
-    folders = {key[len(table) :] for key in view.tables if key.startswith(table)}
+    folders = view.all_facts_so_far(BUNDLE_USERS)
     names = {*(bundle_name(view, folder) for folder in folders), *view.settings.bundles}
     prefixes = [f"~/.claude/{name}/" for name in sorted(names)]
     if role.host == "claude" and not imports_strictly(view, role):
@@ -83,7 +82,7 @@ class Speller:
         view, role = self._cursor.view, self._cursor.role
         yield from self._styles_in([role.path])
         if self._kind == "import" and not imports_strictly(view, role):
-            importers = (path for path in view.facts_so_far(IMPORTS, "") if path != role.path)
+            importers = (path for path in view.all_facts_so_far(IMPORTS) if path != role.path)
             yield from self._styles_in(
                 nsmallest(_NEIGHBOURS_READ, importers, key=lambda path: _distance(path, role.path))
             )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.ide.completion.items import Completions, Cursor, Item, fits
+from skill_lsp.rules.completion import Completions, Cursor, Item, fits
 from skill_lsp.rules.registry import all_rules
 
 _DIRECTIVE = re.compile(

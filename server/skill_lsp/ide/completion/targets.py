@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from urllib.parse import unquote
 
-from skill_lsp.ide.completion.items import MAX_ITEMS, Completions, Cursor, Item, fits, rank
 from skill_lsp.ide.completion.names import name_items
 from skill_lsp.ide.completion.styles import Speller, draft, rooted_bases, target_of
 from skill_lsp.index.roles import is_test_data
@@ -16,6 +15,7 @@ from skill_lsp.model.kinds import Kind
 from skill_lsp.model.secrets import mask_secrets
 from skill_lsp.resolve.bases import bases_for
 from skill_lsp.resolve.escaping import escape_target
+from skill_lsp.rules.completion import MAX_ITEMS, Completions, Cursor, Item, fits, rank
 from skill_lsp.syntax.markdown.references import ReferenceKind
 
 _LINK_OPENER = r"(?:\]\(\s*|^ {0,3}\[[^\]^]+\]:\s*)"
@@ -107,7 +107,7 @@ class _Target:
         own = self.cursor.role.path
         candidates = (
             path
-            for path in self.view.tree.walked
+            for path in self.view.all_files()
             if fits(typed, path)
             and paths.is_markdown(path)
             and path != own

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.ide.completion import complete
-from skill_lsp.ide.completion.items import Category
 from skill_lsp.model.text import Span
+from skill_lsp.rules.completion import Category
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server

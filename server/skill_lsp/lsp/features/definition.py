@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from skill_lsp.db.view import DECLARE, REACH, NotIndexedError
+from skill_lsp.db.stages import DECLARE, REACH, NotIndexedError
 from skill_lsp.ide.definition import find_definition
 
 if TYPE_CHECKING:

@@ -30,7 +30,7 @@ def register(server: Server) -> None:
         for outer in server.workers.values():
             if outer.root is not root and outer.root.project.disk.relative(real) and not root.buffers:
                 # A repository inside a workspace folder takes its files over from the outer root.
-                outer.root.workspace.rechecked.update(outer.root.workspace.findings)
+                outer.root.show_all_again()
                 outer.wake()
                 if outer.root.shows(outer.root.project.disk.relative(root.folder)):
                     root.shown_folders[""] = root.folder
@@ -58,6 +58,5 @@ def register(server: Server) -> None:
             edit(place, Buffer(twin, document.version or 0, document.source))
             return
         place.root.close(place.path)
-        place.root.workspace.rechecked.add(place.path)
         server.workers[place.root.folder].wake()
         server.drop_unused_roots()

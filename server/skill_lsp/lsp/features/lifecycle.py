@@ -43,7 +43,7 @@ def register(server: Server) -> None:
             root.shown_folders = {
                 path: spelled for path, spelled in root.shown_folders.items() if spelled not in removed
             }
-            root.workspace.rechecked.update(root.workspace.findings)
+            root.show_all_again()
             worker.wake()
         for folder in params.event.added:
             _add_folder(server, folder.uri)
@@ -66,7 +66,7 @@ def _add_folder(server: Server, uri: str) -> None:
         root = server.open_root(os.path.realpath(spelled))
         root.shown_folders[path := root.path_of(uri) or ""] = spelled
         root.workspace.include(path)
-        root.workspace.rechecked.update(root.workspace.findings)
+        root.show_all_again()
         server.workers[root.folder].wake()
 
 

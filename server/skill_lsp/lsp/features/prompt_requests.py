@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from skill_lsp.ide.inventory import Component, component_cost, components, description_of
-from skill_lsp.index.playbook_prompt import render_with_defaults
+from skill_lsp.loading.rendering import render
 from skill_lsp.lsp.root import Pause, Root
 from skill_lsp.lsp.transport import RefusalError
 from skill_lsp.model.quoting import one_line
+from skill_lsp.rules.registry import fillers
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -21,7 +22,8 @@ def register(server: Server) -> None:
             raise RefusalError("Only a file of an open workspace can be expanded.")
         if fault := place.document.fault:
             raise RefusalError(one_line(f"{place.path} {fault}."))
-        return {"text": render_with_defaults(place.view, place.path).text}
+        filled = (filler.preview(place.view, place.path) for filler in fillers())
+        return {"text": (next(filter(None, filled), None) or render(place.view, place.path)).text}
 
     @server.feature("skill-lsp/inventory")
     async def inventory(_: Any) -> dict[str, list[dict[str, Any]]]:

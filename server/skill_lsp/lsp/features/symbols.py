@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from skill_lsp.db.view import DECLARE
+from skill_lsp.db.stages import DECLARE
 from skill_lsp.ide.inventory import BUNDLE
 from skill_lsp.ide.symbols import Symbol, outline, search
 from skill_lsp.lsp.root import Place

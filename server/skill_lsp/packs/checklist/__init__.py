@@ -1,8 +1,10 @@
 """The pre-flight checklist of `@dzhechkov/skills-bto`."""
 
-from skill_lsp.db.view import Facts
+from skill_lsp.db.facts import Facts
 from skill_lsp.model.kinds import Kind
-from skill_lsp.rules.api import File, Outcome, Pack, Scorecard
+from skill_lsp.packs.checklist.files import research_kind
+from skill_lsp.rules.api import File, Outcome
+from skill_lsp.rules.pack import Pack, Scorecard
 
 
 def _facts(file: File) -> Facts:
@@ -26,6 +28,8 @@ PACK = Pack(
         "universal_file", "universal_text", "fences", "skill_text", "skill_folder", "commands",
         "pipeline_commands", "rule_files", "agents", "research",
     ),
+    is_raised_by_strict=True,
+    kind_of=research_kind,
     facts=_facts,
     scorecard=_scorecard,
 )  # fmt: skip

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from skill_lsp.db.view import LINK_UP, Facts, FactTable
+from skill_lsp.db.facts import Facts, FactTable
+from skill_lsp.db.stages import LINK_UP
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
@@ -14,9 +15,9 @@ from skill_lsp.rules.wording import is_negated
 from skill_lsp.syntax.markdown.references import Reference
 
 SKILL_FOLDERS = ("modules", "references", "examples")
-FOLDER_MENTIONS = FactTable("skill-folder-mentions", LINK_UP)
+FOLDER_MENTIONS = FactTable[bool]("skill-folder-mentions", LINK_UP)
 """By the path of one of `SKILL_FOLDERS`, there or not: the skill's files that write a path through it."""
-WRITERS = FactTable("agent-writes", LINK_UP)
+WRITERS = FactTable[bool]("agent-writes", LINK_UP)
 """By `writer_key`: the agents that write that path, or something below it."""
 
 _WRITES = (
@@ -28,14 +29,10 @@ _WRITES = (
 def facts(file: File) -> Facts:
     if file.kind is Kind.AGENT:
         written = (reference.target.rstrip("/") for reference in written_paths(file))
-        return {
-            WRITERS.key(writer_key(file, place)): ""
-            for path in written
-            for place in (path, *paths.ancestors(path))
-            if place
-        }
+        places = (writer_key(file, place) for path in written for place in paths.descent(path))
+        return WRITERS.entries(places, True)
     named = (folder for folder in SKILL_FOLDERS if f"{folder}/" in file.text)
-    return {FOLDER_MENTIONS.key(paths.child(file.role.skill or "", folder)): "" for folder in named}
+    return FOLDER_MENTIONS.entries((paths.child(file.role.skill or "", folder) for folder in named), True)
 
 
 def writer_key(file: File, path: str) -> str:

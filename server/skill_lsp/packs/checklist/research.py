@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Fix, Move, insert
 from skill_lsp.model.findings import Safety, Severity
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
+from skill_lsp.packs.checklist.files import RESEARCH
 from skill_lsp.packs.checklist.gaps import examples, has_section
 from skill_lsp.packs.checklist.phases import stated_phases
 from skill_lsp.packs.checklist.source import PROVENANCE
@@ -40,7 +40,7 @@ def _item(
     severity: Severity = "info", fix: Safety | None = None, applies: Callable[[File], bool] | None = None,
 ) -> Callable[[Check | None], Rule]:  # fmt: skip
     return lambda check: Rule(
-        id, name, check, {Kind.RESEARCH}, severity, summary, rationale, remedy, PROVENANCE, bad, good,
+        id, name, check, {RESEARCH}, severity, summary, rationale, remedy, PROVENANCE, bad, good,
         fix=fix, applies=applies, review=check is None,
     )  # fmt: skip
 

@@ -8,8 +8,9 @@ from skill_lsp.loading.imports import cycle_through, imports_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.checklist.source import PROVENANCE
-from skill_lsp.rules.api import File, Outcome, Scorecard
+from skill_lsp.rules.api import File, Outcome
 from skill_lsp.rules.messages import unassessed_entry, unassessed_line
+from skill_lsp.rules.pack import Scorecard
 
 _GRADES = (
     (90, "EXCELLENT", "proceed to evaluation"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
@@ -19,7 +19,7 @@ def format_size(size: float) -> str:
 def size_between(
     id: str,
     noun: str,
-    kinds: Collection[Kind],
+    kinds: Container[Kind],
     bounds: tuple[int, int],
     sample: tuple[str, str],
     over: Severity = "warning",

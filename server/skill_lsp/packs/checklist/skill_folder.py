@@ -171,7 +171,7 @@ def skill_folder_size(file: File) -> Iterator[Problem]:
 def _rough_size(view: View, path: str) -> int:
     """From the rounded weight where there is one, so that typing in that file does not recheck this one."""
     weight = view.fact(WEIGHT, path)
-    return int(weight) * BYTES_IN_A_TOKEN if weight is not None else view.size(path)
+    return weight * BYTES_IN_A_TOKEN if weight is not None else view.size(path)
 
 
 def is_module(file: File) -> bool:

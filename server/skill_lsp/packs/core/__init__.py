@@ -1,6 +1,6 @@
 """What the hosts themselves require."""
 
-from skill_lsp.rules.api import Pack
+from skill_lsp.rules.pack import Pack
 
 PACK = Pack(
     "core",

@@ -33,6 +33,7 @@ from skill_lsp.packs.core.samples import (
     with_fields,
 )
 from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.registry import packs
 from skill_lsp.syntax.data.nodes import Node
 
 # Each set holds one idea as the hosts and kinds of file spell it, without hyphens or capitals.
@@ -192,6 +193,10 @@ def missing_field(file: File) -> Iterator[Problem]:
         yield Problem(span, message, _add_fields(file, list(needs)), severity)
 
 
+def _keys_of_packs() -> list[str]:
+    return [key for pack in packs() for key in pack.frontmatter_keys]
+
+
 def _other_owner(file: File, key: str) -> Schema | None:
     """The host's other kind of file in which this key has an effect."""
     if key in _DESCRIPTIVE or file.kind not in INVOCABLE:
@@ -265,7 +270,7 @@ def unknown_field(file: File) -> Iterator[Problem]:
                 yield Problem(
                     key.span, f"Claude Code ignores {key.text} in a plugin's agent.", severity="info"
                 )
-        elif key.text not in ("", "<<", "playbook", *file.settings.known_names) and (
+        elif key.text not in ("", "<<", *_keys_of_packs(), *file.settings.known_names) and (
             problem := _unknown_key(file, schema, key)
         ):
             # In damaged frontmatter, lines of prose are recovered as if they were keys.

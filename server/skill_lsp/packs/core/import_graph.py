@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.loading.imports import cycle_through, hops_left
+from skill_lsp.loading.imports import cycle_through, reach_of
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import PROMPTS, Kind
@@ -77,15 +77,16 @@ def _chain(last: str) -> dict[str, str]:
 def import_too_deep(file: File) -> Iterator[Problem]:
     for found in file.references:
         target = found.resolution.target
-        if not (found.loads and target and (own := hops_left(file.view, file.path))) or own[0] != 0:
+        if not found.loads or not target:
             continue
-        if (theirs := hops_left(file.view, target)) and theirs[0] < 0:
+        own, theirs = reach_of(file.view, file.path), reach_of(file.view, target)
+        if own and own.hops_left == 0 and theirs and theirs.hops_left < 0:
+            start = own.memory_file
             message = (
-                f"This import is one hop more than the host follows from {own[1]}, so {target} is not loaded."
+                f"This import is one hop more than the host follows from {start}, so {target} is not loaded."
             )
-            yield Problem(
-                found.reference.span, message, related=(Related(own[1], FILE_START, "The chain starts here"),)
-            )
+            related = (Related(start, FILE_START, "The chain starts here"),)
+            yield Problem(found.reference.span, message, related=related)
 
 
 @rule(

@@ -10,7 +10,8 @@ from skill_lsp.index.names import names_ending, names_of
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
-from skill_lsp.model.kinds import INVOCABLE, Kind, Role
+from skill_lsp.model.kinds import INVOCABLE, Kind
+from skill_lsp.model.roles import Role
 from skill_lsp.model.text import FILE_START
 from skill_lsp.packs.core.field_text import listed_names
 from skill_lsp.packs.core.placement import misplacement

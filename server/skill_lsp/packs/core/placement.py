@@ -12,7 +12,8 @@ from skill_lsp.index.roles import aliases
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Fix, Move
 from skill_lsp.model.findings import Severity
-from skill_lsp.model.kinds import MANIFEST_FOLDER, Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import MANIFEST_FOLDER, Role
 from skill_lsp.packs.core.samples import (
     DESCRIPTION,
     INSTALLED_SKILL,

@@ -1,8 +1,19 @@
 """Gradient architecture: specs, context and prompts in layers, behind thin commands."""
 
-from skill_lsp.db.view import Facts
-from skill_lsp.rules.api import File, Pack
-from skill_lsp.rules.gradient_layout import MEMBERS, gradient_bundle
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from skill_lsp.db.facts import Facts
+from skill_lsp.db.view import View
+from skill_lsp.model.findings import FindingsByFile
+from skill_lsp.packs.gradient.layout import MEMBERS, gradient_bundle
+from skill_lsp.rules.api import File
+from skill_lsp.rules.pack import Pack, Subcommand
+
+if TYPE_CHECKING:
+    from skill_lsp.rules.commands import Command
 
 
 def _facts(file: File) -> Facts:
@@ -20,10 +31,31 @@ def _facts(file: File) -> Facts:
     return facts
 
 
+def _is_in_bundle(file: File) -> bool:
+    return gradient_bundle(file.view, file.role) is not None
+
+
+def _reports(
+    view: View, findings: FindingsByFile, path: str, uri_of: Callable[[str], str]
+) -> list[dict[str, Any]]:
+    from skill_lsp.packs.gradient.editor_report import editor_reports
+
+    return editor_reports(view, findings, path, uri_of)
+
+
+def _report_command() -> Command:
+    from skill_lsp.packs.gradient import report_command
+
+    return report_command
+
+
 PACK = Pack(
     "gradient",
     "Layered bundles. On where a bundle has at least two of `spec/`, `context/` and `prompts/`.",
     modules=("structure", "layers", "import_style", "commands", "prompts", "duplication", "delegation"),
-    detect=lambda file: gradient_bundle(file.view, file.role) is not None,
+    detect=_is_in_bundle,
+    keeps_thin=_is_in_bundle,
     facts=_facts,
+    reports=_reports,
+    commands=(Subcommand("report", "Print the architecture report of Gradient bundles", _report_command),),
 )

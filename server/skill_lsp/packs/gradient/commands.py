@@ -15,10 +15,10 @@ from skill_lsp.packs.gradient.extraction import (
     extract_to_prompt,
     is_caption,
 )
+from skill_lsp.packs.gradient.layout import gradient_bundle
 from skill_lsp.packs.gradient.lines import body_lines, length_of, written_imports
 from skill_lsp.packs.gradient.samples import PROVENANCE, in_bundle
 from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
-from skill_lsp.rules.gradient_layout import gradient_bundle
 
 COMMAND_LINES = Threshold("gradient-command-lines", 5, "the most lines in a command, frontmatter included")
 

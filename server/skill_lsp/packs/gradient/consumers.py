@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.db.view import LINK_UP, Facts, FactTable
+from skill_lsp.db.facts import Facts, FactTable
+from skill_lsp.db.stages import LINK_UP
 from skill_lsp.index.roles import role_of
 from skill_lsp.model.kinds import Kind
 from skill_lsp.rules.api import File
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.references import Reference
 
-CONSUMERS = FactTable("gradient-consumers", LINK_UP)
+CONSUMERS = FactTable[bool]("gradient-consumers", LINK_UP)
 """By load command: the files that delegate to it."""
 
 _LOAD_NAME = r"(?i)(?:^|[:_-])(?:load|carregar?)(?:$|[:_-])"
@@ -56,4 +57,4 @@ def delegated_commands(file: File) -> list[tuple[Reference, str]]:
 
 
 def consumer_facts(file: File) -> Facts:
-    return {CONSUMERS.key(command): "" for _, command in delegated_commands(file)}
+    return CONSUMERS.entries((command for _, command in delegated_commands(file)), True)

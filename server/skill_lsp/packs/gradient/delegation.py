@@ -12,9 +12,9 @@ from skill_lsp.model.findings import Related
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import FILE_START
 from skill_lsp.packs.gradient.consumers import CONSUMERS, delegated_commands
+from skill_lsp.packs.gradient.layout import MEMBERS
 from skill_lsp.packs.gradient.samples import PROVENANCE, in_bundle
 from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
-from skill_lsp.rules.gradient_layout import MEMBERS
 
 FEWEST_CONSUMERS = Threshold("gradient-consumers", 3, "the fewest consumers that justify a load command")
 MANY_REFERENCES = Threshold(

@@ -14,12 +14,14 @@ from heapq import nsmallest
 from typing import NamedTuple
 from zlib import crc32
 
-from skill_lsp.db.view import LINK_UP, Facts, FactTable, View, remembered
+from skill_lsp.db.facts import Facts, FactTable
+from skill_lsp.db.stages import LINK_UP
+from skill_lsp.db.view import View, remembered
+from skill_lsp.packs.gradient.layout import ALL_LAYERS, layer_of
 from skill_lsp.packs.gradient.lines import Line, body_lines
 from skill_lsp.rules.api import File
-from skill_lsp.rules.gradient_layout import ALL_LAYERS, layer_of
 
-FINGERPRINTS = FactTable("gradient-print", LINK_UP)
+FINGERPRINTS = FactTable[int]("gradient-print", LINK_UP)
 """By fingerprint, which is salted with the bundle: the files that have it, each with its layer's rank."""
 
 _WIDTH = 3
@@ -104,28 +106,28 @@ def fingerprinted(view: View, path: str, bundle: str) -> Fingerprinted:
     )
 
 
-def _rank(file: File) -> str:
+def _rank(file: File) -> int:
     layer = layer_of(file.role)
-    return str(ALL_LAYERS.index(layer) if layer else len(ALL_LAYERS))
+    return ALL_LAYERS.index(layer) if layer else len(ALL_LAYERS)
 
 
 def fingerprint_facts(file: File, bundle: str) -> Facts:
     prints = fingerprinted(file.view, file.path, bundle).prints
-    return dict.fromkeys(map(FINGERPRINTS.key, prints), _rank(file))
+    return FINGERPRINTS.entries(prints, _rank(file))
 
 
-def first_holders(view: View, fingerprint: str) -> list[tuple[str, str]]:
+def first_holders(view: View, fingerprint: str) -> list[tuple[int, str]]:
     """Ranks and paths of the few files with the best claim to a fingerprint: lowest layer, then by path."""
     holders = view.facts(FINGERPRINTS, fingerprint)
     return _first_of_many(view, fingerprint) if len(holders) > _MOST_HOLDERS else _first(holders)
 
 
 @remembered
-def _first_of_many(view: View, fingerprint: str) -> list[tuple[str, str]]:
+def _first_of_many(view: View, fingerprint: str) -> list[tuple[int, str]]:
     return _first(view.facts(FINGERPRINTS, fingerprint))
 
 
-def _first(holders: Mapping[str, str]) -> list[tuple[str, str]]:
+def _first(holders: Mapping[str, int]) -> list[tuple[int, str]]:
     return nsmallest(_MOST_HOLDERS, zip(holders.values(), holders, strict=True))
 
 
@@ -133,7 +135,7 @@ def repeated_passages(file: File, bundle: str, fewest_lines: float) -> list[Pass
     """What a file repeats from files with a better claim to it. No line is in two passages."""
     view, own = file.view, (_rank(file), file.path)
     content = fingerprinted(view, file.path, bundle)
-    shared: dict[tuple[str, str], list[int]] = {}
+    shared: dict[tuple[int, str], list[int]] = {}
     for index, fingerprint in enumerate(content.prints):
         if len(view.facts(FINGERPRINTS, fingerprint)) > 1:
             for holder in first_holders(view, fingerprint):

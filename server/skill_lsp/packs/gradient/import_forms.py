@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from typing import Literal
 
-from skill_lsp.db.view import LINK_UP, Facts, FactTable, View, remembered
+from skill_lsp.db.facts import Facts, FactTable
+from skill_lsp.db.stages import LINK_UP
+from skill_lsp.db.view import View, remembered
 from skill_lsp.index.bundles import bundle_name
 from skill_lsp.model import paths
 from skill_lsp.model.text import Span
@@ -14,7 +16,7 @@ from skill_lsp.resolve.resolver import Resolved, resolve
 from skill_lsp.rules.api import File
 from skill_lsp.syntax.markdown.references import Reference
 
-FORMS = FactTable("gradient-forms", LINK_UP)
+FORMS = FactTable[dict[str, int]]("gradient-forms", LINK_UP)
 """By style and bundle: the prefixes that each file's imports use, with their counts."""
 
 Style = Literal["installed", "development", "other"]
@@ -41,21 +43,19 @@ def style_of(prefix: str) -> Style:
 
 
 def form_facts(file: File, bundle: str) -> Facts:
+    uses = Counter(prefix for found in file.references if (prefix := prefix_of(found, bundle)))
     facts: Facts = {}
-    for prefix, uses in sorted(Counter(prefix_of(found, bundle) for found in file.references).items()):
-        if prefix:
-            key = FORMS.key(f"{style_of(prefix)}:{bundle}")
-            facts[key] = facts.get(key, "") + f"{uses} {prefix}\n"
+    for style in set(map(style_of, uses)):
+        in_style = {prefix: number for prefix, number in uses.items() if style_of(prefix) == style}
+        facts |= FORMS.entry(f"{style}:{bundle}", in_style)
     return facts
 
 
 @remembered
 def prefix_uses(view: View, bundle: str, style: Style) -> Counter[str]:
     total: Counter[str] = Counter()
-    for fact in view.facts(FORMS, f"{style}:{bundle}").values():
-        for entry in fact.split("\n")[:-1]:
-            uses, _, prefix = entry.partition(" ")
-            total[prefix] += int(uses)
+    for uses in view.facts(FORMS, f"{style}:{bundle}").values():
+        total.update(uses)
     return total
 
 

@@ -15,11 +15,11 @@ from skill_lsp.packs.gradient.import_forms import (
     style_of,
     usual_prefixes,
 )
+from skill_lsp.packs.gradient.layout import MEMBERS, gradient_bundle, layer_of
 from skill_lsp.packs.gradient.samples import PROVENANCE, in_bundle
 from skill_lsp.resolve.resolution import Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import Example, File, Problem, rule
-from skill_lsp.rules.gradient_layout import MEMBERS, gradient_bundle, layer_of
 
 _PROMPT = "tidy/prompts/load-rules.md"
 _IMPORT = "@~/.claude/tidy/spec/naming-spec.md\n"

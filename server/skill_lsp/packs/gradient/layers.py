@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import LAYERS, Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import LAYERS, Role
 from skill_lsp.model.text import Span
 from skill_lsp.packs.gradient.consumers import delegations
+from skill_lsp.packs.gradient.layout import layer_of
 from skill_lsp.packs.gradient.lines import length_of, written_imports
 from skill_lsp.packs.gradient.samples import BUNDLE, PROVENANCE, in_bundle
 from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
-from skill_lsp.rules.gradient_layout import layer_of
 from skill_lsp.rules.wording import Phrase, heading_words
 
 CONTEXT_LINES = Threshold(

@@ -9,10 +9,10 @@ from skill_lsp.index.roles import role_of
 from skill_lsp.packs.gradient.commands import COMMAND_LINES
 from skill_lsp.packs.gradient.duplication import RATIO_FAILURE, RATIO_TARGET, RATIO_WARNING
 from skill_lsp.packs.gradient.fingerprints import statement_words
+from skill_lsp.packs.gradient.layout import layer_of
 from skill_lsp.packs.gradient.lines import body_lines, length_of, reference_count
 from skill_lsp.packs.gradient.prompts import DENSITY, DENSITY_FAILURE
 from skill_lsp.rules.api import Threshold
-from skill_lsp.rules.gradient_layout import layer_of
 
 Metric = dict[str, Any]
 

@@ -9,11 +9,12 @@ from skill_lsp.db.view import View
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.findings import LOUD, Finding
-from skill_lsp.model.kinds import LAYERS, Kind
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
+from skill_lsp.model.roles import LAYERS
 from skill_lsp.model.spelling import count
+from skill_lsp.packs.gradient.layout import ALL_LAYERS, MEMBERS, gradient_bundle, layer_of
 from skill_lsp.packs.gradient.metrics import measure
-from skill_lsp.rules.gradient_layout import ALL_LAYERS, MEMBERS, gradient_bundle, layer_of
 from skill_lsp.rules.registry import get_rule, prefix_of
 
 Json = dict[str, Any]

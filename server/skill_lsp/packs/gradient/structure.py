@@ -12,14 +12,15 @@ from skill_lsp.index.roles import is_for_people, role_of
 from skill_lsp.model import paths
 from skill_lsp.model.edits import CreateFolder, Fix
 from skill_lsp.model.findings import Related
-from skill_lsp.model.kinds import LAYERS, Kind
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import LAYERS
 from skill_lsp.model.text import Span
 from skill_lsp.packs.gradient.installer import INSTALLER, installed_names
+from skill_lsp.packs.gradient.layout import bundles_in
 from skill_lsp.packs.gradient.lines import written_imports
 from skill_lsp.packs.gradient.naming import PATTERNS, follows_pattern, is_named_after
 from skill_lsp.packs.gradient.samples import BUNDLE, PROVENANCE, in_bundle
 from skill_lsp.rules.api import Example, File, Problem, rule
-from skill_lsp.rules.gradient_layout import bundles_in
 
 _SPEC = "tidy/spec/naming-spec.md"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.model.kinds import Kind
+from skill_lsp.packs.playbook.files import PLAYBOOK_CASE
 from skill_lsp.packs.playbook.samples import OWN_FORMAT, PATH, playbook_text
 from skill_lsp.rules.api import Example, File, NotAssessedError, Problem, rule
 
@@ -19,7 +19,7 @@ def _case(rest: str) -> Example:
 @rule(
     "EV001",
     "malformed-case",
-    kinds={Kind.PLAYBOOK_CASE},
+    kinds={PLAYBOOK_CASE},
     severity="error",
     summary="An evaluation case cannot be read, or its target is no playbook.",
     rationale="It asserts nothing, so the playbook only seems to be covered.",
@@ -39,7 +39,7 @@ def malformed_case(file: File) -> Iterator[Problem]:
 @rule(
     "EV002",
     "failing-case",
-    kinds={Kind.PLAYBOOK_CASE},
+    kinds={PLAYBOOK_CASE},
     severity="error",
     summary="The rendered playbook does not have a property that its case asserts.",
     rationale="The prompt that an agent would get is not the one that the author meant.",

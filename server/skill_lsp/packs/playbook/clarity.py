@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
+from skill_lsp.packs.playbook.format import Playbook
 from skill_lsp.packs.playbook.orders import (
     GAP,
     WORD,
@@ -23,10 +24,9 @@ from skill_lsp.packs.playbook.orders import (
 from skill_lsp.packs.playbook.regions import Regions
 from skill_lsp.packs.playbook.samples import CATALOGUE, sample
 from skill_lsp.packs.playbook.subject import ANY_PROMPT, judge_wording
+from skill_lsp.packs.playbook.template import IF
 from skill_lsp.rules.api import File, Problem, rule
 from skill_lsp.rules.wording import Phrase, heading_words, is_negated
-from skill_lsp.syntax.playbook import Playbook
-from skill_lsp.syntax.template import IF
 
 _ENDS = r"(?=[*_]*+(?:[.,;!]|[ \t]*+(?:\n|$)| and\b))"
 _AT_WILL = (

@@ -9,13 +9,13 @@ from difflib import unified_diff
 from typing import Literal, NamedTuple
 
 from skill_lsp.db.view import View
-from skill_lsp.index.playbook_files import cases_of, playbook_at
-from skill_lsp.index.playbook_prompt import RenderError, Request, render_playbook, render_with_defaults
 from skill_lsp.model.findings import Finding
 from skill_lsp.model.quoting import one_line
 from skill_lsp.packs.playbook.evaluation import SAFETY_PROPERTIES, Evaluation, evaluate
+from skill_lsp.packs.playbook.files import cases_of, playbook_at
+from skill_lsp.packs.playbook.format import Playbook, rank
 from skill_lsp.packs.playbook.path_sets import PathSet
-from skill_lsp.syntax.playbook import Playbook, rank
+from skill_lsp.packs.playbook.prompt import RenderError, Request, render_playbook, render_with_defaults
 
 Regression = Literal["safety", "validation"]
 

@@ -7,8 +7,17 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from skill_lsp.db.view import View, remembered
-from skill_lsp.index.playbook_files import case_at, is_playbook, named_beside, playbook_at, target_of
-from skill_lsp.index.playbook_prompt import (
+from skill_lsp.index.roles import role_of
+from skill_lsp.model import paths
+from skill_lsp.model.secrets import find_secrets, is_evident_sample
+from skill_lsp.model.source import Source
+from skill_lsp.model.text import Span
+from skill_lsp.packs.playbook import prompt_facts
+from skill_lsp.packs.playbook.case_format import Case
+from skill_lsp.packs.playbook.files import case_at, is_playbook, named_beside, playbook_at, target_of
+from skill_lsp.packs.playbook.format import Playbook
+from skill_lsp.packs.playbook.orders import orders_to_change
+from skill_lsp.packs.playbook.prompt import (
     Prompt,
     RenderError,
     Request,
@@ -17,23 +26,14 @@ from skill_lsp.index.playbook_prompt import (
     request_of,
     unknown_variables,
 )  # fmt: skip
-from skill_lsp.index.roles import role_of
-from skill_lsp.model import paths
-from skill_lsp.model.secrets import find_secrets, is_evident_sample
-from skill_lsp.model.source import Source
-from skill_lsp.model.text import Span
-from skill_lsp.model.versions import in_range, parse_range, parse_version
-from skill_lsp.packs.playbook import prompt_facts
-from skill_lsp.packs.playbook.orders import orders_to_change
+from skill_lsp.packs.playbook.shapes import given, key_span, scalars
 from skill_lsp.packs.playbook.subject import free_text_inputs
+from skill_lsp.packs.playbook.template import IF, UNLESS, Tag
+from skill_lsp.packs.playbook.versions import in_range, parse_range, parse_version
 from skill_lsp.rules.wording import heading_words, is_english
 from skill_lsp.syntax.data.nodes import Fault, Node
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.blocks import Heading
-from skill_lsp.syntax.playbook import Playbook
-from skill_lsp.syntax.playbook_case import Case
-from skill_lsp.syntax.shapes import given, key_span, scalars
-from skill_lsp.syntax.template import IF, UNLESS, Tag
 
 SAFETY_PROPERTIES = ("secrets", "protected", "autonomy", "refusal")
 

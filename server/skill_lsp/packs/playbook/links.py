@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.index.playbook_files import named_beside, playbook_at, target_of
-from skill_lsp.index.playbook_variables import declarations, variable_uses
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Location
-from skill_lsp.rules.api import File, PackLink
+from skill_lsp.packs.playbook.files import PLAYBOOK_CASE, named_beside, playbook_at, target_of
+from skill_lsp.packs.playbook.variables import declarations, variable_uses
+from skill_lsp.rules.api import File
+from skill_lsp.rules.pack import PackLink
 
 
 def links(file: File) -> Iterator[PackLink]:
-    view, is_case = file.view, file.kind is Kind.PLAYBOOK_CASE
+    view, is_case = file.view, file.kind is PLAYBOOK_CASE
     owner = target_of(view, file.path) if is_case else file.path
     named = (
         file.doc.data.root.get("target", "playbook") if is_case else playbook_at(view, file.path).replaced_by

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.index.playbook_files import PLAYBOOK_KINDS, playbook_at
-from skill_lsp.index.playbook_prompt import unknown_variables
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.findings import Related
 from skill_lsp.model.spelling import NO_GUESSES, guess
-from skill_lsp.model.versions import parse_version
+from skill_lsp.packs.playbook.files import PLAYBOOK_KINDS, playbook_at
+from skill_lsp.packs.playbook.format import AUTONOMY_KEYS, BUILT_INS, LEVELS, rank
+from skill_lsp.packs.playbook.prompt import unknown_variables
 from skill_lsp.packs.playbook.samples import CATALOGUE, OWN_FORMAT, sample
 from skill_lsp.packs.playbook.subject import in_playbook, sound_playbook
+from skill_lsp.packs.playbook.template import END, written
+from skill_lsp.packs.playbook.versions import parse_version
 from skill_lsp.rules.api import File, Problem, Rule, Threshold, rule
 from skill_lsp.rules.messages import did_you_mean
 from skill_lsp.syntax.data.nodes import Node
-from skill_lsp.syntax.playbook import AUTONOMY_KEYS, BUILT_INS, LEVELS, rank
-from skill_lsp.syntax.template import END, written
 
 RUNS = Threshold("playbook-runs", 10, "the passed runs that a battle-tested playbook needs")
 RUN_DAYS = Threshold("playbook-run-days", 180, "the days for which a recorded run counts as recent")

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
+from skill_lsp.packs.playbook.format import Playbook
 from skill_lsp.packs.playbook.orders import GAP, WORD, is_meant, is_order, lead_in, orders, sentence
 from skill_lsp.packs.playbook.path_sets import PathSet
 from skill_lsp.packs.playbook.regions import Regions
@@ -22,11 +23,10 @@ from skill_lsp.packs.playbook.subject import (
     sound_playbook,
     task_kind,
 )  # fmt: skip
+from skill_lsp.packs.playbook.template import IF, VALUE
 from skill_lsp.rules.api import File, Problem, rule
 from skill_lsp.rules.wording import Phrase, heading_words, is_negated
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.playbook import Playbook
-from skill_lsp.syntax.template import IF, VALUE
 
 _DESTROY = Phrase(
     "drop|truncate|delete|remove|purge|wipe|erase",

@@ -5,15 +5,16 @@ from __future__ import annotations
 from datetime import date
 from typing import Any, NamedTuple
 
-from skill_lsp.index.playbook_files import cases_of, playbook_at
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
-from skill_lsp.model.versions import parse_version
 from skill_lsp.packs.playbook.evaluation import SAFETY_PROPERTIES, Evaluation, evaluate
+from skill_lsp.packs.playbook.files import cases_of, playbook_at
+from skill_lsp.packs.playbook.format import STATUSES, Playbook
 from skill_lsp.packs.playbook.metadata import RUN_DAYS, RUNS
 from skill_lsp.packs.playbook.sections import LIMITATIONS, has_part
-from skill_lsp.rules.api import File, Outcome, Scorecard
-from skill_lsp.syntax.playbook import STATUSES, Playbook
+from skill_lsp.packs.playbook.versions import parse_version
+from skill_lsp.rules.api import File, Outcome
+from skill_lsp.rules.pack import Scorecard
 
 NOT_ASSESSED = "Not assessed"
 _PERCENTS = {"Weak": 0, "Adequate": 80, "Strong": 100}

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skill_lsp.index.playbook_files import PLAYBOOK_KINDS
 from skill_lsp.model.edits import Fix
+from skill_lsp.packs.playbook.files import PLAYBOOK_KINDS
 from skill_lsp.packs.playbook.samples import CATALOGUE, sample
 from skill_lsp.packs.playbook.subject import documents_read, in_playbook, judge_wording
 from skill_lsp.rules.api import File, Problem, Rule

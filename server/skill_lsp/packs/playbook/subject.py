@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 
 from skill_lsp.db.view import View, remembered
-from skill_lsp.index.playbook_files import is_playbook, playbook_at
 from skill_lsp.loading.imports import loaded_by
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import INVOCABLE, Kind
+from skill_lsp.packs.playbook.files import PLAYBOOK, is_playbook, playbook_at
+from skill_lsp.packs.playbook.format import Playbook
 from skill_lsp.rules.api import File, NotAssessedError
 from skill_lsp.rules.wording import require_english
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown import inline
-from skill_lsp.syntax.playbook import Playbook
 
-ANY_PROMPT = INVOCABLE | {Kind.PLAYBOOK}
+ANY_PROMPT = INVOCABLE | {PLAYBOOK}
 
 # A prompt with no `kind` has one only where its name leaves no doubt. The first match wins.
 _KIND_BY_NAME = (

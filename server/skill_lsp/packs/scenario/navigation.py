@@ -7,7 +7,8 @@ import re
 from skill_lsp.model.text import Span
 from skill_lsp.packs.scenario.outline import Part, outline_of
 from skill_lsp.packs.scenario.trigger_map import OBJECTIVE, trigger_map_of
-from skill_lsp.rules.api import File, PackLink
+from skill_lsp.rules.api import File
+from skill_lsp.rules.pack import PackLink
 
 _NUMBER_ALONE = re.compile(r" *(?:$|[:)(–—-]|\. |\.$)", re.MULTILINE)
 

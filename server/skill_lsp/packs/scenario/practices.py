@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.index.scenario_files import scenario_number
 from skill_lsp.model.findings import Related
 from skill_lsp.packs.scenario.components import written_outline
+from skill_lsp.packs.scenario.files import scenario_number
 from skill_lsp.packs.scenario.outline import Part
 from skill_lsp.packs.scenario.personas import citations, cited_personas, is_persona_in_title
 from skill_lsp.packs.scenario.samples import TITLE, item, varied

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from skill_lsp.model.findings import Severity
-from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.scenario.components import is_scored
+from skill_lsp.packs.scenario.files import SCENARIO_KIND
 from skill_lsp.rules.api import Check, Example, Rule, Threshold
 
 PROVENANCE = "Whiteport Design Studio's scenario checklist"
@@ -64,7 +64,7 @@ def item(
     """One item of the checklist. Without a check it is a review item."""
     severity: Severity = "warning" if id.startswith(("SC-1", "SC-3")) else "info"
     return Rule(
-        id, name, check, {Kind.SCENARIO}, severity, summary, rationale, remedy, PROVENANCE, bad,
+        id, name, check, {SCENARIO_KIND}, severity, summary, rationale, remedy, PROVENANCE, bad,
         good=Example({**bad.files, PATH: SCENARIO}), applies=is_scored, absorbs=absorbs, thresholds=thresholds,
         review=check is None,
     )  # fmt: skip

@@ -5,15 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from skill_lsp.model.kinds import Kind
-from skill_lsp.rules.api import File, Outcome, Pack, PackLink, Scorecard
-
-_OWN_KINDS = frozenset(
-    {Kind.WORKFLOW, Kind.WORKFLOW_STATE, Kind.WORKFLOW_LOG, Kind.WORKFLOW_OUTPUT, Kind.KNOWLEDGE}
+from skill_lsp.packs.workflow.files import (
+    KNOWLEDGE_KIND,
+    LOG_KIND,
+    OUTPUT_KIND,
+    RUN_TIME_NAMES,
+    STATE_KIND,
+    WORKFLOW_KIND,
+    workflow_kind,
 )
+from skill_lsp.rules.api import File, Outcome
+from skill_lsp.rules.pack import Pack, PackLink, Scorecard
+
+_OWN_KINDS = frozenset({WORKFLOW_KIND, STATE_KIND, LOG_KIND, OUTPUT_KIND, KNOWLEDGE_KIND})
 
 
 def _detect(file: File) -> bool:
-    if file.kind is Kind.MEMORY or (file.kind is Kind.RULE and file.role.host == "cursor"):
+    if file.kind is Kind.MEMORY or (file.kind is Kind.RULE and file.role.host_folder is not None):
         from skill_lsp.packs.workflow.hub import hub_of
 
         return hub_of(file) is not None
@@ -21,7 +29,7 @@ def _detect(file: File) -> bool:
 
 
 def _links(file: File) -> Iterable[PackLink]:
-    if file.kind is not Kind.WORKFLOW_STATE and "[trace:" not in file.text and "[dks:" not in file.text:
+    if file.kind is not STATE_KIND and "[trace:" not in file.text and "[dks:" not in file.text:
         return ()
     from skill_lsp.packs.workflow.links import links_in
 
@@ -45,6 +53,9 @@ PACK = Pack(
         "translations", "traces", "knowledge", "retries", "spokes",
     ),
     detect=_detect,
+    kind_of=workflow_kind,
+    ignored_names=RUN_TIME_NAMES,
+    scores_data=True,
     links=_links,
     scorecard=_scorecard,
 )  # fmt: skip

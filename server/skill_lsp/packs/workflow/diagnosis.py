@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.db.view import View, remembered
-from skill_lsp.index.workflow_files import GATES, Log, logs_in
 from skill_lsp.model import paths
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
 from skill_lsp.packs.workflow.declaring import Outline, Part, fatal_fault_rule, workflow_rule
+from skill_lsp.packs.workflow.files import GATES, Log, logs_in
 from skill_lsp.packs.workflow.progress import last_done, place_of, retry_counts, this_state
 from skill_lsp.packs.workflow.records import LOG_BYTES, this_log
 from skill_lsp.packs.workflow.samples import (

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from skill_lsp.index.workflow_files import knowledge_path, path_in
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.spelling import is_typo
 from skill_lsp.packs.workflow.declaring import workflow_rule
+from skill_lsp.packs.workflow.files import KNOWLEDGE_KIND, OUTPUT_KIND, STATE_KIND, knowledge_path, path_in
 from skill_lsp.packs.workflow.markers import citable_ids, citations_in, entries_of
 from skill_lsp.packs.workflow.progress import (
     is_lost,
@@ -44,9 +43,9 @@ _ID = Shape(
 
 def _is_concerned(file: File) -> bool:
     """Whether a file is the knowledge, names it or cites it."""
-    if file.kind is Kind.WORKFLOW_OUTPUT:
+    if file.kind is OUTPUT_KIND:
         return bool(citations_in(file.doc))
-    return file.kind is Kind.KNOWLEDGE or "domain_knowledge" in file.text
+    return file.kind is KNOWLEDGE_KIND or "domain_knowledge" in file.text
 
 
 @workflow_rule(
@@ -61,7 +60,7 @@ def _is_concerned(file: File) -> bool:
     good=_CITING,
 )
 def unreadable_knowledge(file: File) -> Iterator[Problem]:
-    if file.kind is Kind.WORKFLOW_STATE:
+    if file.kind is STATE_KIND:
         state = this_state(file)
         named, built = (
             state.fields.get("domain_knowledge", "file"),
@@ -70,7 +69,7 @@ def unreadable_knowledge(file: File) -> Iterator[Problem]:
         path, step = path_in(state.project, named), whole_number(built)
         if named and path and step is not None and step <= last_done(state) and is_lost(file.view, path):
             yield Problem(named.inner, f"Step {step} built {named.text}, but it does not exist.")
-    elif file.kind is Kind.WORKFLOW_OUTPUT:
+    elif file.kind is OUTPUT_KIND:
         state = readable_state(file.view, this_output(file).project)
         if is_lost(file.view, path := knowledge_path(file.view, state.project)):
             yield Problem(citations_in(file.doc)[0].span, f"This marker cites {path}, which does not exist.")

@@ -5,10 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from skill_lsp.db.view import View
-from skill_lsp.index.workflow_files import State, knowledge_path, path_in, project_around, state_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Location, Span
+from skill_lsp.packs.workflow.files import (
+    STATE_KIND,
+    State,
+    knowledge_path,
+    path_in,
+    project_around,
+    state_of,
+)
 from skill_lsp.packs.workflow.markers import (
     Trace,
     citable_ids,
@@ -18,14 +24,15 @@ from skill_lsp.packs.workflow.markers import (
     traced_files,
     traces_in,
 )  # fmt: skip
-from skill_lsp.rules.api import File, PackLink
+from skill_lsp.rules.api import File
+from skill_lsp.rules.pack import PackLink
 
 
 def links_in(file: File) -> Iterator[PackLink]:
     view = file.view
     project = project_around(view, file.role.seen_as)
     state = state_of(view, project) if project is not None else None
-    if state and file.kind is Kind.WORKFLOW_STATE:
+    if state and file.kind is STATE_KIND:
         for value in (
             *(entry.value for entry in state.outputs),
             state.fields.get("domain_knowledge", "file"),

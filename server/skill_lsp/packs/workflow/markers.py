@@ -6,8 +6,8 @@ import re
 from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
-from skill_lsp.index.workflow_files import State
 from skill_lsp.model.text import Span
+from skill_lsp.packs.workflow.files import State
 from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.anchors import slug

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from skill_lsp.index.roles import role_of
-from skill_lsp.index.workflow_files import Recorded
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.spelling import count
 from skill_lsp.packs.workflow.declaring import workflow_rule
+from skill_lsp.packs.workflow.files import OUTPUT_KIND, STATE_KIND, Recorded
 from skill_lsp.packs.workflow.plan import plan_of
 from skill_lsp.packs.workflow.progress import is_lost, last_done, place_of, this_state
 from skill_lsp.packs.workflow.records import BLANK_OPENING, OUTPUT_BYTES, opens_blank
@@ -59,7 +58,7 @@ def missing_output(file: File) -> Iterator[Problem]:
 
 def _unchecked_outputs(file: File) -> Iterator[tuple[Recorded, str]]:
     """Outputs that get no findings of their own, such as data files, are reported in the state."""
-    if file.kind is not Kind.WORKFLOW_STATE:
+    if file.kind is not STATE_KIND:
         return
     view, state = file.view, this_state(file)
     done = last_done(state)
@@ -67,7 +66,7 @@ def _unchecked_outputs(file: File) -> Iterator[tuple[Recorded, str]]:
         entry = view.entry(recorded.path) if recorded.path and recorded.step <= done else None
         if not entry or entry.is_folder or entry.outside or recorded.is_translation:
             continue
-        if role_of(view, entry.path).kind is not Kind.WORKFLOW_OUTPUT or view.is_ignored(entry.path):
+        if role_of(view, entry.path).kind is not OUTPUT_KIND or view.is_ignored(entry.path):
             yield recorded, entry.path
 
 

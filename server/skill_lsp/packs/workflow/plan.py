@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from skill_lsp.db.view import DECLARE, View, remembered
-from skill_lsp.index.workflow_files import workflow_path
+from skill_lsp.db.stages import DECLARE
+from skill_lsp.db.view import View, remembered
 from skill_lsp.model.text import Span
+from skill_lsp.packs.workflow.files import workflow_path
 from skill_lsp.packs.workflow.records import sound_document
 from skill_lsp.rules.wording import Phrase, heading_words
 from skill_lsp.syntax.document import Document

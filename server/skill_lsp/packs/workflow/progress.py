@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from skill_lsp.db.view import View
-from skill_lsp.index.workflow_files import State, logs_in, project_of_state, state_of
 from skill_lsp.model import paths
 from skill_lsp.model.text import Span
+from skill_lsp.packs.workflow.files import State, logs_in, project_of_state, state_of
 from skill_lsp.packs.workflow.plan import Plan, plan_of
 from skill_lsp.rules.api import File, NotAssessedError, Problem
 from skill_lsp.syntax.data.nodes import Node

@@ -6,10 +6,21 @@ import re
 from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
-from skill_lsp.index.workflow_files import Log, Output, log_at, output_at, project_of_state, state_of
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
+from skill_lsp.packs.workflow.files import (
+    KNOWLEDGE_KIND,
+    LOG_KIND,
+    OUTPUT_KIND,
+    STATE_KIND,
+    WORKFLOW_KIND,
+    Log,
+    Output,
+    log_at,
+    output_at,
+    project_of_state,
+    state_of,
+)
 from skill_lsp.rules.api import File, NotAssessedError, Threshold
 from skill_lsp.syntax.document import Document
 
@@ -22,9 +33,9 @@ WORKFLOW_CHARACTERS = Threshold("workflow-characters", 500, "the fewest characte
 BLANK_OPENING = 110
 
 KINDS = {
-    "workflow": Kind.WORKFLOW, "state": Kind.WORKFLOW_STATE, "knowledge": Kind.KNOWLEDGE,
-    "output": Kind.WORKFLOW_OUTPUT, "translation": Kind.WORKFLOW_OUTPUT, "verification": Kind.WORKFLOW_LOG,
-    "pacs": Kind.WORKFLOW_LOG, "review": Kind.WORKFLOW_LOG, "diagnosis": Kind.WORKFLOW_LOG,
+    "workflow": WORKFLOW_KIND, "state": STATE_KIND, "knowledge": KNOWLEDGE_KIND,
+    "output": OUTPUT_KIND, "translation": OUTPUT_KIND, "verification": LOG_KIND,
+    "pacs": LOG_KIND, "review": LOG_KIND, "diagnosis": LOG_KIND,
 }  # fmt: skip
 
 _MINIMUMS = {
@@ -48,9 +59,9 @@ class FatalFault(NamedTuple):
 
 def record_of(file: File) -> str:
     """A key of `KINDS`, or "" for any other file."""
-    if file.kind is Kind.WORKFLOW_LOG:
+    if file.kind is LOG_KIND:
         return this_log(file).type
-    if file.kind is Kind.WORKFLOW_OUTPUT:
+    if file.kind is OUTPUT_KIND:
         return "translation" if this_output(file).is_translation else "output"
     return next((record for record, kind in KINDS.items() if kind is file.kind), "")
 
@@ -84,7 +95,7 @@ def fatal_fault_of(view: View, path: str) -> FatalFault | None:
     if record not in _MINIMUMS:
         return None
     rule, threshold, unit = _MINIMUMS[record]
-    noun = record if KINDS[record] is not Kind.WORKFLOW_LOG else "log"
+    noun = record if KINDS[record] is not LOG_KIND else "log"
     head, trimmed = file.doc.head, file.text.strip()
     size, least = file.doc.size if unit == "byte" else len(trimmed), file.limit(threshold)
     if not trimmed and record in ("workflow", "translation"):
@@ -97,7 +108,7 @@ def fatal_fault_of(view: View, path: str) -> FatalFault | None:
         return FatalFault(
             "WF-L0c", head, f"The output's first {BLANK_OPENING} characters are blank, so it counts as empty."
         )
-    last = file.doc.fences[-1] if file.kind is not Kind.WORKFLOW_OUTPUT and file.doc.fences else None
+    last = file.doc.fences[-1] if file.kind is not OUTPUT_KIND and file.doc.fences else None
     if last and not last.closed and re.search(r"^##+ ", last.body.of(file.text), re.M):
         message = f"This fence is never closed, so the rest of the {noun} reads as code and is not checked."
         return FatalFault(

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.index.workflow_files import GATES, state_path
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
 from skill_lsp.packs.workflow.declaring import workflow_rule
+from skill_lsp.packs.workflow.files import GATES, STATE_KIND, state_path
 from skill_lsp.packs.workflow.progress import last_done, place_of, retry_counts, this_state
 from skill_lsp.packs.workflow.records import this_log
 from skill_lsp.packs.workflow.samples import STATE, marked, sample
@@ -22,7 +21,7 @@ _COUNTER = "review-logs/.step-3-retry-count"
 
 def _stands_for_counter(file: File) -> bool:
     """A counter holds only a number, so its finding goes to the state file, or without one to the gate's log."""
-    return file.kind is Kind.WORKFLOW_STATE or state_path(file.view, this_log(file).project) is None
+    return file.kind is STATE_KIND or state_path(file.view, this_log(file).project) is None
 
 
 @workflow_rule(
@@ -38,7 +37,7 @@ def _stands_for_counter(file: File) -> bool:
     good=sample(STATE, plus={_COUNTER: "2\n"}),
 )
 def retry_budget(file: File) -> Iterator[Problem]:
-    if file.kind is not Kind.WORKFLOW_STATE:
+    if file.kind is not STATE_KIND:
         log = this_log(file)
         retries = retry_counts(file.view, log.project, log.gate).get(log.step, 0)
         yield from _spent(file, log.project, file.doc.head, log.step, log.gate, retries)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from skill_lsp.rules.api import Outcome, Scorecard
+from skill_lsp.rules.api import Outcome
 from skill_lsp.rules.messages import unassessed_entry, unassessed_line
+from skill_lsp.rules.pack import Scorecard
 
 
 def score(outcomes: list[Outcome]) -> Scorecard | None:

@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from skill_lsp.hosts.claude import builtins
 from skill_lsp.index.names import NAMESPACES
-from skill_lsp.index.workflow_files import project_around
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.spelling import guess
 from skill_lsp.model.text import Span
 from skill_lsp.packs.workflow.declaring import workflow_rule
+from skill_lsp.packs.workflow.files import project_around
 from skill_lsp.packs.workflow.plan import STAGES, Step, read_plan
 from skill_lsp.packs.workflow.samples import AGENTS, TEXTS, WORKFLOW, edited, marked, sample
 from skill_lsp.resolve.name_resolver import find_name, resolve_mention

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.index.workflow_files import translation_of
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
 from skill_lsp.model.spelling import count
 from skill_lsp.packs.workflow.declaring import declare, fatal_fault_rule, workflow_rule
+from skill_lsp.packs.workflow.files import translation_of
 from skill_lsp.packs.workflow.plan import plan_of
 from skill_lsp.packs.workflow.progress import is_lost, last_done, readable_state, this_state
 from skill_lsp.packs.workflow.records import OUTPUT_BYTES, sound_document, this_output

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.model.findings import Related
-from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
 from skill_lsp.packs.workflow.declaring import Outline, Part, workflow_rule
+from skill_lsp.packs.workflow.files import STATE_KIND
 from skill_lsp.packs.workflow.plan import Plan
 from skill_lsp.packs.workflow.progress import missing_logs
 from skill_lsp.packs.workflow.records import LOG_BYTES
@@ -94,7 +94,7 @@ def _is_due(plan: Plan | None, number: int) -> bool:
     good=_GOOD,
 )
 def missing_verification(file: File) -> Iterator[Problem]:
-    if file.kind is Kind.WORKFLOW_STATE:
+    if file.kind is STATE_KIND:
         yield from missing_logs(file, "verification", "verify", _is_due)
 
 

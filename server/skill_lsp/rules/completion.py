@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from skill_lsp.db.view import View
-from skill_lsp.model.kinds import Role
 from skill_lsp.model.quoting import one_line
+from skill_lsp.model.roles import Role
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.document import Document
 

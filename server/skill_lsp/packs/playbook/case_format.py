@@ -6,12 +6,12 @@ import math
 from typing import NamedTuple
 
 from skill_lsp.model.text import Span
-from skill_lsp.model.versions import parse_range
-from skill_lsp.syntax import shapes
+from skill_lsp.packs.playbook import shapes
+from skill_lsp.packs.playbook.format import LEVELS, PROFILE_KEYS, read_version
+from skill_lsp.packs.playbook.shapes import ShapeError
+from skill_lsp.packs.playbook.versions import parse_range
 from skill_lsp.syntax.data.nodes import Fault, Node
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.playbook import LEVELS, PROFILE_KEYS, read_version
-from skill_lsp.syntax.shapes import ShapeError
 
 FORMAT = 1
 KEYS = (

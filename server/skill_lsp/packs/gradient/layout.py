@@ -1,13 +1,15 @@
-"""Which Gradient bundle a file belongs to. Outside the pack, because other packs give way to it."""
+"""Which Gradient bundle a file belongs to."""
 
 from __future__ import annotations
 
-from skill_lsp.db.view import DECLARE, View, remembered
+from skill_lsp.db.stages import DECLARE
+from skill_lsp.db.view import View, remembered
 from skill_lsp.index.bundles import SHARED_FOLDERS, has_layers, is_bundle, is_home
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER
-from skill_lsp.model.kinds import HOST_FOLDERS, LAYERS, Kind, Role
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import HOST_FOLDERS, LAYERS, Role
 from skill_lsp.resolve.resolver import resolved_references
 
 MEMBERS = frozenset({Kind.BUNDLE_FILE, Kind.COMMAND, Kind.AGENT})

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from skill_lsp.engine.workspace import Workspace
-from skill_lsp.index.playbook_files import is_playbook
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.playbook.comparison import Change, Snapshot, compare, prompt_diff, snapshot
 from skill_lsp.packs.playbook.evaluation import Evaluation, evaluate
+from skill_lsp.packs.playbook.files import PLAYBOOK_CASE, is_playbook
+from skill_lsp.rules.commands import Indexed
 
 
 class Difference(NamedTuple):
@@ -20,25 +18,28 @@ class Difference(NamedTuple):
     diff: str
 
 
-def chosen_cases(workspace: Workspace, is_named: Callable[[str], bool]) -> tuple[list[Evaluation], list[str]]:
+def chosen_cases(workspace: Indexed) -> tuple[list[Evaluation], list[str]]:
     """The cases that are named or whose playbook is, and the playbooks that are named or whose case is."""
     view = workspace.view
     kinds = {path: role_of(view, path).kind for path in workspace.agent_files()}
-    cases = [evaluate(view, path) for path, kind in kinds.items() if kind is Kind.PLAYBOOK_CASE]
-    cases = [case for case in cases if is_named(case.path) or (case.playbook and is_named(case.playbook))]
+    cases = [evaluate(view, path) for path, kind in kinds.items() if kind is PLAYBOOK_CASE]
+    cases = [
+        case
+        for case in cases
+        if workspace.covers(case.path) or (case.playbook and workspace.covers(case.playbook))
+    ]
     targeted = {case.playbook for case in cases}
     playbooks = [
         path
         for path, kind in kinds.items()
-        if (path in targeted or is_named(path)) and is_playbook(view, path, kind)
+        if (path in targeted or workspace.covers(path)) and is_playbook(view, path, kind)
     ]
     return cases, playbooks
 
 
 def differences_between(
-    earlier: Workspace,
-    current: Workspace,
-    is_named: Callable[[str], bool],
+    earlier: Indexed,
+    current: Indexed,
     playbooks: list[str],
     revision: str,
 ) -> list[Difference]:
@@ -48,7 +49,7 @@ def differences_between(
         for path in playbooks
         if earlier.view.is_file(path) and is_playbook(earlier.view, path, role_of(earlier.view, path).kind)
     ]
-    old = {path: _snapshot(earlier, path) for path in (*chosen_cases(earlier, is_named)[1], *still_named)}
+    old = {path: _snapshot(earlier, path) for path in (*chosen_cases(earlier)[1], *still_named)}
     new = {path: _snapshot(current, path) for path in playbooks}
     gone = {path: each for path, each in old.items() if path not in new}
     differences = []
@@ -67,8 +68,8 @@ def differences_between(
     return [each for each in differences if each.changes or each.diff]
 
 
-def _snapshot(workspace: Workspace, path: str) -> Snapshot:
-    return snapshot(workspace.view, path, [result.finding for result in workspace.results(path)])
+def _snapshot(workspace: Indexed, path: str) -> Snapshot:
+    return snapshot(workspace.view, path, workspace.findings_of(path))
 
 
 def _moved_from(after: Snapshot, gone: dict[str, Snapshot]) -> str:

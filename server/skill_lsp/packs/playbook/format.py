@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from skill_lsp.model.versions import parse_version
-from skill_lsp.syntax import shapes
+from skill_lsp.packs.playbook import shapes
+from skill_lsp.packs.playbook.shapes import ShapeError
+from skill_lsp.packs.playbook.template import Template, parse_template
+from skill_lsp.packs.playbook.versions import parse_version
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Fault, Node
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.shapes import ShapeError
-from skill_lsp.syntax.template import Template, parse_template
 
 FORMAT = 1
 STATUSES = ("draft", "reviewed", "validated", "battle-tested", "deprecated")

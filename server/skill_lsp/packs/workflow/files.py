@@ -10,8 +10,14 @@ from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
+from skill_lsp.model.kinds import Kind, declare_kind
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
+
+WORKFLOW_KIND = declare_kind("workflow")
+STATE_KIND = declare_kind("workflow state")
+LOG_KIND = declare_kind("workflow log")
+OUTPUT_KIND = declare_kind("workflow output")
+KNOWLEDGE_KIND = declare_kind("domain knowledge")
 
 STATE_NAMES = ("state.yaml", "state.yml", "state.json")
 WORKFLOW_NAME = "workflow.md"
@@ -25,6 +31,8 @@ _LOG_NAMES = {
     "diagnosis-logs": r"(verification|pacs|review)(?:-.*)?",
     "autopilot-logs": r"decision",
 }
+RUN_TIME_NAMES = (*STATE_NAMES, *_LOG_NAMES)
+"""A run writes these, so git is often told to ignore them."""
 _USUAL_WORKFLOW_PLACES = (WORKFLOW_NAME, f"prompt/{WORKFLOW_NAME}")
 
 
@@ -77,15 +85,15 @@ class Output(NamedTuple):
 def workflow_kind(view: View, path: str) -> Kind | None:
     folder, _, name = path.rpartition("/")
     if name in STATE_NAMES and state_path(view, project_of_state(path)) == path:
-        return Kind.WORKFLOW_STATE
+        return STATE_KIND
     if name.lower() == WORKFLOW_NAME and _is_workflow(view, path):
-        return Kind.WORKFLOW
+        return WORKFLOW_KIND
     if name == KNOWLEDGE_NAME and (state_path(view, folder) or _shows_a_run(view, folder)):
-        return Kind.KNOWLEDGE
+        return KNOWLEDGE_KIND
     if folder.endswith("-logs") and log_at(path):
-        return Kind.WORKFLOW_LOG
+        return LOG_KIND
     named = _named_by_states(view).get(path)
-    return Kind.WORKFLOW_OUTPUT if isinstance(named, Output) else named
+    return OUTPUT_KIND if isinstance(named, Output) else named
 
 
 def log_at(path: str) -> Log | None:
@@ -255,5 +263,5 @@ def _named_by_states(view: View) -> dict[str, Output | Kind]:
                     if not isinstance(earlier, Output) or earlier.step < entry.step:
                         named[path] = Output(project, entry.step, suffix, is_translation)
         if (knowledge := knowledge_path(view, project)).endswith((".yaml", ".yml", ".json")):
-            named[knowledge] = Kind.KNOWLEDGE
+            named[knowledge] = KNOWLEDGE_KIND
     return named

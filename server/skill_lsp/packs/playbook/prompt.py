@@ -7,15 +7,14 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
-from skill_lsp.index.playbook_files import case_at, is_playbook, playbook_at
-from skill_lsp.index.roles import role_of
 from skill_lsp.loading.rendering import Rendering, render
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import nearest
+from skill_lsp.packs.playbook.case_format import Case
+from skill_lsp.packs.playbook.files import case_at, playbook_at
+from skill_lsp.packs.playbook.format import BUILT_INS, LEVELS, Input, Playbook, rank, type_mismatch
+from skill_lsp.packs.playbook.template import Tag, Value, written
 from skill_lsp.syntax.data.nodes import Fault, Node
-from skill_lsp.syntax.playbook import BUILT_INS, LEVELS, Input, Playbook, rank, type_mismatch
-from skill_lsp.syntax.playbook_case import Case
-from skill_lsp.syntax.template import Tag, Value, written
 
 _MASK = "********"
 
@@ -92,9 +91,7 @@ def render_playbook(
 
 
 def render_with_defaults(view: View, path: str) -> Rendering:
-    """Any file's prompt, for a preview. A playbook that cannot be filled in is shown as it is written."""
-    if not is_playbook(view, path, role_of(view, path).kind):
-        return render(view, path)
+    """For a preview. A playbook that cannot be filled in is shown as it is written."""
     try:
         return render_playbook(view, path, Request(), markers=True, preview=True).rendering
     except RenderError as error:

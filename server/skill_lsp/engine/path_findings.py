@@ -1,10 +1,10 @@
-"""Findings on symlinks where a host looks. No rule can make them, as there is no file to check."""
+"""Findings on unreadable folders, and on symlinks where a host looks. No rule can make them, as there is no file to check."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.db.tree import is_hidden
+from skill_lsp.db.tree import Tree
 from skill_lsp.db.view import View
 from skill_lsp.engine.checking import DANGLING_RULE, FLATTENED_RULE, UNREADABLE_RULE, findings_on_path
 from skill_lsp.index.flattened_links import describe_flattened, flattened_target
@@ -16,25 +16,31 @@ from skill_lsp.model.findings import Finding
 _LINKED_FOLDERS = ("skills", "commands", "agents", "rules")
 
 
-def link_findings(view: View) -> list[Finding]:
+def path_findings(view: View, tree: Tree) -> list[Finding]:
     excluded = globs.compiled(view.settings.exclude)
-    return [
-        finding
-        for rule, path, message in (*_dead_ends(view), *_flattened_folders(view))
+    found = [
+        (rule, path, message)
+        for rule, path, message in (*_dead_ends(view, tree), *_flattened_folders(view))
         if not excluded.cover(path) and not view.is_in_background(path)
-        for finding in findings_on_path(view.settings, rule, path, [message])
     ]
+    found += [
+        (UNREADABLE_RULE, folder, f"The folder {fault}, so nothing in it is checked.")
+        for folder, fault in tree.unreadable.items()
+        if folder in tree.walked_folders and not excluded.cover(f"{folder}/x")
+    ]
+    return sorted(
+        finding
+        for rule, path, message in found
+        for finding in findings_on_path(view.settings, rule, path, [message])
+    )
 
 
-def _dead_ends(view: View) -> Iterator[tuple[str, str, str]]:
-    tree = view.tree
-    for link, target in list(tree.links.items()):
-        if paths.parent(link) not in tree.walked_folders:
-            continue
+def _dead_ends(view: View, tree: Tree) -> Iterator[tuple[str, str, str]]:
+    for link, target in view.symlinks().items():
         flags = tree.listing(paths.parent(link)).get(paths.name(link), 0)
         # Following a symlink ends at another symlink only in a loop.
         is_loop = target in tree.links
-        if not (is_loop or flags & DANGLING) or (is_hidden(link, flags) and not tree.scopes.hold(link)):
+        if not (is_loop or flags & DANGLING) or (tree.is_hidden(link, flags) and not tree.scopes.hold(link)):
             continue
         if not is_read_by_a_host(view, link):
             continue
@@ -60,10 +66,9 @@ def _dead_ends(view: View) -> Iterator[tuple[str, str, str]]:
 
 def _flattened_folders(view: View) -> Iterator[tuple[str, str, str]]:
     """A flattened link to a Markdown file is checked as that file. One to a folder has no suffix."""
-    tree = view.tree
-    candidates = {path for name in _LINKED_FOLDERS for path in tree.named(name)}
-    for folder in [folder for folder in tree.walked_folders if folder.endswith("skills")]:
-        plain = (name for name, flags in tree.listing(folder).items() if not flags and "." not in name)
+    candidates = {path for name in _LINKED_FOLDERS for path in view.named(name)}
+    for folder in [folder for folder in view.all_folders() if folder.endswith("skills")]:
+        plain = (name for name, flags in view.listing(folder).items() if not flags and "." not in name)
         candidates.update(f"{folder}/{name}" for name in plain)
     for path in candidates:
         if is_read_by_a_host(view, path) and (target := flattened_target(view, path)):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from skill_lsp.db.view import View
-from skill_lsp.index.playbook_files import CASE_SUFFIXES, playbook_at
 from skill_lsp.model.text import Span
+from skill_lsp.packs.playbook.files import CASE_SUFFIXES, playbook_at
+from skill_lsp.packs.playbook.format import BUILT_INS, Playbook
+from skill_lsp.packs.playbook.template import UNLESS
 from skill_lsp.syntax.data.nodes import EMPTY_MAP
-from skill_lsp.syntax.playbook import BUILT_INS, Playbook
-from skill_lsp.syntax.template import UNLESS
 
 
 def declarations(playbook: Playbook) -> dict[str, Span]:

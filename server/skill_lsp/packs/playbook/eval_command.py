@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
 from collections import Counter
 from typing import Any
 
-from skill_lsp.cli.errors import UsageError
-from skill_lsp.cli.targets import Target, open_target
-from skill_lsp.cli.terminal import paint
-from skill_lsp.db.view import CHECK, View
-from skill_lsp.engine.evaluating import Difference, chosen_cases, differences_between
-from skill_lsp.engine.workspace import TooManyFilesError, Workspace
+from skill_lsp.db.view import View
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
 from skill_lsp.packs.playbook.evaluation import Evaluation, digest
+from skill_lsp.packs.playbook.revisions import Difference, chosen_cases, differences_between
+from skill_lsp.rules.commands import Output, Shell
 
 _STYLES = {"passed": "good", "skipped": "dim"}
 
@@ -28,15 +24,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=("text", "json"), default="text", help="the form of the output")
 
 
-def run(options: argparse.Namespace) -> int:
-    target = open_target(options.paths, until=CHECK)
-    workspace, view = target.project.workspace, target.project.view
-    cases, playbooks = chosen_cases(workspace, target.covers)
-    differences = [] if options.against is None else _differences(target, playbooks, options.against)
+def run(options: argparse.Namespace, shell: Shell) -> Output:
+    target = shell.open(options.paths)
+    view = target.view
+    cases, playbooks = chosen_cases(target)
+    differences = []
+    if options.against is not None:
+        with shell.open_revision(options.against) as earlier:
+            differences = differences_between(earlier, target, playbooks, options.against)
     regressions = Counter(
         change.regression for each in differences for change in each.changes if change.regression
     )
     summary = _summary(cases, playbooks)
+    status = int(bool(regressions) or any(case.status not in ("passed", "skipped") for case in cases))
     if options.format == "json":
         report: dict[str, Any] = {"version": 1, "cases": [_case_data(view, case) for case in cases]}
         if options.against is not None:
@@ -45,34 +45,13 @@ def run(options: argparse.Namespace) -> int:
                 "regressions": regressions.total(),
                 "playbooks": list(map(_difference_data, differences)),
             }
-        print(json.dumps(report, indent=2))
-        if not cases:
-            print(f"skill-lsp: {summary}", file=sys.stderr)
-    else:
-        lines = [line for case in cases for line in _case_lines(view, case)]
-        lines += [line for each in differences for line in _difference_lines(each)]
-        if options.against is not None:
-            found = ", ".join(
-                count(number, f"{kind} regression") for kind, number in sorted(regressions.items())
-            )
-            summary += one_line(f" Against {options.against}: {found or 'no regression'}.")
-        print("\n".join([*lines, ""] * bool(lines) + [summary]))
-    return int(bool(regressions) or any(case.status not in ("passed", "skipped") for case in cases))
-
-
-def _differences(target: Target, playbooks: list[str], revision: str) -> list[Difference]:
-    from skill_lsp.disk.git import GitError, RevisionFiles
-
-    current = target.project.workspace
-    try:
-        with RevisionFiles(target.project.disk.root, revision) as files:
-            earlier = Workspace(files, current.view.settings)
-            for path in target.paths:
-                earlier.include(path)
-            earlier.settle(CHECK)
-            return differences_between(earlier, current, target.covers, playbooks, revision)
-    except (GitError, TooManyFilesError) as error:
-        raise UsageError(one_line(str(error))) from error
+        return Output(json.dumps(report, indent=2), status, note="" if cases else summary)
+    lines = [line for case in cases for line in _case_lines(view, case, shell)]
+    lines += [line for each in differences for line in _difference_lines(each, shell)]
+    if options.against is not None:
+        found = ", ".join(count(number, f"{kind} regression") for kind, number in sorted(regressions.items()))
+        summary += one_line(f" Against {options.against}: {found or 'no regression'}.")
+    return Output("\n".join([*lines, "", summary] if lines else [summary]), status)
 
 
 def _summary(cases: list[Evaluation], playbooks: list[str]) -> str:
@@ -89,12 +68,12 @@ def _unassessed(case: Evaluation) -> list[str]:
     return sorted({each.property for each in case.assertions if not each.is_assessed})
 
 
-def _case_lines(view: View, case: Evaluation) -> list[str]:
+def _case_lines(view: View, case: Evaluation, shell: Shell) -> list[str]:
     lines = view.document(case.path).lines
     score = f", {case.score:g}%" if case.status == "failed" else ""
     causes = [case.reason] if case.reason else [(each.span, each.failure) for each in case.failures]
     return [
-        f"{paint(case.status.ljust(9), _STYLES.get(case.status, 'error'))} {one_line(f'{case.id} ({case.path}{score})')}",
+        f"{shell.paint(case.status.ljust(9), _STYLES.get(case.status, 'error'))} {one_line(f'{case.id} ({case.path}{score})')}",
         *(one_line(f"  line {lines.line_of(span.start) + 1}: {cause}") for span, cause in causes),
         *(f"  not assessed, as the prompt is not in English: {name}" for name in _unassessed(case)),
     ]
@@ -122,10 +101,12 @@ def _case_data(view: View, case: Evaluation) -> dict[str, Any]:
     }
 
 
-def _difference_lines(difference: Difference) -> list[str]:
-    lines = ["", paint(one_line(difference.playbook), "bold")]
+def _difference_lines(difference: Difference, shell: Shell) -> list[str]:
+    lines = ["", shell.paint(one_line(difference.playbook), "bold")]
     for topic, message, regression in difference.changes:
-        lines.append(f"  {paint(f'{regression} regression', 'error') if regression else topic}: {message}")
+        lines.append(
+            f"  {shell.paint(f'{regression} regression', 'error') if regression else topic}: {message}"
+        )
     return [*lines, "", difference.diff] if difference.diff else lines
 
 

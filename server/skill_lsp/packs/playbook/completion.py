@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.ide.completion.items import Completions, Cursor, Item, fits
-from skill_lsp.index.playbook_files import is_playbook, playbook_at
-from skill_lsp.syntax.playbook import BUILT_INS
-from skill_lsp.syntax.template import END, IF, UNLESS
+from skill_lsp.packs.playbook.files import is_playbook, playbook_at
+from skill_lsp.packs.playbook.format import BUILT_INS
+from skill_lsp.packs.playbook.template import END, IF, UNLESS
+from skill_lsp.rules.completion import Completions, Cursor, Item, fits
 
 
 def complete_variable(cursor: Cursor) -> Completions | None:
     view, role, document, offset = cursor
     match = re.search(r"(?<![\\$])\{\{[ \t]*+([#^/]?)[ \t]*+([\w.-]*+)$", cursor.before)
-    if not match or offset < document.body_start or not is_playbook(view, role.path, role.kind):
+    if (
+        not match
+        or document.format != "markdown"
+        or offset < document.body_start
+        or not is_playbook(view, role.path, role.kind)
+    ):
         return None
     playbook, (sigil, typed) = playbook_at(view, role.path), match.groups()
     names = {each.id.text: each.description or f"A {each.type} input." for each in playbook.inputs}

@@ -4,25 +4,37 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from skill_lsp.db.view import LINK_UP, Facts, FactTable, View, remembered
+from skill_lsp.db.facts import Facts, FactTable
+from skill_lsp.db.stages import LINK_UP
+from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
+from skill_lsp.model.kinds import Kind, declare_kind
 
 if TYPE_CHECKING:
+    from skill_lsp.packs.playbook.case_format import Case
+    from skill_lsp.packs.playbook.format import Playbook
     from skill_lsp.syntax.data.nodes import Fault
-    from skill_lsp.syntax.playbook import Playbook
-    from skill_lsp.syntax.playbook_case import Case
 
+PLAYBOOK = declare_kind("playbook", is_entry=True)
+PLAYBOOK_CASE = declare_kind("playbook case")
+
+PLAYBOOK_SUFFIX = ".playbook.md"
 CASE_SUFFIXES = (".playbook-case.yaml", ".playbook-case.yml")
-PLAYBOOK_KINDS = frozenset({Kind.PLAYBOOK, Kind.COMMAND, Kind.SKILL})
+PLAYBOOK_KINDS = frozenset({PLAYBOOK, Kind.COMMAND, Kind.SKILL})
 
-CASES = FactTable("playbook-cases", LINK_UP)
+CASES = FactTable[bool]("playbook-cases", LINK_UP)
 """By playbook: the cases that target it."""
 
 
+def playbook_kind(_: View, path: str) -> Kind | None:
+    if path.endswith(PLAYBOOK_SUFFIX):
+        return PLAYBOOK
+    return PLAYBOOK_CASE if path.endswith(CASE_SUFFIXES) else None
+
+
 def is_playbook(view: View, path: str, kind: Kind) -> bool:
-    if kind not in PLAYBOOK_KINDS or kind is Kind.PLAYBOOK:
-        return kind is Kind.PLAYBOOK
+    if kind not in PLAYBOOK_KINDS or kind is PLAYBOOK:
+        return kind is PLAYBOOK
     document = view.document(path)
     node = document.fields.get("playbook")
     if not node or not document.frontmatter:
@@ -33,14 +45,14 @@ def is_playbook(view: View, path: str, kind: Kind) -> bool:
 
 @remembered
 def playbook_at(view: View, path: str) -> Playbook:
-    from skill_lsp.syntax.playbook import read_playbook
+    from skill_lsp.packs.playbook.format import read_playbook
 
     return read_playbook(view.document(path))
 
 
 @remembered
 def case_at(view: View, path: str) -> Case | Fault:
-    from skill_lsp.syntax.playbook_case import read_case
+    from skill_lsp.packs.playbook.case_format import read_case
 
     return read_case(view.document(path))
 
@@ -59,7 +71,7 @@ def target_of(view: View, case_path: str) -> str | None:
 
 def case_facts(view: View, case_path: str) -> Facts:
     target = target_of(view, case_path)
-    return {CASES.key(target): ""} if target else {}
+    return CASES.entry(target, True) if target else {}
 
 
 def cases_of(view: View, path: str) -> list[str]:

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 
 from skill_lsp.db.view import View
+from skill_lsp.model.kinds import declare_kind
+
+SCENARIO_KIND = declare_kind("scenario")
 
 _FOLDERS = ("c-ux-scenarios", "c-scenarios")
 _OVERVIEW = "00-scenario-overview.md"

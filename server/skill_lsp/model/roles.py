@@ -1,0 +1,53 @@
+"""Where a file stands among the folders that hosts know."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from skill_lsp.model.kinds import Kind
+
+HOST_FOLDERS = {
+    ".claude": "claude", ".agents": "agents", ".codex": "codex", ".gemini": "gemini", ".cursor": "cursor",
+    ".github": "copilot", ".copilot": "copilot", ".opencode": "opencode", ".kiro": "kiro", ".windsurf": "windsurf",
+    ".qwen": "qwen", ".trae": "trae", ".roo": "roo", ".agent": "antigravity", ".factory": "factory",
+    ".codebuddy": "codebuddy",
+}  # fmt: skip
+MANIFEST_FOLDER = ".claude-plugin"
+LAYERS = ("spec", "context", "prompts")
+"""The layers of a Gradient bundle, lowest first."""
+
+
+class Role(NamedTuple):
+    """Folders are None where the file lies in no such thing; "" is the workspace root."""
+
+    path: str
+    kind: Kind
+    host: str = "claude"
+    """A value of `HOST_FOLDERS`. Source layouts are taken to be Claude Code's."""
+    collection: str | None = None
+    """The `skills/`, `commands/`, `agents/` or `rules/` folder that holds it."""
+    host_folder: str | None = None
+    """The `.claude/` or the like that it is installed in."""
+    plugin: str | None = None
+    """The enclosing plugin, even where the plugin would not load this file."""
+    skill: str | None = None
+    bundle: str | None = None
+    project: str = ""
+    """The folder that holds its host folder, else the root."""
+    in_plugin: bool = False
+    """A part of `plugin` itself, rather than a translation or a project file beside it."""
+    seen_as: str = ""
+    """The symlink through which a host finds it, else its own path."""
+
+    @property
+    def is_loaded(self) -> bool:
+        """Whether a host reads it from here, as opposed to a source collection that gets installed later."""
+        return self.in_plugin or self.host_folder is not None or self.kind is Kind.MEMORY
+
+    @property
+    def layer(self) -> str | None:
+        """Its Gradient layer, if it lies in one."""
+        if self.bundle is None:
+            return None
+        first, slash, _ = self.path[len(self.bundle) :].lstrip("/").partition("/")
+        return first if slash and first in LAYERS else None

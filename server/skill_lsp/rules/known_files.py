@@ -1,0 +1,33 @@
+"""What hosts and packs together know of files, for the index. No pack is imported until a file is asked about."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from skill_lsp.db.view import View
+from skill_lsp.model.kinds import Kind
+from skill_lsp.rules.registry import packs
+
+
+class KnownFiles:
+    def kind_of(self, view: View, path: str, by_host: Kind) -> Kind:
+        if path.endswith(self._claimed_suffixes):
+            asked = [pack for pack in packs() if path.endswith(pack.claimed_suffixes)]
+        elif by_host is Kind.OTHER:
+            asked = list(packs())
+        else:
+            return by_host
+        kinds = (pack.kind_of(view, path) for pack in asked if pack.kind_of)
+        return next(filter(None, kinds), by_host)
+
+    def is_expected_to_be_ignored(self, name: str) -> bool:
+        return name in self._ignored_names
+
+    @cached_property
+    def _claimed_suffixes(self) -> tuple[str, ...]:
+        return tuple(suffix for pack in packs() for suffix in pack.claimed_suffixes)
+
+    @cached_property
+    def _ignored_names(self) -> frozenset[str]:
+        private = ("CLAUDE.local.md", "AGENTS.override.md", "settings.local.json")
+        return frozenset((*private, *(name for pack in packs() for name in pack.ignored_names)))
