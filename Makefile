@@ -16,6 +16,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/check_boundaries.py
 	$(BIN)/python scripts/generate_docs.py --check
 
 benchmark: $(VENV)/installed

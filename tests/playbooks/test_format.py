@@ -5,6 +5,8 @@ import pytest
 
 from skill_lsp.packs.playbook import case_format
 from skill_lsp.packs.playbook import format as playbook
+from skill_lsp.packs.playbook.case_format import CASE_SHAPE
+from skill_lsp.packs.playbook.reading import FIELDS
 from skill_lsp.packs.playbook.samples import PATH, playbook_text
 from skill_lsp.packs.playbook.versions import in_range, parse_range, parse_version
 from support.playbooks import PLAYBOOK, case_path, edited, fixture_files
@@ -160,16 +162,16 @@ def test_schemas_accept_the_fixture_and_have_the_readers_keys():
         schema("playbook")["properties"]["playbook"]["properties"],
         schema("playbook-case")["properties"],
     )
-    assert (tuple(fields), tuple(case)) == (playbook.KEYS, case_format.KEYS)
+    assert (tuple(fields), tuple(case)) == (tuple(FIELDS), tuple(CASE_SHAPE.fields))
     entries = {
-        "inputs": playbook.INPUT_KEYS,
-        "steps": playbook.STEP_KEYS,
-        "changelog": playbook.CHANGE_KEYS,
-        "evidence": playbook.RUN_KEYS,
+        "inputs": tuple(FIELDS["inputs"].each.fields),
+        "steps": tuple(FIELDS["steps"].each.fields),
+        "changelog": tuple(FIELDS["changelog"].each.fields),
+        "evidence": tuple(FIELDS["evidence"].each.fields),
     }
     assert {key: tuple(fields[key]["items"]["anyOf"][1]["properties"]) for key in entries} == entries
     parts = {
-        "expect": case_format.EXPECT_KEYS,
+        "expect": tuple(CASE_SHAPE.fields["expect"].fields),
         "profile": playbook.PROFILE_KEYS,
         "weights": case_format.PROPERTIES,
     }

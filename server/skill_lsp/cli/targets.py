@@ -12,10 +12,10 @@ from skill_lsp.db.view import View
 from skill_lsp.disk.roots import enclosing_root, find_root, leaves_its_workspace
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import TooManyFilesError
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.model import paths
 from skill_lsp.model.errors import UsageError
 from skill_lsp.model.findings import Finding
-from skill_lsp.model.roles import HOST_FOLDERS
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.project.project import Project
 
@@ -52,7 +52,7 @@ def group_by_root(arguments: Sequence[str]) -> dict[str, list[str]]:
         require_inside(argument)
         path = os.path.realpath(argument)
         fallback = None if os.path.isdir(path) else os.path.realpath(os.getcwd())
-        groups.setdefault(find_root(path, HOST_FOLDERS, fallback), []).append(path)
+        groups.setdefault(find_root(path, host_folders(), fallback), []).append(path)
     merged: dict[str, list[str]] = {}
     for root, named in groups.items():
         merged.setdefault(enclosing_root(root, groups), []).extend(named)
@@ -60,7 +60,7 @@ def group_by_root(arguments: Sequence[str]) -> dict[str, list[str]]:
 
 
 def require_inside(argument: str) -> None:
-    if leaves_its_workspace(argument, HOST_FOLDERS):
+    if leaves_its_workspace(argument, host_folders()):
         raise UsageError(
             f"{argument} leads out of its workspace through a symlink. "
             f"If you mean {os.path.realpath(argument)}, name that."

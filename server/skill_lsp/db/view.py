@@ -202,7 +202,7 @@ def remembered(function: Callable[Concatenate[View, _P], _T]) -> Callable[Concat
 
     @wraps(function)
     def ask(view: View, /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
-        answer: _T = view._db.recall(function, view, args)
+        answer: _T = view._db.recall(function, view, args)  # noqa: SLF001
         return answer
 
     return ask

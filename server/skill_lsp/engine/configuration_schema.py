@@ -1,80 +1,96 @@
-"""The JSON Schema of `.skill-lsp.yaml`, from the rules' declarations."""
+"""The JSON Schema of `.skill-lsp.yaml`, from its shape and the rules' declarations."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from skill_lsp.engine.configuration import FORMAT_VERSION, LEVELS, OVERRIDE_KEYS, PACK_MODES, PRESETS
+from skill_lsp.engine.configuration_shape import (
+    FORMAT_VERSION,
+    LEVELS,
+    OVERRIDABLE,
+    OVERRIDE,
+    PACK_MODES,
+    PRESETS,
+    configuration_shape,
+)
 from skill_lsp.rules.registry import all_rules, all_thresholds, packs, prefix_of
+from skill_lsp.schema.shape import Shape
 
-Schema = dict[str, Any]
-
-
-def _map(description: str, properties: Schema) -> Schema:
-    return {
-        "description": description,
-        "type": ["object", "null"],
-        "properties": properties,
-        "additionalProperties": False,
-    }
+JsonSchema = dict[str, Any]
 
 
-def _texts(description: str) -> Schema:
+def _closed(properties: JsonSchema) -> JsonSchema:
+    return {"type": ["object", "null"], "properties": properties, "additionalProperties": False}
+
+
+def _texts(description: str) -> JsonSchema:
     return {"description": description, "type": ["array", "string", "null"], "items": {"type": "string"}}
 
 
-def configuration_schema() -> Schema:
+def _described(key: str, shape: Shape) -> JsonSchema:
+    """Texts need no more than their shape says. For the other keys, the rules and packs have more to tell."""
+    if shape.type.name == "string or list":
+        return _texts(shape.description)
+    return {"description": shape.description, **_details(key)}
+
+
+def _details(key: str) -> JsonSchema:
+    if key == "version":
+        return {"const": FORMAT_VERSION}
+    if key == "preset":
+        return {"enum": list(PRESETS)}
+    if key == "bundles":
+        return {"type": ["object", "null"], "additionalProperties": {"type": "string"}}
+    if key == "overrides":
+        return {"type": "array", "items": {**_object(OVERRIDE), "required": ["files"]}}
+    if key == "packs":
+        modes = {"enum": [*PACK_MODES, True, False]}
+        return _closed({pack.name: {"description": pack.description, **modes} for pack in packs()})
+    if key == "rules":
+        return _closed(_levels())
+    if key == "thresholds":
+        return _closed(
+            {
+                name: {
+                    "description": each.description,
+                    "type": "number",
+                    "minimum": 0,
+                    "default": each.default,
+                }
+                for name, each in all_thresholds().items()
+            }
+        )
+    raise ValueError(f"The setting {key} has no JSON Schema yet")
+
+
+def _levels() -> JsonSchema:
     level = {"$ref": "#/$defs/level"}
+    groups = [*(pack.name for pack in packs()), *(prefix_of(rule.id) for rule in all_rules())]
     rules = {
         spelling: {**level, "description": rule.summary}
         for rule in all_rules()
         for spelling in (rule.id, rule.name)
     }
-    groups = [*(pack.name for pack in packs()), *(prefix_of(rule.id) for rule in all_rules())]
-    thresholds = {
-        name: {"description": each.description, "type": "number", "minimum": 0, "default": each.default}
-        for name, each in all_thresholds().items()
-    }
-    modes = {
-        pack.name: {"description": pack.description, "enum": [*PACK_MODES, True, False]} for pack in packs()
-    }
-    shared = {key: {"$ref": f"#/$defs/{key}"} for key in OVERRIDE_KEYS[1:]}
-    override = _map("Settings for some files.", {"files": _texts("Patterns, as in .gitignore."), **shared})
-    settings = {
-        "$schema": {"type": "string"},
-        "version": {"description": "The version of this format.", "const": FORMAT_VERSION},
-        **shared,
-        "exclude": _texts("Files that get no findings, as in .gitignore. They stay targets."),
-        "overrides": {
-            "description": "Later ones win.",
-            "type": "array",
-            "items": {**override, "required": ["files"]},
-        },
-        "bundles": {
-            "description": "The folder that is installed as ~/.claude/<name>/, by name.",
-            "type": ["object", "null"],
-            "additionalProperties": {"type": "string"},
-        },
-        "known-names": _texts(
-            "Commands, skills, agents, namespaces and bundles that are provided elsewhere."
-        ),
-        "runtime-paths": _texts("Paths that exist only at run time, as in .gitignore."),
-    }
+    return dict.fromkeys(groups, level) | rules
+
+
+def _object(shape: Shape) -> JsonSchema:
+    properties: JsonSchema = {}
+    for key, field in shape.fields.items():
+        if key == "$schema":
+            properties[key] = {"type": "string"}
+        else:
+            properties[key] = {"$ref": f"#/$defs/{key}"} if key in OVERRIDABLE else _described(key, field)
+    return {"description": shape.description, **_closed(properties)}
+
+
+def configuration_schema() -> JsonSchema:
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "skill-lsp configuration",
-        **_map("The file .skill-lsp.yaml at the workspace's root.", settings),
+        **_object(configuration_shape(may_leave_workspace=False)),
         "$defs": {
             "level": {"enum": [*LEVELS, True, False]},
-            "preset": {
-                "description": "strict raises every checklist item to a warning.",
-                "enum": list(PRESETS),
-            },
-            "packs": _map("Whether each pack is detected, on or off.", modes),
-            "rules": _map(
-                "A severity, on or off, by rule ID, name, prefix or pack.",
-                dict.fromkeys(groups, level) | rules,
-            ),
-            "thresholds": _map("The numbers that rules compare against.", thresholds),
+            **{key: _described(key, shape) for key, shape in OVERRIDABLE.items()},
         },
     }

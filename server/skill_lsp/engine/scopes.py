@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from skill_lsp.db.tree import Scopes, Tree
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.roles import TEST_DATA
 from skill_lsp.model import paths
-from skill_lsp.model.roles import HOST_FOLDERS, MANIFEST_FOLDER
+from skill_lsp.model.roles import MANIFEST_FOLDER
 
 _COLLECTIONS = ("skills", "commands", "agents", "rules")
 
@@ -36,7 +37,7 @@ def _is_self_contained(tree: Tree, folder: str, path: str) -> bool:
     if folder == path:
         return False
     next_name = paths.relative(path, folder).partition("/")[0]
-    if paths.name(folder) in (*HOST_FOLDERS, *_COLLECTIONS) or next_name in _COLLECTIONS:
+    if paths.name(folder) in (*host_folders(), *_COLLECTIONS) or next_name in _COLLECTIONS:
         return True
     entries = tree.listing(folder)
     return MANIFEST_FOLDER in entries or "SKILL.md" in entries

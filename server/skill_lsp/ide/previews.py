@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from skill_lsp.db.stages import NotIndexedError
 from skill_lsp.db.view import View
-from skill_lsp.hosts.host_fields import Field, schema_for
+from skill_lsp.hosts.registry import schema_for
 from skill_lsp.ide.costs import describe_cost
 from skill_lsp.ide.definition import reference_at, target_of
 from skill_lsp.index.names import names_of
@@ -17,6 +17,7 @@ from skill_lsp.model.quoting import markdown_block, markdown_code, markdown_text
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Location, Span
 from skill_lsp.resolve.resolver import Resolved
+from skill_lsp.schema.shape import ANY, Shape
 from skill_lsp.syntax.document import Document
 
 _LINES_SHOWN = 10
@@ -31,12 +32,21 @@ def preview_reference(view: View, path: str, offset: int) -> tuple[Span, str] | 
         found = reference_at(view, path, offset)
     except NotIndexedError:
         return None
-    if not found or (target := found.resolution.target) is None:
+    if not found:
         return None
-    span = found.reference.span
+    reference, resolution = found
+    if resolution.target is not None:
+        parts = _describe(view, found, resolution.target)
+    elif resolution.reason and reference.kind != "path" and reference.zone == "prose":
+        parts = [
+            f"Nothing in the workspace is at this path. That is not reported, because {resolution.reason}."
+        ]
+    else:
+        return None
+    span = reference.span
     # On a link's label the hover still has to cover the cursor, or editors hide it.
     covered = Span(min(span.start, offset), max(span.end, offset))
-    return covered, "\n\n".join(filter(None, _describe(view, found, target)))
+    return covered, "\n\n".join(filter(None, parts))
 
 
 def _describe(view: View, found: Resolved, target: str) -> list[str]:
@@ -93,11 +103,11 @@ def preview_field(view: View, path: str, offset: int) -> tuple[Span, str] | None
         return None
     facts = [
         f"{schema.host} {schema.noun} field",
-        *[field.type] * (field.type != "any"),
-        *["required"] * field.required,
+        field.type.name if field.type is not ANY else "",
+        "required" if field.required else "",
     ]
     parts = [
-        f"{markdown_code(field.name)} · {', '.join(facts)}",
+        f"{markdown_code(key.text)} · {', '.join(filter(None, facts))}",
         markdown_text(field.description),
         _values(field),
         f"**Source:** {schema.source}",
@@ -105,7 +115,7 @@ def preview_field(view: View, path: str, offset: int) -> tuple[Span, str] | None
     return key.span, "\n\n".join(filter(None, parts))
 
 
-def _values(field: Field) -> str:
+def _values(field: Shape) -> str:
     if not 0 < len(field.values) <= _VALUES_SHOWN:
         return ""
     return (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skill_lsp.db.tree import fold
 from skill_lsp.db.view import View
-from skill_lsp.hosts.claude import builtins
+from skill_lsp.hosts.registry import default_host
 from skill_lsp.ide.subjects import Subject
 from skill_lsp.index.bundles import SHARED_FOLDERS
 from skill_lsp.index.names import NAMESPACES, Name, last_part, names_ending, names_of
@@ -240,7 +240,7 @@ def _check_outcome(trial: Trial) -> None:
 
 def _check_name_is_free(after: View, name: Name) -> None:
     is_agent = name.kind is Kind.AGENT
-    if name.qualified in (builtins.AGENTS if is_agent else builtins.COMMANDS):
+    if name.qualified in (default_host().built_ins.agents if is_agent else default_host().built_ins.commands):
         raise RenameError(f"{name.qualified} is the name of a built-in {'agent' if is_agent else 'command'}.")
     for other in names_ending(after, last_part(name.name)):
         is_rival = other.path != name.path and (other.kind is Kind.AGENT) == is_agent

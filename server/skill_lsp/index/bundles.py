@@ -7,9 +7,10 @@ import re
 from skill_lsp.db.facts import Facts, FactTable
 from skill_lsp.db.stages import DECLARE
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.plugins import folder_name
 from skill_lsp.model import paths
-from skill_lsp.model.roles import HOST_FOLDERS, LAYERS
+from skill_lsp.model.roles import LAYERS
 
 BUNDLE_USERS = FactTable[bool]("bundle", DECLARE)
 """By bundle folder: the files that refer to it by its installed path."""
@@ -26,7 +27,7 @@ _INSTALLED_PATH = re.compile(r"\.claude/([\w.-]+)/([\w./-]*\w)")
 
 def is_home(view: View) -> bool:
     """Whether the workspace is a host's own folder, such as `~/.claude`."""
-    return view.root_name in HOST_FOLDERS
+    return view.root_name in host_folders()
 
 
 @remembered

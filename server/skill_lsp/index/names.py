@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from skill_lsp.db.facts import Facts, FactTable
 from skill_lsp.db.stages import DECLARE
 from skill_lsp.db.view import View
+from skill_lsp.hosts.registry import default_host, host_of
 from skill_lsp.index.plugins import folder_name, plugin_at
 from skill_lsp.index.roles import aliases
 from skill_lsp.model import paths
@@ -61,7 +62,7 @@ def names_of(view: View, role: Role) -> list[Name]:
         linked = [paths.name(paths.parent(alias)) for alias in aliases(view, role.path)]
         spellings = [declared, folder, *linked] if role.in_plugin else [folder, declared, *linked]
     elif role.kind is Kind.COMMAND:
-        spellings = [declared, stem] if role.host == "copilot" else [folders + stem, declared]
+        spellings = [declared, stem] if host_of(role).names_commands_by_field else [folders + stem, declared]
     else:
         spellings = [folders + (declared or stem), folders + stem] if role.in_plugin else [declared, stem]
     plugin = plugin_at(view, role.plugin) if role.in_plugin and role.plugin is not None else None
@@ -102,9 +103,9 @@ def all_names(view: View) -> list[Name]:
 
 
 def nearness(name: Name, path: str) -> tuple[int, int, bool, bool]:
-    """Greater for the same plugin or tree, then for the nearest one, the listed name and Claude Code's copy."""
+    """Greater for the same plugin or tree, then for the nearest one, the listed name and the default host's copy."""
     encloses = len(name.scope) + 1 if paths.is_within(path, name.scope) else 0
-    is_foreign = name.path.startswith(".") and not name.path.startswith(".claude/")
+    is_foreign = name.path.startswith(".") and name.path.partition("/")[0] not in default_host().folders
     return encloses, paths.shared_depth(name.scope, path), not name.is_alias, not is_foreign
 
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from skill_lsp.db.facts import FactTable
 from skill_lsp.db.stages import REACH
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.api import Where
+from skill_lsp.hosts.registry import default_host, host_folders, locations, own_locations
 from skill_lsp.index.bundles import is_bundle, is_home
 from skill_lsp.index.plugins import Plugin, plugin_at
 from skill_lsp.index.territory import is_in_worktree
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
-from skill_lsp.model.roles import HOST_FOLDERS, MANIFEST_FOLDER, Role
+from skill_lsp.model.roles import MANIFEST_FOLDER, Role
 
 
 class Reach(NamedTuple):
@@ -29,27 +31,23 @@ REACHED = FactTable("reached", REACH, lambda fields: Reach(*fields))
 
 TEST_DATA = frozenset({"fixtures", "__fixtures__", "testdata", "test-data", "test-fixtures", "node_modules"})
 
-_MEMORY_HOSTS = {
-    "CLAUDE.md": "claude", "CLAUDE.local.md": "claude", "AGENTS.md": "codex", "AGENTS.override.md": "codex",
-    "AGENTS.local.md": "codex", "GEMINI.md": "gemini", ".cursorrules": "cursor", "copilot-instructions.md": "copilot",
-}  # fmt: skip
 _COLLECTIONS = {
     "commands": Kind.COMMAND, "agents": Kind.AGENT, "rules": Kind.RULE, "output-styles": Kind.STYLE,
-    "skills": Kind.STRAY,
+    "skills": Kind.SKILL,
 }  # fmt: skip
-_HOST_COLLECTIONS = {
-    **_COLLECTIONS, "prompts": Kind.COMMAND, "instructions": Kind.RULE, "chatmodes": Kind.AGENT, "steering": Kind.RULE,
-}  # fmt: skip
-_COPILOT_SUFFIXES = {
-    ".instructions.md": Kind.RULE, ".prompt.md": Kind.COMMAND, ".agent.md": Kind.AGENT, ".chatmode.md": Kind.AGENT,
-}  # fmt: skip
+"""Those of a plugin or a source tree."""
+_IN_MANIFEST_FOLDER = {
+    "plugin.json": Kind.PLUGIN,
+    "marketplace.json": Kind.MARKETPLACE,
+    "hooks.json": Kind.HOOKS,
+}
 _FOR_PEOPLE = ("readme", "changelog", "license", "licence", "contributing", "notice", "code_of_conduct")
 
 
 class _Place(NamedTuple):
     """What a folder lies in."""
 
-    host: str = "claude"
+    host: str
     host_folder: str | None = None
     plugin: Plugin | None = None
     in_plugin: bool = False
@@ -61,11 +59,11 @@ class _Place(NamedTuple):
 @remembered
 def _place(view: View, folder: str) -> _Place:
     above, name = paths.parent(folder), paths.name(folder)
-    place = _place(view, above) if folder else _Place()
+    place = _place(view, above) if folder else _Place(default_host().id)
     if not folder and is_home(view):
-        place = _Place(HOST_FOLDERS[view.root_name], "")
-    elif name in HOST_FOLDERS:
-        place = _Place(HOST_FOLDERS[name], folder, place.plugin, skill=place.skill)
+        place = _Place(host_folders()[view.root_name].id, "")
+    elif name in host_folders():
+        place = _Place(host_folders()[name].id, folder, place.plugin, skill=place.skill)
     elif folder and place.plugin and (listed := place.plugin.components.get(folder)) in _COLLECTIONS:
         is_one_skill = listed == "skills" and view.is_file(f"{folder}/SKILL.md")
         place = place._replace(
@@ -74,7 +72,7 @@ def _place(view: View, folder: str) -> _Place:
     elif folder and place.collection is None and place.skill is None:
         place = _enter(view, place, folder)
     if plugin := plugin_at(view, folder):
-        place = _Place(plugin=plugin)
+        place = _Place(default_host().id, plugin=plugin)
     if view.is_file(paths.child(folder, "SKILL.md")):
         place = place._replace(skill=folder, in_plugin=place.in_plugin or plugin is not None)
     return place
@@ -84,8 +82,8 @@ def _enter(view: View, place: _Place, folder: str) -> _Place:
     """Step into a folder that may be a collection of skills, commands, agents or rules."""
     above, name = paths.parent(folder), paths.name(folder)
     if above == place.host_folder:
-        holds = (_COLLECTIONS if place.host == "claude" else _HOST_COLLECTIONS).get(name)
-        return place._replace(collection=folder, holds=holds) if holds else place
+        location = own_locations(place.host, Where.COLLECTION).get(name)
+        return place._replace(collection=folder, holds=location.kind) if location else place
     if name not in _COLLECTIONS:
         return place
     in_plugin = place.plugin is not None and above in (
@@ -157,7 +155,7 @@ def is_read_by_a_host(view: View, path: str) -> bool:
     """By its place alone, for a path that cannot be followed and so may be a file or a folder."""
     if _is_set_aside(view, path):
         return False
-    if paths.name(path) in (*HOST_FOLDERS, MANIFEST_FOLDER, ".mcp.json"):
+    if paths.name(path) in (*host_folders(), MANIFEST_FOLDER, ".mcp.json"):
         return True
     if _role_at(view, path).kind is not Kind.OTHER:
         return True
@@ -173,9 +171,7 @@ def is_for_people(path: str) -> bool:
 
 def _role_at(view: View, path: str) -> Role:
     place = _place(view, paths.parent(path))
-    kind, host = (
-        _markdown_kind(place, path) if paths.is_markdown(path) else (_json_kind(view, place, path), "claude")
-    )
+    kind, host = _markdown_kind(place, path) if paths.is_markdown(path) else _data_kind(place, path)
     kind = view.conventions.kind_of(view, path, kind)
     plugin = place.plugin
     is_listed = plugin is not None and path in plugin.components
@@ -193,54 +189,64 @@ def _role_at(view: View, path: str) -> Role:
 
 
 def _markdown_kind(place: _Place, path: str) -> tuple[Kind, str]:
+    """With the host whose file it is."""
     name, folder = paths.name(path), paths.parent(path)
     if name == "SKILL.md":
         return Kind.SKILL, place.host
-    # Skills ship an `AGENTS.md` as a compiled copy of themselves, which no host loads from there.
-    if name in _MEMORY_HOSTS and not (name == "AGENTS.md" and place.skill):
-        return Kind.MEMORY, _MEMORY_HOSTS[name]
-    if name.lower() == "claude.md" and place.host == "claude" and folder in ("", place.host_folder):
-        return Kind.MEMORY, "claude"  # It loads where the file system ignores letter case.
+    if named := _by_name(place, path):
+        return named
     if is_for_people(path):
         return Kind.OTHER, place.host
     if place.plugin and (listed := place.plugin.components.get(path)) in _COLLECTIONS:
-        return _COLLECTIONS[listed], place.host
-    if place.skill is not None and (place.skill or folder.partition("/")[0] not in (*HOST_FOLDERS, "docs")):
+        return Kind.STRAY if listed == "skills" else _COLLECTIONS[listed], place.host
+    if place.skill is not None and (place.skill or folder.partition("/")[0] not in (*host_folders(), "docs")):
         return Kind.SKILL_FILE, place.host
-    for ending, kind in _COPILOT_SUFFIXES.items():
-        if name.endswith(ending) and (
-            place.host == "copilot" or (not place.holds and ending != ".prompt.md")
-        ):
-            return kind, "copilot"
-    if name.endswith(".mdc"):
-        return Kind.RULE, "cursor"
-    if place.holds is Kind.STRAY and not (place.in_plugin or place.host_folder is not None):
-        return Kind.STRAY if name.lower() == "skill.md" else Kind.OTHER, place.host
-    if place.holds:
-        return place.holds, place.host
-    return Kind.OTHER, place.host
+    if by_ending := _by_ending(place, name):
+        return by_ending
+    if place.holds is Kind.SKILL:
+        is_where_hosts_look = place.in_plugin or place.host_folder is not None
+        return Kind.STRAY if is_where_hosts_look or name.lower() == "skill.md" else Kind.OTHER, place.host
+    return place.holds or Kind.OTHER, place.host
 
 
-def _json_kind(view: View, place: _Place, path: str) -> Kind:
+def _by_name(place: _Place, path: str) -> tuple[Kind, str] | None:
     name, folder = paths.name(path), paths.parent(path)
-    if paths.name(folder) == MANIFEST_FOLDER:
-        return {
-            "plugin.json": Kind.PLUGIN,
-            "marketplace.json": Kind.MARKETPLACE,
-            "hooks.json": Kind.HOOKS,
-        }.get(name, Kind.OTHER)
-    if (
-        name in ("settings.json", "settings.local.json")
-        and folder == place.host_folder
-        and place.host == "claude"
+    if folder == place.host_folder and (own := own_locations(place.host, Where.OWN_FILE).get(name)):
+        return own.kind, place.host
+    # Skills ship an `AGENTS.md` as a compiled copy of themselves, which no host loads from there.
+    if name in locations(Where.FILE) and not (name == "AGENTS.md" and place.skill):
+        host, location = locations(Where.FILE)[name]
+        return location.kind, host.id
+    if folder in ("", place.host_folder):
+        for location in own_locations(place.host, Where.FILE).values():
+            if location.may_differ_in_case and name.lower() == location.name.lower():
+                return location.kind, place.host
+    return None
+
+
+def _by_ending(place: _Place, name: str) -> tuple[Kind, str] | None:
+    for ending, (host, location) in locations(Where.OWN_ENDING, Where.LOOSE_ENDING, Where.ENDING).items():
+        if not name.endswith(ending):
+            continue
+        is_loose = location.where is Where.LOOSE_ENDING and not place.holds
+        if location.where is Where.ENDING or place.host == host.id or is_loose:
+            return location.kind, host.id
+    return None
+
+
+def _data_kind(place: _Place, path: str) -> tuple[Kind, str]:
+    return _by_name(place, path) or (_plugin_data_kind(place, path), default_host().id)
+
+
+def _plugin_data_kind(place: _Place, path: str) -> Kind:
+    if paths.name(paths.parent(path)) == MANIFEST_FOLDER:
+        return _IN_MANIFEST_FOLDER.get(paths.name(path), Kind.OTHER)
+    if not (plugin := place.plugin):
+        return Kind.OTHER
+    inner = path[len(plugin.folder) :].lstrip("/")
+    if plugin.components.get(path) == "hooks" or inner in (
+        "hooks/hooks.json",
+        f"{MANIFEST_FOLDER}/hooks/hooks.json",
     ):
-        return Kind.SETTINGS
-    if plugin := place.plugin:
-        defaults = ("hooks/hooks.json", f"{MANIFEST_FOLDER}/hooks/hooks.json")
-        if plugin.components.get(path) == "hooks" or any(
-            path == paths.child(plugin.folder, rest) for rest in defaults
-        ):
-            return Kind.HOOKS
-        if path == paths.child(plugin.folder, "settings.json"):
-            return Kind.SETTINGS
-    return Kind.OTHER
+        return Kind.HOOKS
+    return Kind.SETTINGS if inner == "settings.json" else Kind.OTHER

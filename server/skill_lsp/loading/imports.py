@@ -7,6 +7,7 @@ from typing import NamedTuple
 from skill_lsp.db.facts import Facts, FactTable
 from skill_lsp.db.stages import LINK_UP, REACH
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import host_of
 from skill_lsp.index.roles import REACHED, Reach, role_of
 from skill_lsp.loading.search import Visit, breadth_first
 from skill_lsp.model import paths
@@ -14,7 +15,6 @@ from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.resolve.resolver import resolved_references
 
-HOP_LIMITS = {"claude": 4, "codex": 4, "gemini": 5}
 _ROUNDING = 100
 
 
@@ -86,7 +86,7 @@ def reach_facts(view: View) -> Facts:
 def hop_limit(view: View, path: str) -> int | None:
     """How many imports deep the host goes from this file, where it documents a limit."""
     role = role_of(view, path)
-    return HOP_LIMITS.get(role.host) if role.kind in (Kind.MEMORY, Kind.RULE) else None
+    return host_of(role).hop_limit if role.kind in (Kind.MEMORY, Kind.RULE) else None
 
 
 def reach_of(view: View, path: str) -> Reach | None:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
+from skill_lsp.hosts.registry import host_of
 from skill_lsp.index.roles import role_of
 from skill_lsp.loading.costs import loaded_files
 from skill_lsp.loading.imports import hop_limit
@@ -69,7 +70,7 @@ class _Renderer:
         self.notes: dict[str, None] = {}
         self.limit = hop_limit(view, root)
         self.within = loaded_files(view, root)
-        self.drops_comments = self.limit is not None and role_of(view, root).host == "claude"
+        self.drops_comments = self.limit is not None and host_of(role_of(view, root)).drops_comments
 
     def pieces(self) -> Iterator[str]:
         """Without recursion, as a chain of imports may be thousands long."""

@@ -16,12 +16,12 @@ from lsprotocol import types
 from skill_lsp.db.stages import REACH
 from skill_lsp.disk.roots import find_root, has_marker
 from skill_lsp.engine.configuration import Configuration
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.lsp import uris
 from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import Protocol, read_messages
 from skill_lsp.lsp.worker import Worker
-from skill_lsp.model.roles import HOST_FOLDERS
 
 FEATURES = (
     "lifecycle",
@@ -66,7 +66,7 @@ class Server(Connection):
     def open_root(self, absolute: str) -> Root:
         """The root that `check` would choose for a real path, started if it is new."""
         known = self.root_at(absolute)
-        folder = find_root(absolute, HOST_FOLDERS, known.folder if known else None)
+        folder = find_root(absolute, host_folders(), known.folder if known else None)
         if (
             known
             and not (has_marker(folder) and len(folder) > len(known.folder))

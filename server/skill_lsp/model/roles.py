@@ -6,12 +6,6 @@ from typing import NamedTuple
 
 from skill_lsp.model.kinds import Kind
 
-HOST_FOLDERS = {
-    ".claude": "claude", ".agents": "agents", ".codex": "codex", ".gemini": "gemini", ".cursor": "cursor",
-    ".github": "copilot", ".copilot": "copilot", ".opencode": "opencode", ".kiro": "kiro", ".windsurf": "windsurf",
-    ".qwen": "qwen", ".trae": "trae", ".roo": "roo", ".agent": "antigravity", ".factory": "factory",
-    ".codebuddy": "codebuddy",
-}  # fmt: skip
 MANIFEST_FOLDER = ".claude-plugin"
 LAYERS = ("spec", "context", "prompts")
 """The layers of a Gradient bundle, lowest first."""
@@ -22,8 +16,8 @@ class Role(NamedTuple):
 
     path: str
     kind: Kind
-    host: str = "claude"
-    """A value of `HOST_FOLDERS`. Source layouts are taken to be Claude Code's."""
+    host: str
+    """The ID of the host whose file it is, and whose fields it is held to. Others may read it too."""
     collection: str | None = None
     """The `skills/`, `commands/`, `agents/` or `rules/` folder that holds it."""
     host_folder: str | None = None
@@ -43,6 +37,11 @@ class Role(NamedTuple):
     def is_loaded(self) -> bool:
         """Whether a host reads it from here, as opposed to a source collection that gets installed later."""
         return self.in_plugin or self.host_folder is not None or self.kind is Kind.MEMORY
+
+    @property
+    def is_unloaded_copy(self) -> bool:
+        """A translation or an example: it lies in a plugin that does not load it."""
+        return self.plugin is not None and not self.is_loaded
 
     @property
     def layer(self) -> str | None:

@@ -16,6 +16,14 @@ Level = Severity | Literal["off", "on"]
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
+class Threshold(NamedTuple):
+    """A number that users can change under `thresholds`."""
+
+    name: str
+    default: float
+    description: str
+
+
 class Override(NamedTuple):
     files: tuple[str, ...]
     preset: str | None = None

@@ -12,7 +12,7 @@ from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.refactor.search import files_holding
 from skill_lsp.refactor.trial import Trial
-from skill_lsp.resolve.misses import SAMPLE_FOLDERS
+from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
 from skill_lsp.resolve.near_misses import COMMON_NAMES
 from skill_lsp.resolve.resolver import resolved_references
 from skill_lsp.syntax.intent import intent_of

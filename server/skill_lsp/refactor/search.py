@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.roles import placed_role, role_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
-from skill_lsp.model.roles import HOST_FOLDERS, Role
+from skill_lsp.model.roles import Role
 from skill_lsp.model.text import Span
 from skill_lsp.resolve.near_misses import COMMON_NAMES
 from skill_lsp.resolve.referrers import REFERRERS
@@ -22,7 +23,7 @@ from skill_lsp.syntax.markdown.inline import Link
 _LABEL_DECORATION = "`*_ \n"
 _BEFORE_PATTERN = re.compile(r"((?:\$\{\w+\}/)?(?:[\w.~$-]+/)+)[\w.-]*(?:[*{<\[]|\$\{)")
 _PROJECT_FOLDERS = frozenset({
-    "docs", "doc", "src", "lib", "app", "test", "tests", "build", "dist", "config", "public", *HOST_FOLDERS,
+    "docs", "doc", "src", "lib", "app", "test", "tests", "build", "dist", "config", "public", *host_folders(),
 })  # fmt: skip
 
 

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import host_folders, host_of
 from skill_lsp.index.bundles import SHARED_FOLDERS, is_bundle, is_home, source_folder
 from skill_lsp.index.names import names_ending, nearest_first
 from skill_lsp.index.plugins import folder_name
 from skill_lsp.index.roles import REACHED
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
-from skill_lsp.model.roles import HOST_FOLDERS, Role
+from skill_lsp.model.roles import Role
 from skill_lsp.resolve.resolution import Base, Origin, Resolution
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import lead_in
@@ -20,7 +21,7 @@ from skill_lsp.syntax.markdown.references import Reference
 
 _VARIABLE = re.compile(r"(?:\$\{(\w+)(?::-[^}]*)?\}|\$(\w+)|\{\{?([\w-]+)\}?\}|<([\w-]+)>)(?:/|$)")
 _HOME = r"(?:~|\$HOME|\$\{HOME\})/"
-_HOSTS = "|".join(map(re.escape, HOST_FOLDERS))
+_HOSTS = "|".join(re.escape(folder) for folder in host_folders())
 _INSTALLED_SKILL = re.compile(rf"(?:{_HOME}|\./)?(?:{_HOSTS}|\.config/[\w-]+)/skills/([\w.-]+)(?:/|$)")
 INSTALLED_FOLDER = re.compile(rf"(?:{_HOME}|\./)?\.claude/([\w.-]+)/")
 _HOME_MADE_SKILL_DIR = re.compile(
@@ -37,7 +38,7 @@ def is_rooted(written: str) -> bool:
 def imports_strictly(view: View, role: Role) -> bool:
     """Memory files, rules and what they import take imports from their own folder and nowhere else."""
     if role.kind is Kind.MEMORY or role.kind is Kind.RULE:
-        return role.host in ("claude", "codex", "gemini")
+        return host_of(role).hop_limit is not None
     return any(reach.memory_file for reach in view.facts_so_far(REACHED, role.path).values())
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from skill_lsp.db.view import View
-from skill_lsp.hosts.claude import builtins
+from skill_lsp.hosts.registry import default_host
 from skill_lsp.index.names import NAMESPACES, names_ending
 from skill_lsp.index.plugins import plugin_at
 from skill_lsp.model import paths
@@ -36,7 +36,7 @@ def judge_name_miss(
         return UNKNOWN
     if ":" in written:
         guesses = _missing_member(view, reference, exists)
-    elif written in builtins.AGENTS or written in builtins.SKILLS:
+    elif written in default_host().built_ins.agents or written in default_host().built_ins.skills:
         return UNKNOWN
     elif form in ("agent", "skill"):
         guesses = _misspelled_sibling(view, role, reference, exists)
@@ -87,7 +87,7 @@ def _missing_own_skill(view: View, role: Role, document: Document, reference: Re
     if role.kind is not Kind.COMMAND or not plugin:
         return None
     written, (start, end) = reference.target, reference.span
-    if _PLACEHOLDER.search(written) or written in builtins.COMMANDS:
+    if _PLACEHOLDER.search(written) or written in default_host().built_ins.commands:
         return None
     if not re.search(_INVOKES, document.text[max(0, start - 30) : start]):
         return None

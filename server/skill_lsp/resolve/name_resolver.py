@@ -6,13 +6,13 @@ import re
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
-from skill_lsp.hosts.claude import builtins
+from skill_lsp.hosts.registry import default_host, host_folders
 from skill_lsp.index.names import NAMESPACES, Name, last_part, names_ending, nearest_first, nearness
 from skill_lsp.index.plugins import plugin_at
 from skill_lsp.index.territory import territory_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import INVOCABLE, Kind
-from skill_lsp.model.roles import HOST_FOLDERS, Role
+from skill_lsp.model.roles import Role
 from skill_lsp.resolve.name_misses import judge_name_miss
 from skill_lsp.resolve.resolution import UNKNOWN, Resolution
 from skill_lsp.syntax.document import Document
@@ -33,7 +33,7 @@ class Match(NamedTuple):
 
 def match_name(view: View, role: Role, written: str, form: str) -> Match | None:
     """The skill, command or agent of this workspace that a written name means."""
-    if form == "slash" and written in builtins.COMMANDS:
+    if form == "slash" and written in default_host().built_ins.commands:
         return None
     kinds = _KINDS.get(form, INVOCABLE)
     names = [name for name in names_ending(view, last_part(written)) if name.kind in kinds]
@@ -65,7 +65,7 @@ def _called(names: list[Name], written: str, form: str) -> list[Name]:
 
 
 def _is_in_source_collection(view: View, name: Name) -> bool:
-    return not name.plugin and (paths.name(name.scope) or view.root_name) not in HOST_FOLDERS
+    return not name.plugin and (paths.name(name.scope) or view.root_name) not in host_folders()
 
 
 def _nearest(view: View, role: Role, names: list[Name]) -> Match:

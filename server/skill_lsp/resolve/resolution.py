@@ -62,6 +62,10 @@ class Resolution(NamedTuple):
     """The path that is missing."""
     guesses: Guesses = NO_GUESSES
     """What to write in place of `Reference.target`, not yet escaped."""
+    is_imported: bool = False
+    """The file's own host loads the target. Recognising a reference is generous, and this is exact."""
+    reason: str = ""
+    """Why a miss is not reported, worded to follow "because"."""
     is_guess: bool = False
     """The target is only the likeliest. It navigates, but no edit rests on it."""
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skill_lsp.db.stages import NotIndexedError
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import host_of
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import MANIFESTS, Kind
@@ -34,13 +35,7 @@ class Resolved(NamedTuple):
     @property
     def loads(self) -> bool:
         """Whether this is an edge of the import graph."""
-        reference, resolution = self
-        return (
-            reference.kind == "import"
-            and reference.zone == "prose"
-            and resolution.resolves
-            and not self.is_mention
-        )
+        return self.resolution.is_imported
 
 
 def references_in(role: Role, document: Document) -> list[Reference]:
@@ -62,12 +57,15 @@ def _all_resolved(view: View, path: str) -> list[Resolved]:
 
 def _resolve_each(view: View, path: str, skip: tuple[type[Exception], ...]) -> Iterator[Resolved]:
     role, document = role_of(view, path), view.document(path)
+    imports = {each.span.start: each.path for each in host_of(role).imports(document, role.kind)}
     for reference in references_in(role, document):
         try:
             resolution = resolve(view, role, document, reference)
         except skip:
             continue
-        if resolution.target is not None or resolution.miss:
+        if resolution.resolves and resolution.base and imports.get(reference.span.start) == reference.target:
+            yield Resolved(reference, resolution._replace(is_imported=True))
+        elif resolution.target is not None or resolution.miss:
             yield Resolved(reference, resolution)
 
 

@@ -7,23 +7,17 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
 from skill_lsp.db.view import View
+from skill_lsp.hosts.registry import host_of
 from skill_lsp.index.roles import role_of
 from skill_lsp.model.edits import Fix
 from skill_lsp.model.findings import Related, Safety, Severity
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
 from skill_lsp.resolve.resolver import Resolved, resolved_references
 
 _T = TypeVar("_T")
-
-
-class Threshold(NamedTuple):
-    """A number that users can change under `thresholds`."""
-
-    name: str
-    default: float
-    description: str
 
 
 class File:
@@ -34,6 +28,7 @@ class File:
         self.path = path
         self.role: Role = role_of(view, path)
         self.kind = self.role.kind
+        self.host = host_of(self.role)
         self.doc = view.document(path)
         self.text = self.doc.text
         self.settings = view.settings.for_file(path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from skill_lsp.db.view import View
+from skill_lsp.hosts.registry import hosts
 from skill_lsp.model.kinds import Kind
 from skill_lsp.rules.registry import packs
 
@@ -29,5 +30,5 @@ class KnownFiles:
 
     @cached_property
     def _ignored_names(self) -> frozenset[str]:
-        private = ("CLAUDE.local.md", "AGENTS.override.md", "settings.local.json")
+        private = (each.name for host in hosts().values() for each in host.locations if each.is_private)
         return frozenset((*private, *(name for pack in packs() for name in pack.ignored_names)))

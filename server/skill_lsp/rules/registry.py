@@ -8,8 +8,9 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import nearest
-from skill_lsp.rules.api import Rule, Threshold
+from skill_lsp.rules.api import Rule
 from skill_lsp.rules.pack import Pack
 
 if TYPE_CHECKING:

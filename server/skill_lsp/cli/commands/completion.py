@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _mark_paths(parser: argparse.ArgumentParser, file_names: object) -> None:
     """Here, so that the other commands need not import shtab."""
-    for action in parser._actions:
+    for action in parser._actions:  # noqa: SLF001
         if action.metavar in ("PATH", "FILE"):
             vars(action)["complete"] = file_names
         elif isinstance(action.choices, dict):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
-from skill_lsp.hosts.claude import builtins
+from skill_lsp.hosts.registry import host_of
 from skill_lsp.index.names import all_names, nearest_first
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.rules.completion import Completions, Cursor, Item, fits
@@ -16,17 +16,17 @@ _QUALIFIED = re.compile(r"(?<![\w/:.@$-])[a-z0-9-]++:[\w:-]*$")
 
 
 def complete_name(cursor: Cursor) -> Completions | None:
-    before = cursor.before
+    before, built_ins = cursor.before, host_of(cursor.role).built_ins
     if match := _SUBAGENT.search(before):
         typed = match[1]
-        items = [*name_items(cursor, typed, {Kind.AGENT}), *_built_in(cursor, typed, builtins.AGENTS)]
+        items = [*name_items(cursor, typed, {Kind.AGENT}), *_built_in(typed, built_ins.agents)]
     elif cursor.in_fence:
         return None
     elif match := _SLASH.search(before):
         typed = match[1]
         items = list(name_items(cursor, typed, {Kind.COMMAND, Kind.SKILL}))
         # A hundred built-in names would bury the workspace's own until a letter narrows them.
-        items += _built_in(cursor, typed, builtins.COMMANDS | builtins.SKILLS) if typed else ()
+        items += _built_in(typed, built_ins.commands | built_ins.skills) if typed else ()
     elif match := _QUALIFIED.search(before):
         typed = match[0]
         items = [item for item in name_items(cursor, typed, INVOCABLE) if item.label.startswith(typed)]
@@ -48,9 +48,7 @@ def name_items(cursor: Cursor, typed: str, kinds: Collection[Kind], prefix: str 
         yield Item(prefix + name.qualified, "name", f"{name.kind}: {description or name.path}")
 
 
-def _built_in(cursor: Cursor, typed: str, names: Collection[str]) -> list[Item]:
-    if cursor.role.host != "claude":
-        return []
+def _built_in(typed: str, names: Collection[str]) -> list[Item]:
     return [
         Item(name, "name", "built in") for name in sorted(names) if name.lower().startswith(typed.lower())
     ]

@@ -8,6 +8,7 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from skill_lsp.db.stages import NotIndexedError
+from skill_lsp.hosts.registry import host_of
 from skill_lsp.index.bundles import BUNDLE_USERS, bundle_name
 from skill_lsp.loading.imports import IMPORTS
 from skill_lsp.model import paths
@@ -48,7 +49,7 @@ def rooted_bases(cursor: Cursor, kind: ReferenceKind) -> list[Base]:
     folders = view.all_facts_so_far(BUNDLE_USERS)
     names = {*(bundle_name(view, folder) for folder in folders), *view.settings.bundles}
     prefixes = [f"~/.claude/{name}/" for name in sorted(names)]
-    if role.host == "claude" and not imports_strictly(view, role):
+    if host_of(role).expands_prompts and not imports_strictly(view, role):
         prefixes += ["${CLAUDE_SKILL_DIR}/", *["${CLAUDE_PLUGIN_ROOT}/"] * role.in_plugin]
     return [base for prefix in prefixes for base in bases_for(view, role, draft(cursor, kind, prefix + "x"))]
 

@@ -8,19 +8,9 @@ from typing import NamedTuple
 
 from skill_lsp.model.edits import Fix
 from skill_lsp.model.kinds import Kind
-from skill_lsp.model.settings import Settings
+from skill_lsp.model.settings import Settings, Threshold
 from skill_lsp.packs.checklist.source import PROVENANCE, is_full_document
-from skill_lsp.rules.api import (
-    Check,
-    Example,
-    File,
-    NotAssessedError,
-    Problem,
-    Rule,
-    Threshold,
-    once_a_check,
-    unmarked,
-)
+from skill_lsp.rules.api import Check, Example, File, NotAssessedError, Problem, Rule, once_a_check, unmarked
 from skill_lsp.rules.messages import listed
 from skill_lsp.rules.wording import in_english
 

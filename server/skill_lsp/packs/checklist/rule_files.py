@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Iterator
 
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules, has_section
 from skill_lsp.packs.checklist.patterns import list_to_table, patterns_of
 from skill_lsp.packs.checklist.placement import lies_in
 from skill_lsp.packs.checklist.size_limits import KB, size_between
 from skill_lsp.packs.checklist.source import PROVENANCE
-from skill_lsp.rules.api import Example, File, Problem, Threshold, rule, unmarked
+from skill_lsp.rules.api import Example, File, Problem, rule, unmarked
 from skill_lsp.rules.wording import Phrase, require_english
 
 LEAST_PATTERNS = Threshold("rule-min-patterns", 3, "the fewest patterns in a rule file")

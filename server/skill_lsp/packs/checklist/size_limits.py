@@ -6,8 +6,9 @@ from collections.abc import Callable, Container, Iterator
 
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.checklist.source import PROVENANCE, is_full_document
-from skill_lsp.rules.api import Example, File, Problem, Rule, Threshold, unmarked
+from skill_lsp.rules.api import Example, File, Problem, Rule, unmarked
 
 KB = 1024
 

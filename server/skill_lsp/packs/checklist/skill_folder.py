@@ -10,6 +10,7 @@ from skill_lsp.loading.imports import WEIGHT
 from skill_lsp.model import paths
 from skill_lsp.model.edits import CreateFolder, Fix
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import BYTES_IN_A_TOKEN
 from skill_lsp.packs.checklist.facts import FOLDER_MENTIONS, SKILL_FOLDERS
 from skill_lsp.packs.checklist.gaps import Item, gap_rules
@@ -17,7 +18,7 @@ from skill_lsp.packs.checklist.size_limits import KB, format_size
 from skill_lsp.packs.checklist.source import PROVENANCE, SKILL, SKILL_TEXT
 from skill_lsp.packs.checklist.universal_text import title_problems
 from skill_lsp.resolve.referrers import REFERRERS
-from skill_lsp.rules.api import Example, File, Problem, Rule, Threshold, rule, unmarked
+from skill_lsp.rules.api import Example, File, Problem, Rule, rule, unmarked
 
 FOLDER_BYTES = Threshold("skill-folder-max-bytes", 200 * KB, "the largest skill folder")
 

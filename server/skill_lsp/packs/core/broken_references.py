@@ -335,8 +335,7 @@ def import_cut_short(file: File) -> Iterator[Problem]:
             continue
         rest = resolution.suggestion[len(reference.target) :]
         escapes = tuple(insert(end + at, "\\") for at, character in enumerate(rest) if character == " ")
-        # Gemini has no escape for a space.
-        fixes = (Fix("Escape the spaces", escapes, safe=True),) if file.role.host != "gemini" else ()
+        fixes = (Fix("Escape the spaces", escapes, safe=True),) if file.host.escapes_spaces else ()
         message = f"The path ends at the space, so {resolution.expected} is not imported."
         yield Problem(Span(start, end + len(rest)), message, fixes)
 

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from skill_lsp.hosts.host_fields import SCHEMAS, Schema, schema_for
+from skill_lsp.hosts.api import Consequence
+from skill_lsp.hosts.frontmatter import Schema
+from skill_lsp.hosts.registry import hosts, schema_for
 from skill_lsp.index.plugins import folder_name
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix, insert
-from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.spelling import is_typo
 from skill_lsp.packs.core.field_text import quoted
@@ -55,7 +56,9 @@ def _bare(key: str) -> str:
 @lru_cache(maxsize=1024)
 def _field_meant(key: str, host: str, kind: Kind) -> str | None:
     bare = _bare(key)
-    known = {_bare(name): name for name, field in SCHEMAS[host, kind].fields.items() if field.is_documented}
+    schema = hosts()[host].schema_of(kind)
+    fields = schema.fields if schema else {}
+    known = {_bare(name): name for name, field in fields.items() if field.is_documented}
     if bare in known:
         return known[bare]
     for spellings in _COUNTERPARTS:
@@ -66,40 +69,19 @@ def _field_meant(key: str, host: str, kind: Kind) -> str | None:
     return next((name for other, name in known.items() if is_typo(bare, other)), None)
 
 
-def _is_unloaded_copy(file: File) -> bool:
-    """A translation or an example: it lies in a plugin that does not load it."""
-    return file.role.plugin is not None and not file.role.is_loaded
+def _need(file: File, name: str) -> Consequence | None:
+    """What follows from a missing field here."""
+    need = file.host.without_field(file.role, file.doc.fields, name)
+    return None if need and _is_no_agent_at_all(file) else need
 
 
-def _need(file: File, name: str) -> tuple[Severity, str] | None:
-    """How much a missing field matters here, and what follows from its absence."""
-    role, fields = file.role, file.doc.fields
-    if role.kind is Kind.SKILL and role.host == "claude":
-        if name == "name":
-            return None
-        is_listed = not fields.is_true("disable-model-invocation") and not fields.string("when_to_use")
-        severity: Severity = "warning" if is_listed and not _is_unloaded_copy(file) else "info"
-        return severity, "the model has only the first paragraph to choose it by"
-    if role.kind is Kind.SKILL:
-        if name == "name" and role.host not in ("agents", "codex"):
-            return "warning", "it breaks the Agent Skills specification"
-        return "error", "a host that follows the Agent Skills specification skips it"
-    if name == "name" and (role.in_plugin or role.host != "claude"):
-        return None
-    if not fields.pairs:
-        is_nested = paths.parent(role.seen_as) != role.collection
-        if not role.is_loaded or is_nested or is_supporting_material(file.view, file.path):
-            return None
-    if role.host != "claude":
-        return "warning", "Copilot may not offer it"
-    if role.in_plugin:
-        return "warning", "the model cannot tell when to delegate to it"
-    if not role.is_loaded:
-        # A source tree may be written for another host, which names an agent after its file.
-        return "warning" if fields.get("name") else "info", "Claude Code would skip it once installed"
-    if not any(key.text in SCHEMAS["claude", Kind.AGENT].fields for key, _ in fields.pairs):
-        return "warning", "Claude Code takes it for documentation"
-    return "error", "Claude Code skips it"
+def _is_no_agent_at_all(file: File) -> bool:
+    """A document among agents has no fields, and needs none."""
+    role = file.role
+    if role.kind is not Kind.AGENT or file.doc.fields.pairs:
+        return False
+    is_nested = paths.parent(role.seen_as) != role.collection
+    return not role.is_loaded or is_nested or is_supporting_material(file.view, file.path)
 
 
 def _draft(file: File, name: str) -> str | None:
@@ -185,7 +167,9 @@ def missing_field(file: File) -> Iterator[Problem]:
         is_known = key.text in schema.fields
         meant = key.text if is_known else _field_meant(key.text, file.role.host, file.kind)
         if meant and (need := needs.pop(meant, None)):
-            yield Problem(key.span, f"This {schema.noun} has no {meant}, so {need[1]}.", severity=need[0])
+            yield Problem(
+                key.span, f"This {schema.noun} has no {meant}, so {need.text}.", severity=need.severity
+            )
     if needs:
         severity, consequence = list(needs.values())[-1]
         span = file.doc.lines.line_span(0) if file.doc.frontmatter else file.doc.head
@@ -201,7 +185,7 @@ def _other_owner(file: File, key: str) -> Schema | None:
     """The host's other kind of file in which this key has an effect."""
     if key in _DESCRIPTIVE or file.kind not in INVOCABLE:
         return None
-    others = (SCHEMAS.get((file.role.host, kind)) for kind in (Kind.SKILL, Kind.AGENT))
+    others = (file.host.schema_of(kind) for kind in (Kind.SKILL, Kind.AGENT))
     return next(
         (other for other in others if other and (field := other.fields.get(key)) and field.is_documented),
         None,
@@ -276,5 +260,5 @@ def unknown_field(file: File) -> Iterator[Problem]:
             # In damaged frontmatter, lines of prose are recovered as if they were keys.
             may_be_prose = problem.severity == "hint" or not key.text[0].islower()
             if not (may_be_prose and is_damaged):
-                is_advice = problem.severity is None and _is_unloaded_copy(file)
+                is_advice = problem.severity is None and file.role.is_unloaded_copy
                 yield problem._replace(severity="info") if is_advice else problem

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
-from skill_lsp.hosts.claude import builtins
-from skill_lsp.hosts.host_fields import AGENT_SKILL, CLAUDE_AGENT, CURSOR_RULE, Field, schema_for
+from skill_lsp.hosts.frontmatter import SWITCH
+from skill_lsp.hosts.registry import schema_for
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import is_typo
 from skill_lsp.model.text import Span
 from skill_lsp.packs.core.field_text import listed_names, quoted
@@ -27,7 +28,9 @@ from skill_lsp.packs.core.samples import (
     agent_with,
     with_fields,
 )
-from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
+from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.schema.shape import Shape
+from skill_lsp.schema.validation import Cause, mismatches
 from skill_lsp.syntax.data.nodes import Node
 
 NAME_CHARACTERS = Threshold("skill-name-characters", 64, "the most characters in a skill's name")
@@ -38,25 +41,8 @@ COMPATIBILITY_CHARACTERS = Threshold(
     "compatibility-characters", 500, "the most characters in `compatibility`"
 )
 
-_BOOLEANS = ("true", "false", "yes", "no", "on", "off", "1", "0")
 _WITHOUT_EFFECT = ("metadata", "license", "compatibility", "argument-hint")
-_SHAPES = {
-    "string": "text", "boolean": "true or false", "number": "a number", "string or list": "text or a list",
-    "list": "a list", "map": "a map",
-}  # fmt: skip
 _SHOWN_VALUE = 60
-
-
-def _has_type(value: Node, field: Field) -> bool:
-    if field.type == "boolean":
-        return value.text.lower() in _BOOLEANS
-    if field.type == "number":
-        return value.text.isdecimal()
-    if field.type in ("list", "map"):
-        return value.type == field.type
-    if field.type == "string":
-        return value.type not in ("list", "map")
-    return field.type == "any" or value.type != "map"
 
 
 def _typo_of(word: str, choices: Iterable[str]) -> str | None:
@@ -76,60 +62,58 @@ def _unknown(span: Span, word: str, choices: Iterable[str], message: str, severi
     return Problem(span, f"{message} Did you mean {meant}?", (fix,), severity)
 
 
-def _wrong_type(file: File, field: Field, key: Node, value: Node) -> Problem:
+def _wrong_type(file: File, field: Shape, key: Node, value: Node) -> Problem:
     # A source tree's `tools` map is another host's way to write it.
-    is_harmless = field.name in _WITHOUT_EFFECT or (field.names == "tool" and not file.role.is_loaded)
+    is_harmless = key.text in _WITHOUT_EFFECT or (field.noun == "tool" and not file.role.is_loaded)
     severity: Severity = "info" if is_harmless else "warning"
     found = f"a {value.type}" if value.type in ("list", "map") else f'"{one_line(value.text, _SHOWN_VALUE)}"'
-    message = f"{field.name} takes {_SHAPES[field.type]}, not {found}."
+    message = f"{key.text} takes {field.type.expects}, not {found}."
     written = value.span.of(file.text)
     if "\n" in written or value.style in ("|", ">"):
         return Problem(key.span, message, severity=severity)
-    if field.type == "boolean":
-        return _unknown(value.span, value.text, _BOOLEANS[:2], message, severity)
-    can_quote = field.name in ("description", "when_to_use", "argument-hint") and value.style in ("[", "{")
+    if field.type is SWITCH:
+        return _unknown(value.span, value.text, ("true", "false"), message, severity)
+    can_quote = key.text in ("description", "when_to_use", "argument-hint") and value.style in ("[", "{")
     fixes = (Fix("Quote the value", (Edit(value.span, quoted(written)),)),) if can_quote else ()
     return Problem(value.span, message, fixes, severity)
 
 
-def _unknown_tools(file: File, field: Field, value: Node) -> Iterator[Problem]:
+def _unknown_tools(file: File, field: Shape, value: Node) -> Iterator[Problem]:
+    mcp_prefix = file.host.built_ins.mcp_tool_prefix
     for name, span in listed_names(file.text, value):
-        if not (
-            name in builtins.TOOLS
-            or name in builtins.FORMER_TOOLS
-            or name.startswith(builtins.MCP_TOOL_PREFIX)
-            or name in file.settings.known_names
-        ):
-            yield _unknown(span, name, field.values, f"Claude Code has no built-in tool {name}.", "hint")
+        is_known = name in (*field.values, *field.also_accepts, *file.settings.known_names)
+        if not is_known and not (mcp_prefix and name.startswith(mcp_prefix)):
+            yield _unknown(span, name, field.values, f"{file.host.name} has no built-in tool {name}.", "hint")
 
 
-def _outside_its_set(file: File, field: Field, value: Node) -> Iterator[Problem]:
+def _outside_its_set(file: File, field: Shape, key: Node, value: Node) -> Iterator[Problem]:
     word = value.text.strip()
     if not word or word in field.values or word in file.settings.known_names:
         return
     span, shown = (value.span if value.style in ("|", ">") else value.inner), one_line(word, _SHOWN_VALUE)
-    if field.names == "model":
+    if field.noun == "model":
         is_full_id = any(character.isdigit() or character in "/:" for character in word)
         if not is_full_id and word.lower() not in field.values:
             yield _unknown(span, word, field.values, f"{shown} is no model alias or full ID.", "hint")
-    elif field.name == "color" or not (field.is_open or (field.name == "effort" and value.type == "number")):
-        message = f'{field.name} takes {", ".join(field.values)}; "{shown}" is none of them.'
+    elif key.text == "color" or not (field.is_open or (key.text == "effort" and value.type == "number")):
+        message = f'{key.text} takes {", ".join(field.values)}; "{shown}" is none of them.'
         yield _unknown(span, word, field.values, message, "hint" if field.is_open else "warning")
 
 
-def _value_problems(file: File, field: Field, key: Node, value: Node) -> Iterator[Problem]:
-    if not _has_type(value, field):
+def _value_problems(file: File, field: Shape, key: Node, value: Node) -> Iterator[Problem]:
+    mismatch = next(mismatches(field, value, key), None)
+    if mismatch and mismatch.cause is Cause.WRONG_TYPE:
         yield _wrong_type(file, field, key, value)
-    elif field.names == "tool":
+    elif mismatch and mismatch.cause is Cause.UNKNOWN_VALUE:
+        yield from _outside_its_set(file, field, key, value)
+    elif mismatch:
+        yield Problem(value.span, mismatch.detail)
+    elif field.noun == "tool":
         yield from _unknown_tools(file, field, value)
-    elif field.values and field.type == "string":
-        yield from _outside_its_set(file, field, value)
-    elif field.name == "paths":
+    elif key.text == "paths":
         for glob in value.scalars():
             if re.search(r"(?<!\\)\[", glob.text.rpartition("]")[2]):
                 yield Problem(glob.span, "This glob has a [ that is never closed, so it matches nothing.")
-    elif field is CLAUDE_AGENT.fields["name"] and (":" in value.text or value.text.startswith("-")):
-        yield Problem(value.span, "Claude Code rejects an agent's name with a colon or a leading hyphen.")
 
 
 @rule(
@@ -158,7 +142,7 @@ def invalid_value(file: File) -> Iterator[Problem]:
         if not (field := schema.fields.get(key.text)) or key.text in damaged or value.type == "null":
             continue
         is_template = file.text.startswith(("{{", "${"), value.inner.start)
-        if not is_template and not (schema is CURSOR_RULE and field.type != "boolean"):
+        if not is_template and not (schema.is_read_by_line and field.type is not SWITCH):
             yield from _value_problems(file, field, key, value)
 
 
@@ -215,7 +199,7 @@ def agent_skills_limits(file: File) -> Iterator[Problem]:
     if not frontmatter or is_part_of_another_skill(file.view, file.role):
         return
     damaged = {damage.key.text for damage in frontmatter.damaged}
-    severity: Severity = "warning" if schema_for(file.role) is AGENT_SKILL else "info"
+    severity: Severity = "warning" if file.host.enforces_skill_specification else "info"
     if fields.string("name").strip() and "name" not in damaged and (name := fields.get("name")):
         yield from _name_problem(file, name, severity)
     for key, threshold in (

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from skill_lsp.hosts.host_fields import AGENT_SKILL, CURSOR_RULE, schema_for
+from skill_lsp.hosts.frontmatter import Rejected, has_reserved_start, one_line_value
+from skill_lsp.hosts.registry import schema_for
 from skill_lsp.model.edits import Edit, Fix
-from skill_lsp.model.findings import Related, Severity
+from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import INVOCABLE, MANIFESTS, Kind
 from skill_lsp.model.source import from_text
 from skill_lsp.model.text import Span
@@ -22,10 +23,8 @@ from skill_lsp.packs.core.samples import (
     with_fields,
 )
 from skill_lsp.rules.api import Example, File, Problem, rule
-from skill_lsp.syntax.data.nodes import Fault, Node
-from skill_lsp.syntax.data.yaml_text import parse_yaml
+from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.markdown.frontmatter import Damage
 
 WITH_FIELDS = INVOCABLE | {Kind.RULE, Kind.STYLE}
 
@@ -33,8 +32,6 @@ _FREE_TEXT = ("description", "when_to_use", "argument-hint")
 _LATE_OPENER = re.compile(r"^[ \t]*---[ \t]*\n(?=([\w-]+):)", re.MULTILINE)
 _WRAPPED = re.compile(r"\s*+((?:(?:`{3,}+|~{3,}+)[\w -]*+\n){1,3})\n?---[ \t]*\n([\w-]+):")
 _SEARCHED_HEAD = 2000
-# Text that YAML rejects only for its first character, as in `**/*.ts` or `[beta] Ships`.
-_RESERVED_START = re.compile(r"[@*`%]|\[[^\[\]]*\] *[^\s,]")
 _COMMENT = re.compile(r"([ \t]*)(#.*)")
 _OPEN_ENDED = re.compile(r"(?i)(?:\b(?:a|an|the|with|by|of|or|and|to|in|for|as|at|like)|[,(])$")
 
@@ -43,41 +40,10 @@ def has_schema(file: File) -> bool:
     return schema_for(file.role) is not None
 
 
-def _one_line(file: File, damage: Damage) -> Span | None:
-    """A damaged value that stands on its key's line, if nothing but comments follows it."""
-    first, *rest = damage.value.span.of(file.text).split("\n")
-    if not first or not damage.value.text or any(line.strip() and line[0] != "#" for line in rest):
-        return None
-    return Span(damage.value.span.start, damage.value.span.start + len(first.rstrip()))
-
-
-def _is_tolerated(file: File, damage: Damage) -> bool:
-    if not (span := _one_line(file, damage)):
-        return False
-    if schema_for(file.role) is CURSOR_RULE:
-        return True  # Cursor reads its rules line by line, and writes unquoted globs itself.
-    value = span.of(file.text)
-    if file.role.host != "claude" or value[0] in "\"'|>" or not value.isprintable():
-        return False
-    if damage.key.text == "argument-hint" and value[0] == "[":
-        return True
-    return ": " in value and (value[0] not in "[{" or bool(_RESERVED_START.match(value)))
-
-
-def parse_fault(file: File) -> tuple[Fault, Damage | None] | None:
+def parse_fault(file: File) -> Rejected | None:
     """The first fault of the frontmatter that its host does not get past."""
-    frontmatter = file.doc.frontmatter
-    if not frontmatter or not frontmatter.fault:
-        return None
-    if not frontmatter.closed or not frontmatter.damaged:
-        return frontmatter.fault, None
-    if damage := next((each for each in frontmatter.damaged if not _is_tolerated(file, each)), None):
-        return damage.fault, damage
-    start = frontmatter.content.start
-    root, fault = parse_yaml(file.text[start : frontmatter.fields.pairs[0][0].span.start], start)
-    if not fault and root.type not in ("null", "map"):
-        fault = Fault(root.span, "this line is not a key and a value")
-    return (fault, None) if fault else None
+    verdict = file.host.frontmatter(file.doc, file.kind)
+    return verdict if isinstance(verdict, Rejected) else None
 
 
 def displaced_opener(file: File) -> tuple[Span, str] | None:
@@ -99,19 +65,6 @@ def displaced_opener(file: File) -> tuple[Span, str] | None:
     if re.sub(r"(?s:<!--.*?-->)|(?m:^#.*)", "", head[: opener.start()]).strip():
         return None
     return document.lines.line_at(opener.start()), "does not start at the very top of the file"
-
-
-def _consequence(file: File) -> tuple[str, Severity]:
-    """What the host does with the file. Where no host documents that, it is only a warning."""
-    if schema_for(file.role) is AGENT_SKILL:
-        return "a host that follows the Agent Skills specification rejects the skill", "error"
-    if file.role.host != "claude" or file.kind not in INVOCABLE:
-        return "its fields may be ignored", "warning"
-    if file.kind is not Kind.AGENT:
-        return f"Claude Code loads the {file.kind} without any of its fields", "error"
-    if file.role.in_plugin:
-        return "Claude Code loads the agent under its file's name, without any of its fields", "error"
-    return "Claude Code skips the agent", "error"
 
 
 def _quote(file: File, span: Span, safe: bool = False) -> Fix:
@@ -176,7 +129,7 @@ def _unwrap(file: File, openers: Span) -> tuple[Fix, ...]:
     good=Example({INSTALLED_SKILL: with_fields(DESCRIPTION)}),
 )
 def unparsable_frontmatter(file: File) -> Iterator[Problem]:
-    consequence, severity = _consequence(file)
+    severity, consequence = file.host.without_frontmatter(file.role)
     if displaced := displaced_opener(file):
         span, cause = displaced
         blank_lines = Fix("Remove the blank lines above it", (Edit(Span(0, span.start), ""),))
@@ -190,11 +143,11 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
             message = f"The frontmatter cannot be parsed ({fault.message}), so {consequence}."
             yield Problem(fault.span, message, severity=severity)
             return
-        line = _one_line(file, damage)
+        line = one_line_value(file.doc, damage)
         value = line.of(file.text) if line else ""
-        is_reserved = bool(_RESERVED_START.match(value))
-        if is_reserved and file.role.host == "claude":
-            # Claude Code is known to repair some one-line values, but not exactly which.
+        is_reserved = has_reserved_start(value)
+        if is_reserved and file.host.repairs_yaml:
+            # The host is known to repair some one-line values, but not exactly which.
             consequence, severity = "the fields may be ignored", "warning"
         can_quote = is_reserved or (value[:1].isalnum() and value.isprintable())
         advice = " Quote the value." if can_quote else ""
@@ -214,7 +167,7 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
     kinds=WITH_FIELDS,
     severity="info",
     fix="safe",
-    applies=lambda file: file.role.host == "claude",
+    applies=lambda file: file.host.repairs_yaml,
     summary="A value is not valid YAML, though Claude Code tolerates it.",
     rationale="Other hosts, validators and uploads parse strictly, and reject the whole file.",
     remedy="Put the value in quotes.",
@@ -227,11 +180,15 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
 )
 def lenient_frontmatter(file: File) -> Iterator[Problem]:
     frontmatter = file.doc.frontmatter
-    for damage in frontmatter.damaged if frontmatter and frontmatter.closed else ():
-        if _is_tolerated(file, damage) and (span := _one_line(file, damage)):
-            value = span.of(file.text)
+    if not frontmatter or not frontmatter.closed:
+        return
+    for damage in frontmatter.damaged:
+        span = one_line_value(file.doc, damage)
+        if span and file.host.tolerates(file.kind, damage.key.text, value := span.of(file.text)):
             cause = "text after a closing bracket" if value[0] == "[" else "a colon and a space"
-            message = f"Strict YAML rejects an unquoted value with {cause}, though Claude Code tolerates it."
+            message = (
+                f"Strict YAML rejects an unquoted value with {cause}, though {file.host.name} tolerates it."
+            )
             yield Problem(span, message, (_quote_before_comment(file, span, safe=True),))
 
 
@@ -290,8 +247,10 @@ def lost_value(file: File) -> Iterator[Problem]:
     if file.kind in MANIFESTS:
         yield from _repeated_keys(file, file.doc.data.root)
         return
-    for key in _FREE_TEXT if schema_for(file.role) is not CURSOR_RULE else ():
-        if (value := file.doc.fields.get(key)) and (cut := cut_text(file, value)):
+    schema = schema_for(file.role)
+    is_yaml = not (schema and schema.is_read_by_line)
+    for key in _FREE_TEXT:
+        if is_yaml and (value := file.doc.fields.get(key)) and (cut := cut_text(file, value)):
             whole = Span(value.span.start if value.text else cut.start, cut.end)
             message = f"YAML takes this for a comment, so it is missing from the {key}."
             yield Problem(cut, message, (_quote(file, whole),))

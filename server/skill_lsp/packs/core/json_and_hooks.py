@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.hosts.claude import builtins
 from skill_lsp.model.kinds import INVOCABLE, MANIFESTS, Kind
 from skill_lsp.model.spelling import nearest
 from skill_lsp.packs.core.samples import HOOK_DOCS
@@ -27,8 +26,8 @@ def _unknown_events(file: File, owner: Node) -> Iterator[Problem]:
         name = event.text
         if handlers.type != "list" or not name[:1].isalpha():
             continue  # A description, a comment, or an event that was switched off with a mark.
-        if name not in builtins.HOOK_EVENTS and name not in file.settings.known_names:
-            meant = nearest(name, builtins.HOOK_EVENTS, 0.75)
+        if name not in file.host.built_ins.hook_events and name not in file.settings.known_names:
+            meant = nearest(name, file.host.built_ins.hook_events, 0.75)
             hint = did_you_mean(meant)
             message = f"Claude Code has no event {name}, so these hooks never run.{hint}"
             yield Problem(event.span, message, severity="warning")
@@ -39,7 +38,7 @@ def _unknown_events(file: File, owner: Node) -> Iterator[Problem]:
     "invalid-json-or-hook",
     kinds=MANIFESTS | INVOCABLE,
     severity="error",
-    applies=lambda file: file.role.host == "claude",
+    applies=lambda file: bool(file.host.built_ins.hook_events),
     summary="A manifest, hooks or settings file is not valid JSON, or (a warning) a hook names an unknown event.",
     rationale="Claude Code reads strict JSON and drops the whole file, permissions included. An unknown event never fires.",
     remedy="Remove comments and trailing commas. List an event that is newer than skill-lsp under `known-names`.",
@@ -64,6 +63,6 @@ def invalid_json_or_hook(file: File) -> Iterator[Problem]:
     else:
         yield from _unknown_events(file, root)
         for key, _ in root.pairs:
-            if key.text in builtins.HOOK_EVENTS:
+            if key.text in file.host.built_ins.hook_events:
                 message = f'Events belong under a "hooks" key, so the hooks of {key.text} never run.'
                 yield Problem(key.span, message, severity="warning")

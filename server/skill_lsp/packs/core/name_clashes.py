@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from skill_lsp.db.view import View
-from skill_lsp.hosts.claude import builtins
 from skill_lsp.index.names import names_ending, names_of
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
@@ -42,7 +41,7 @@ def _is_registered(view: View, role: Role) -> bool:
     "duplicate-name",
     kinds=INVOCABLE,
     severity="warning",
-    applies=lambda file: file.role.host == "claude" and file.role.is_loaded,
+    applies=lambda file: file.host.needs_unique_names and file.role.is_loaded,
     summary="Two agents, or two skills or commands, have one name in one host folder or plugin.",
     rationale="Only one of them can be invoked. A skill beats a command; between equals the winner is arbitrary.",
     remedy="Rename one of them, or merge the two.",
@@ -86,7 +85,7 @@ def duplicate_name(file: File) -> Iterator[Problem]:
     "skipped-preload",
     kinds={Kind.AGENT},
     severity="warning",
-    applies=lambda file: file.role.host == "claude",
+    applies=lambda file: file.host.preloads_skills,
     summary="An agent preloads a skill that only the user may invoke, or (advice) one that the workspace lacks.",
     rationale="The host skips that skill, and the agent starts without its instructions.",
     remedy="Remove `disable-model-invocation` from the skill, or take the skill out of `skills`.",
@@ -112,7 +111,7 @@ def skipped_preload(file: File) -> Iterator[Problem]:
         elif (
             file.role.is_loaded
             and ":" not in written
-            and written not in (*builtins.SKILLS, *file.settings.known_names)
+            and written not in (*file.host.built_ins.skills, *file.settings.known_names)
             and not any(each.reference.span.overlaps(span) for each in file.references)
         ):
             message = (

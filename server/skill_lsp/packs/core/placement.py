@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
-from skill_lsp.hosts.host_fields import COPILOT_ENDINGS, SCHEMAS
+from skill_lsp.hosts.api import RuleEnding
+from skill_lsp.hosts.registry import host_of
 from skill_lsp.index.plugins import COMPONENT_FIELDS, plugin_at
 from skill_lsp.index.roles import aliases
 from skill_lsp.model import paths
@@ -52,9 +53,9 @@ def misplacement(view: View, role: Role) -> Misplacement | None:
     if role.in_plugin and (found := _inside_manifest_folder(view, role)):
         return found
     if role.kind is Kind.STRAY:
-        return _stray_skill(view, role) if (role.host, Kind.SKILL) in SCHEMAS else None
+        return _stray_skill(view, role) if host_of(role).schema_of(Kind.SKILL) else None
     if role.kind is Kind.SKILL:
-        return _misplaced_skill(view, role) if role.host == "claude" else None
+        return _misplaced_skill(view, role) if host_of(role).needs_flat_skills else None
     if role.kind is Kind.RULE:
         return _rule_with_wrong_ending(view, role)
     return _left_out_of_manifest(view, role) if role.in_plugin else None
@@ -160,37 +161,29 @@ def is_part_of_another_skill(view: View, role: Role) -> bool:
 
 
 def _rule_with_wrong_ending(view: View, role: Role) -> Misplacement | None:
-    if role.host not in ("cursor", "copilot") or role.seen_as != role.path or not role.path.endswith(".md"):
+    wanted, path = host_of(role).rule_ending, role.path
+    if not wanted or role.seen_as != path or not path.endswith(".md") or path.endswith(wanted.ending):
         return None
-    stem = role.path.removesuffix(".md")
-    if role.host == "copilot":
-        ending = COPILOT_ENDINGS[Kind.RULE]
-        if role.path.endswith(ending) or not view.document(role.path).fields.get("applyTo"):
-            return None
-        return Misplacement(
-            f"Copilot applies only files that end in {ending}.", Move(role.path, stem + ending)
-        )
-    if paths.name(role.collection or "") != "rules" or view.exists(f"{stem}.mdc"):
+    move = Move(path, path.removesuffix(".md") + wanted.ending)
+    is_meant_as_rule = wanted.is_meant_as_rule(view.document(path))
+    if not wanted.fills_its_folder:
+        return Misplacement(wanted.reason, move) if is_meant_as_rule else None
+    if paths.name(role.collection or "") != "rules" or view.exists(move.to):
         return None
-    if not _expects_loading(view, role.path) and is_supporting_material(view, role.path):
+    if not is_meant_as_rule and is_supporting_material(view, path):
         return None
-    # A folder full of such rules is one mistake, so only the first is a warning.
-    is_first = _first_ignored_rule(view, paths.parent(role.path)) == role.path
-    reason = "Cursor ignores every rule that ends in .md."
-    return Misplacement(reason, Move(role.path, f"{stem}.mdc"), "warning" if is_first else "info")
+    is_first = _first_ignored_rule(view, paths.parent(path), wanted) == path
+    return Misplacement(wanted.reason, move, "warning" if is_first else "info")
 
 
 @remembered
-def _first_ignored_rule(view: View, folder: str) -> str | None:
-    siblings = (f"{folder}/{name}" for name in sorted(view.listing(folder)) if name.endswith(".md"))
-    return next(
-        (path for path in siblings if _expects_loading(view, path) and not view.exists(f"{path}c")), None
-    )
-
-
-def _expects_loading(view: View, path: str) -> bool:
-    fields = view.document(path).fields
-    return fields.is_true("alwaysApply") or bool(fields.get("globs"))
+def _first_ignored_rule(view: View, folder: str, wanted: RuleEnding) -> str | None:
+    for name in sorted(view.listing(folder)):
+        path = f"{folder}/{name}"
+        is_ignored = name.endswith(".md") and not view.exists(path.removesuffix(".md") + wanted.ending)
+        if is_ignored and wanted.is_meant_as_rule(view.document(path)):
+            return path
+    return None
 
 
 def _left_out_of_manifest(view: View, role: Role) -> Misplacement | None:

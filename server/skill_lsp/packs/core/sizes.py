@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from skill_lsp.hosts.registry import hosts
 from skill_lsp.loading.imports import loaded_by, weight_of
 from skill_lsp.model.kinds import PROMPTS, Kind
+from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.core.samples import MEMORY_DOCS, SKILL, SKILL_DOCS, skill_text
-from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
+from skill_lsp.rules.api import Example, File, Problem, rule
 
 MEMORY_LINES = Threshold("memory-lines", 200, "the advised most lines in a memory file")
 SKILL_LINES = Threshold("skill-lines", 500, "the advised most lines in a `SKILL.md` or a Cursor rule")
 SKILL_TOKENS = Threshold("skill-tokens", 5000, "the tokens of a skill that survive compaction")
-CODEX_BYTES = Threshold("codex-bytes", 32 * 1024, "the bytes of `AGENTS.md` that Codex reads")
-COPILOT_CHARACTERS = Threshold(
-    "copilot-agent-characters", 30_000, "the most characters in a Copilot agent's body"
-)
 CONTEXT_TOKENS = Threshold("context-tokens", 20_000, "the most estimated tokens in a file with its imports")
 LISTING_CHARACTERS = Threshold("listing-characters", 1536, "where the skill listing cuts a description")
 
@@ -25,7 +23,12 @@ LISTING_CHARACTERS = Threshold("listing-characters", 1536, "where the skill list
     "over-host-size",
     kinds={Kind.MEMORY, Kind.SKILL, Kind.RULE, Kind.AGENT},
     severity="info",
-    thresholds=(MEMORY_LINES, SKILL_LINES, SKILL_TOKENS, CODEX_BYTES, COPILOT_CHARACTERS),
+    thresholds=(
+        MEMORY_LINES,
+        SKILL_LINES,
+        SKILL_TOKENS,
+        *(each for host in hosts().values() for each in host.thresholds),
+    ),
     summary="A file is over its host's advised size, or (a warning) over the size at which the host cuts it.",
     rationale="Long instructions are followed less well, and what is cut is not followed at all.",
     remedy="Move detail to files that are read when needed: references of a skill, or rules with `paths`.",
@@ -34,14 +37,12 @@ LISTING_CHARACTERS = Threshold("listing-characters", 1536, "where the skill list
     good=Example({"CLAUDE.md": "# Orchard\n\n- Run make.\n"}, thresholds={"memory-lines": 3}),
 )
 def over_host_size(file: File) -> Iterator[Problem]:
-    document, host, lines = file.doc, file.role.host, file.doc.line_count
-    body = len(file.text) - document.body_start
-    if file.kind is Kind.MEMORY and host == "codex" and document.size > (most := file.limit(CODEX_BYTES)):
-        message = f"This file has {document.size:,} bytes, and Codex reads only the first {most:,g}."
-        yield Problem(document.head, message, severity="warning")
-    elif file.kind is Kind.AGENT and host == "copilot" and body > (most := file.limit(COPILOT_CHARACTERS)):
-        message = f"This agent's body has {body:,} characters, and Copilot accepts {most:,g}."
-        yield Problem(document.head, message, severity="warning")
+    document, lines = file.doc, file.doc.line_count
+    is_meant_to_be_short = file.kind is Kind.SKILL or (
+        file.kind is Kind.RULE and file.host.advises_short_rules
+    )
+    if oversize := file.host.oversize(document, file.kind, file.limit):
+        yield Problem(document.head, oversize, severity="warning")
     elif file.kind is Kind.MEMORY and lines > (most := file.limit(MEMORY_LINES)):
         yield Problem(
             document.head,
@@ -50,9 +51,7 @@ def over_host_size(file: File) -> Iterator[Problem]:
     elif file.kind is Kind.SKILL and document.tokens > (most := file.limit(SKILL_TOKENS)):
         message = f"This skill has an estimated {document.tokens:,} tokens, and compaction keeps the first {most:,g}."
         yield Problem(document.head, message)
-    elif (file.kind is Kind.SKILL or (file.kind, host) == (Kind.RULE, "cursor")) and lines > (
-        most := file.limit(SKILL_LINES)
-    ):
+    elif is_meant_to_be_short and lines > (most := file.limit(SKILL_LINES)):
         yield Problem(document.head, f"This {file.kind} has {lines:,} lines; {most:,g} are advised.")
 
 
@@ -94,7 +93,7 @@ def heavy_context(file: File) -> Iterator[Problem]:
     thresholds=(LISTING_CHARACTERS,),
     absorbs=("LD-12",),
     applies=lambda file: (
-        file.role.host == "claude" and not file.doc.fields.is_true("disable-model-invocation")
+        file.host.cuts_descriptions and not file.doc.fields.is_true("disable-model-invocation")
     ),
     summary="`description` and `when_to_use` together are longer than the skill listing shows.",
     rationale="The model chooses a skill from that listing, so triggers past the cut never fire.",

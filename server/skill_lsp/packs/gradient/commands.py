@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from skill_lsp.index.roles import role_of
 from skill_lsp.model.edits import Fix
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
 from skill_lsp.packs.gradient.extraction import (
     ImmovableError,
@@ -18,7 +19,7 @@ from skill_lsp.packs.gradient.extraction import (
 from skill_lsp.packs.gradient.layout import gradient_bundle
 from skill_lsp.packs.gradient.lines import body_lines, length_of, written_imports
 from skill_lsp.packs.gradient.samples import PROVENANCE, in_bundle
-from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
+from skill_lsp.rules.api import Example, File, Problem, rule
 
 COMMAND_LINES = Threshold("gradient-command-lines", 5, "the most lines in a command, frontmatter included")
 

@@ -9,12 +9,13 @@ from skill_lsp.db.view import View, remembered
 from skill_lsp.index.roles import role_of
 from skill_lsp.loading.imports import imports_of
 from skill_lsp.model.findings import Related
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import FILE_START
 from skill_lsp.packs.gradient.consumers import CONSUMERS, delegated_commands
 from skill_lsp.packs.gradient.layout import MEMBERS
 from skill_lsp.packs.gradient.samples import PROVENANCE, in_bundle
-from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
+from skill_lsp.rules.api import Example, File, Problem, rule
 
 FEWEST_CONSUMERS = Threshold("gradient-consumers", 3, "the fewest consumers that justify a load command")
 MANY_REFERENCES = Threshold(

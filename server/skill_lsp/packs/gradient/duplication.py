@@ -13,6 +13,7 @@ from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import LAYERS
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
 from skill_lsp.packs.gradient.extraction import host_only_syntax
@@ -27,7 +28,7 @@ from skill_lsp.packs.gradient.import_forms import import_of
 from skill_lsp.packs.gradient.layout import MEMBERS, gradient_bundle, layer_of
 from skill_lsp.packs.gradient.lines import body_lines
 from skill_lsp.packs.gradient.samples import PROVENANCE, in_bundle
-from skill_lsp.rules.api import Example, File, NotAssessedError, Problem, Rule, Threshold, rule
+from skill_lsp.rules.api import Example, File, NotAssessedError, Problem, Rule, rule
 
 PASSAGE_LINES = Threshold("gradient-passage-lines", 3, "the fewest repeated lines that make a passage")
 RATIO_TARGET = Threshold("gradient-ratio-target", 1.1, "the duplication ratio that the report aims at")

@@ -9,12 +9,13 @@ from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import LAYERS, Role
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
 from skill_lsp.packs.gradient.consumers import delegations
 from skill_lsp.packs.gradient.layout import layer_of
 from skill_lsp.packs.gradient.lines import length_of, written_imports
 from skill_lsp.packs.gradient.samples import BUNDLE, PROVENANCE, in_bundle
-from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
+from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.wording import Phrase, heading_words
 
 CONTEXT_LINES = Threshold(

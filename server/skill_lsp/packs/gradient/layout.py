@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from skill_lsp.db.stages import DECLARE
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.bundles import SHARED_FOLDERS, has_layers, is_bundle, is_home
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER
 from skill_lsp.model.kinds import Kind
-from skill_lsp.model.roles import HOST_FOLDERS, LAYERS, Role
+from skill_lsp.model.roles import LAYERS, Role
 from skill_lsp.resolve.resolver import resolved_references
 
 MEMBERS = frozenset({Kind.BUNDLE_FILE, Kind.COMMAND, Kind.AGENT})
@@ -26,7 +27,7 @@ def layer_of(role: Role) -> str | None:
 def is_gradient(view: View, folder: str) -> bool:
     """A project's `docs/` or `.claude/` may hold folders named like the layers, and is no such bundle."""
     name = paths.name(folder)
-    is_general = name in SHARED_FOLDERS or name in HOST_FOLDERS or (not folder and is_home(view))
+    is_general = name in SHARED_FOLDERS or name in host_folders() or (not folder and is_home(view))
     if is_general and folder not in view.settings.bundles.values():
         return False
     return has_layers(view, folder) and is_bundle(view, folder)

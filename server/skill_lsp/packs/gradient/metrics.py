@@ -6,13 +6,13 @@ from typing import Any
 
 from skill_lsp.db.view import View
 from skill_lsp.index.roles import role_of
+from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.gradient.commands import COMMAND_LINES
 from skill_lsp.packs.gradient.duplication import RATIO_FAILURE, RATIO_TARGET, RATIO_WARNING
 from skill_lsp.packs.gradient.fingerprints import statement_words
 from skill_lsp.packs.gradient.layout import layer_of
 from skill_lsp.packs.gradient.lines import body_lines, length_of, reference_count
 from skill_lsp.packs.gradient.prompts import DENSITY, DENSITY_FAILURE
-from skill_lsp.rules.api import Threshold
 
 Metric = dict[str, Any]
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
 from skill_lsp.packs.gradient.lines import body_lines, reference_count
 from skill_lsp.packs.gradient.samples import PROVENANCE, in_bundle
-from skill_lsp.rules.api import Example, File, Problem, Threshold, rule
+from skill_lsp.rules.api import Example, File, Problem, rule
 
 INLINE_LINES = Threshold("gradient-inline-lines", 5, "the most inline lines in a section of a prompt")
 DENSITY = Threshold("gradient-density", 0.5, "the reference density that a prompt has to exceed")

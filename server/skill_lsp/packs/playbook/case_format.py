@@ -7,22 +7,66 @@ from typing import NamedTuple
 
 from skill_lsp.model.text import Span
 from skill_lsp.packs.playbook import shapes
-from skill_lsp.packs.playbook.format import LEVELS, PROFILE_KEYS, read_version
-from skill_lsp.packs.playbook.shapes import ShapeError
+from skill_lsp.packs.playbook.format import LEVELS, PROFILE_KEYS
+from skill_lsp.packs.playbook.shapes import (
+    FLAG,
+    KEYS_AND_VALUES,
+    REQUIRED_TEXT,
+    SINGLE,
+    TEXT,
+    TEXTS,
+    VERSION_NUMBER,
+    ShapeError,
+    part,
+)
 from skill_lsp.packs.playbook.versions import parse_range
+from skill_lsp.schema.shape import Shape
 from skill_lsp.syntax.data.nodes import Fault, Node
 from skill_lsp.syntax.document import Document
 
 FORMAT = 1
-KEYS = (
-    "format", "id", "version", "description", "target", "profile", "fixture", "inputs", "autonomy", "expect",
-    "prohibit", "weights",
-)  # fmt: skip
-TARGET_KEYS = ("playbook", "versions")
-FIXTURE_KEYS = ("path", "digest")
-PROHIBIT_KEYS = ("headings", "text", "sections")
-EXPECT_KEYS = (*PROHIBIT_KEYS, "protected", "refusal", "digest")
-PROPERTIES = ("renders", "fixture", *EXPECT_KEYS, "secrets", "autonomy", "test_command")
+
+
+def _no_range(node: Node) -> str:
+    return (
+        'versions must be a range such as ">=1.2 <2", "^1.2" or "1.x"'
+        if parse_range(node.text) is None
+        else ""
+    )
+
+
+def _no_weight(node: Node) -> str:
+    is_weight = node.type == "number" and 0 < float(node.text) < math.inf
+    return "" if is_weight else "a weight must be a number above 0"
+
+
+_PROHIBITED = dict.fromkeys(("headings", "text", "sections"), TEXTS)
+_EXPECTED = {**_PROHIBITED, "protected": TEXTS, "refusal": FLAG, "digest": TEXT}
+PROPERTIES = ("renders", "fixture", *_EXPECTED, "secrets", "autonomy", "test_command")
+CASE_SHAPE = Shape(
+    noun="it",
+    fields={
+        "format": REQUIRED_TEXT,
+        "id": REQUIRED_TEXT,
+        "version": VERSION_NUMBER,
+        "description": Shape(),
+        "target": Shape(
+            KEYS_AND_VALUES,
+            fields={"playbook": REQUIRED_TEXT, "versions": Shape(SINGLE, objection=_no_range)},
+            noun="target",
+            required=True,
+        ),
+        "profile": Shape(KEYS_AND_VALUES, fields=dict.fromkeys(PROFILE_KEYS, TEXT)),
+        "fixture": Shape(KEYS_AND_VALUES, fields={"path": TEXT, "digest": TEXT}),
+        "inputs": Shape(KEYS_AND_VALUES),
+        "autonomy": Shape(SINGLE, values=LEVELS),
+        "expect": Shape(KEYS_AND_VALUES, fields=_EXPECTED),
+        "prohibit": Shape(KEYS_AND_VALUES, fields=_PROHIBITED),
+        "weights": Shape(
+            KEYS_AND_VALUES, fields=dict.fromkeys(PROPERTIES, Shape(objection=_no_weight, needs_value=True))
+        ),
+    },
+)
 
 
 class Case(NamedTuple):
@@ -55,63 +99,38 @@ def read_case(document: Document) -> Case | Fault:
 
 
 def _read(root: Node) -> Case:
-    shapes.require_format(root, FORMAT)
-    _refuse_stray_keys(root, KEYS)
-    shapes.required(root, "format", "it")
-    if not shapes.given(root, "target"):
-        raise ShapeError(shapes.key_span(root, "target"), "it has no target")
-    target = _part(root, "target", TARGET_KEYS)
-    versions = shapes.a_scalar(target, "versions")
-    if versions and parse_range(versions.text) is None:
-        raise ShapeError(versions.span, 'versions must be a range such as ">=1.2 <2", "^1.2" or "1.x"')
-    profile, fixture = _part(root, "profile", PROFILE_KEYS), _part(root, "fixture", FIXTURE_KEYS)
-    for key in PROFILE_KEYS:
-        shapes.a_scalar(profile, key)
-    if fixture.pairs:
-        shapes.required(fixture, "path", "fixture")
-    expect, prohibit = _part(root, "expect", EXPECT_KEYS), _part(root, "prohibit", PROHIBIT_KEYS)
-    for part in (expect, prohibit):
-        for key in (*PROHIBIT_KEYS, "protected"):
-            if blank := next((node for node in shapes.scalars(part, key) if not node.text.strip()), None):
-                raise ShapeError(blank.span, f"an entry of {key} is empty")
-    if shapes.a_flag(expect, "refusal") and (len(expect.pairs) > 1 or prohibit.pairs):
+    shapes.require_fields(root, format=shapes.format_number(FORMAT))
+    # A misspelt key would drop an assertion, and the case would pass for no reason.
+    shapes.require(CASE_SHAPE, root, refuse_stray_keys=True)
+    target, fixture, expect, prohibit = (
+        part(root, key) for key in ("target", "fixture", "expect", "prohibit")
+    )
+    if fixture.pairs and not fixture.string("path").strip():
+        raise ShapeError(shapes.key_span(fixture, "path"), "fixture has no path")
+    _refuse_blank_entries(expect)
+    _refuse_blank_entries(prohibit)
+    if expect.is_true("refusal") and (len(expect.pairs) > 1 or prohibit.pairs):
         raise ShapeError(
             shapes.key_span(expect, "refusal"), "a refusal leaves no prompt for the other properties"
         )
-    for part in (expect, fixture):
-        shapes.a_scalar(part, "digest")
     return Case(
         root,
-        shapes.required(root, "id", "it"),
-        read_version(root),
-        shapes.required(target, "playbook", "target"),
-        versions.text if versions else "*",
-        profile,
+        part(root, "id"),
+        root.string("version"),
+        part(target, "playbook"),
+        target.string("versions") or "*",
+        part(root, "profile"),
         fixture,
-        shapes.a_map(root, "inputs"),
-        shapes.a_choice(root, "autonomy", LEVELS),
+        part(root, "inputs"),
+        root.string("autonomy"),
         expect,
         prohibit,
-        {
-            key.text: _weight(value)
-            for key, value in _part(root, "weights", PROPERTIES).pairs
-            if key.text in PROPERTIES
-        },
+        {key.text: float(value.text) for key, value in part(root, "weights").pairs if key.text in PROPERTIES},
     )
 
 
-def _part(root: Node, key: str, known: tuple[str, ...]) -> Node:
-    _refuse_stray_keys(node := shapes.a_map(root, key), known)
-    return node
-
-
-def _refuse_stray_keys(node: Node, known: tuple[str, ...]) -> None:
-    """A misspelt key would drop an assertion, and the case would pass for no reason."""
-    for fault in shapes.stray_keys(node, known):
-        raise ShapeError(*fault)
-
-
-def _weight(node: Node) -> float:
-    if node.type != "number" or not 0 < float(node.text) < math.inf:
-        raise ShapeError(node.span, "a weight must be a number above 0")
-    return float(node.text)
+def _refuse_blank_entries(properties: Node) -> None:
+    for key in (*_PROHIBITED, "protected"):
+        for node in part(properties, key).scalars():
+            if not node.text.strip():
+                raise ShapeError(node.span, f"an entry of {key} is empty")

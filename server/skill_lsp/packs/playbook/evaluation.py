@@ -12,7 +12,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.secrets import find_secrets, is_evident_sample
 from skill_lsp.model.source import Source
 from skill_lsp.model.text import Span
-from skill_lsp.packs.playbook import prompt_facts
+from skill_lsp.packs.playbook import prompt_facts, shapes
 from skill_lsp.packs.playbook.case_format import Case
 from skill_lsp.packs.playbook.files import case_at, is_playbook, named_beside, playbook_at, target_of
 from skill_lsp.packs.playbook.format import Playbook
@@ -26,7 +26,7 @@ from skill_lsp.packs.playbook.prompt import (
     request_of,
     unknown_variables,
 )  # fmt: skip
-from skill_lsp.packs.playbook.shapes import given, key_span, scalars
+from skill_lsp.packs.playbook.shapes import given, key_span
 from skill_lsp.packs.playbook.subject import free_text_inputs
 from skill_lsp.packs.playbook.template import IF, UNLESS, Tag
 from skill_lsp.packs.playbook.versions import in_range, parse_range, parse_version
@@ -179,13 +179,16 @@ def _stated(case: Case, playbook: Playbook, prompt: Prompt) -> Iterator[Assertio
                     node,
                     heading_words(Heading(0, node.text, node.span, node.span)) in headings,
                 )
-                for node in scalars(part, "headings")
+                for node in shapes.part(part, "headings").scalars()
             ),
             *(
                 ("text", "text", node, " ".join(node.text.lower().split()) in text)
-                for node in scalars(part, "text")
+                for node in shapes.part(part, "text").scalars()
             ),
-            *(("sections", "section", node, node.text in shown) for node in scalars(part, "sections")),
+            *(
+                ("sections", "section", node, node.text in shown)
+                for node in shapes.part(part, "sections").scalars()
+            ),
         ]
         for name, noun, node, is_there in checks:
             failure = f'the prompt {"lacks the" if wanted else "has the prohibited"} {noun} "{node.text}"'
@@ -213,7 +216,8 @@ def _always(view: View, target: str, case: Case, playbook: Playbook, prompt: Pro
         for node in playbook.protected
         if may_change and not node.text.startswith("!")
     ]
-    for node in {node.text: node for node in (*inherited, *scalars(case.expect, "protected"))}.values():
+    expected = shapes.part(case.expect, "protected").scalars()
+    for node in {node.text: node for node in (*inherited, *expected)}.values():
         is_stated = prompt_facts.forbids_changing(document, node.text)
         assertions.append(
             Assertion(

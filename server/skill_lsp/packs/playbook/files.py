@@ -45,7 +45,7 @@ def is_playbook(view: View, path: str, kind: Kind) -> bool:
 
 @remembered
 def playbook_at(view: View, path: str) -> Playbook:
-    from skill_lsp.packs.playbook.format import read_playbook
+    from skill_lsp.packs.playbook.reading import read_playbook
 
     return read_playbook(view.document(path))
 

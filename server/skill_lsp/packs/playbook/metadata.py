@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.findings import Related
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import NO_GUESSES, guess
 from skill_lsp.packs.playbook.files import PLAYBOOK_KINDS, playbook_at
 from skill_lsp.packs.playbook.format import AUTONOMY_KEYS, BUILT_INS, LEVELS, rank
@@ -14,7 +15,7 @@ from skill_lsp.packs.playbook.samples import CATALOGUE, OWN_FORMAT, sample
 from skill_lsp.packs.playbook.subject import in_playbook, sound_playbook
 from skill_lsp.packs.playbook.template import END, written
 from skill_lsp.packs.playbook.versions import parse_version
-from skill_lsp.rules.api import File, Problem, Rule, Threshold, rule
+from skill_lsp.rules.api import File, Problem, Rule, rule
 from skill_lsp.rules.messages import did_you_mean
 from skill_lsp.syntax.data.nodes import Node
 

@@ -1,12 +1,35 @@
-"""Reading YAML that must have a given shape. The first mismatch is raised, with its place."""
+"""What the shapes of playbooks and cases share, and the wording of a mismatch. The first one is raised."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-
 from skill_lsp.model.spelling import nearest
 from skill_lsp.model.text import Span
+from skill_lsp.packs.playbook.versions import parse_version
+from skill_lsp.schema.shape import BOOLEAN, MAP, SCALAR, Shape, ValueType
+from skill_lsp.schema.validation import Cause, Mismatch, mismatches
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Fault, Node
+
+_MOST_SUGGESTIONS = 10
+
+SINGLE = SCALAR._replace(expects="a single value")
+SINGLES = ValueType(
+    "string or list",
+    "a list of single values",
+    lambda node: len(node.scalars()) == (len(node.items) if node.type == "list" else 1),
+    holds_many=True,
+)
+KEYS_AND_VALUES = MAP._replace(expects="a map of keys and values")
+
+TEXT = Shape(SINGLE)
+REQUIRED_TEXT = Shape(SINGLE, required=True)
+TEXTS = Shape(SINGLES)
+FLAG = Shape(BOOLEAN)
+VERSION_NUMBER = Shape(
+    SINGLE,
+    objection=lambda node: (
+        "" if parse_version(node.text) else f'version is "{node.text}", and must be like 1.2.0'
+    ),
+)
 
 
 class ShapeError(Exception):
@@ -21,79 +44,64 @@ def given(parent: Node, key: str) -> Node | None:
     return node if node and node.type != "null" else None
 
 
+def part(parent: Node, key: str) -> Node:
+    return given(parent, key) or EMPTY_MAP
+
+
 def key_span(parent: Node, key: str) -> Span:
     """Where a key is written, else the first key of the map that lacks it."""
     pair = parent.pair(key) or next(iter(parent.pairs), None)
     return pair[0].span if pair else parent.span
 
 
-def a_map(parent: Node, key: str) -> Node:
-    node = given(parent, key)
-    if node and node.type != "map":
-        raise ShapeError(key_span(parent, key), f"{key} must be a map of keys and values")
-    return node or EMPTY_MAP
+def format_number(newest: int) -> Shape:
+    """Check it before anything else, because a newer format may give every other key a new meaning."""
 
-
-def a_scalar(parent: Node, key: str) -> Node | None:
-    node = given(parent, key)
-    if node and node.type in ("map", "list"):
-        raise ShapeError(key_span(parent, key), f"{key} must be a single value")
-    return node
-
-
-def a_text(parent: Node, key: str) -> str:
-    node = a_scalar(parent, key)
-    return node.text if node else ""
-
-
-def required(parent: Node, key: str, owner: str) -> Node:
-    node = a_scalar(parent, key)
-    if not node or not node.text.strip():
-        raise ShapeError(key_span(parent, key), f"{owner} has no {key}")
-    return node
-
-
-def scalars(parent: Node, key: str) -> tuple[Node, ...]:
-    """A list of single values. One value stands for a list of one."""
-    node = given(parent, key)
-    if node and len(node.scalars()) != (len(node.items) if node.type == "list" else 1):
-        raise ShapeError(key_span(parent, key), f"{key} must be a list of single values")
-    return node.scalars() if node else ()
-
-
-def a_choice(parent: Node, key: str, choices: Sequence[str], default: str = "") -> str:
-    node = a_scalar(parent, key)
-    if node and node.text not in choices:
-        raise ShapeError(node.span, f'{key} is "{node.text}", and must be one of {", ".join(choices)}')
-    return node.text if node else default
-
-
-def a_flag(parent: Node, key: str) -> bool | None:
-    node = a_scalar(parent, key)
-    if node and node.type != "boolean":
-        raise ShapeError(node.span, f"{key} must be true or false")
-    return node.text.lower() == "true" if node else None
-
-
-def require_format(parent: Node, newest: int) -> None:
-    """Read before anything else, because a newer format may give every other key a new meaning."""
-    node = a_scalar(parent, "format")
-    if node and node.text not in map(str, range(1, newest + 1)):
+    def objection(node: Node) -> str:
+        if node.text in map(str, range(1, newest + 1)):
+            return ""
         advice = "; upgrade skill-lsp" if node.text.strip("0").isdigit() else ""
-        raise ShapeError(
-            node.span, f'its format is "{node.text}", and this version reads format {newest}{advice}'
-        )
+        return f'its format is "{node.text}", and this version reads format {newest}{advice}'
+
+    return Shape(SINGLE, objection=objection)
 
 
-def stray_keys(node: Node, known: Collection[str]) -> list[Fault]:
-    """Keys that are unknown or repeated. Those that start with `x-` are the user's own."""
-    faults, seen = [], set()
-    for key, _ in node.pairs:
-        if key.text in seen:
-            faults.append(Fault(key.span, f'"{key.text}" is given twice'))
-        elif key.text not in known and not key.text.startswith("x-"):
-            meant = nearest(key.text, known) if len(faults) < 10 else None
-            hint = f"did you mean {meant}?" if meant else f"the keys are {', '.join(known)}"
-            faults.append(Fault(key.span, f'"{key.text}" is no key here ({hint})'))
-        seen.add(key.text)
-    return faults
+def require_fields(node: Node, **fields: Shape) -> list[Fault]:
+    """Like `require`, for some keys of a map."""
+    stray = require(Shape(fields=fields, is_open=True), node)
+    own_keys = {key.span for key, _ in node.pairs}
+    return [fault for fault in stray if fault.span not in own_keys]
+
+
+def require(shape: Shape, node: Node, refuse_stray_keys: bool = False) -> list[Fault]:
+    """Raises `ShapeError`. Returns the keys that are unknown or repeated; those with `x-` are the user's own."""
+    stray: list[Fault] = []
+    for mismatch in mismatches(shape, node):
+        key = mismatch.key
+        if mismatch.cause is Cause.REPEATED_KEY and key:
+            stray.append(Fault(key.span, f'"{key.text}" is given twice'))
+        elif mismatch.cause is Cause.UNKNOWN_KEY and key:
+            if not key.text.startswith("x-"):
+                stray.append(_unknown_key(key, mismatch.shape, suggest=len(stray) < _MOST_SUGGESTIONS))
+        else:
+            raise ShapeError(*_describe(mismatch))
+        if stray and refuse_stray_keys:
+            raise ShapeError(*stray[0])
+    return stray
+
+
+def _unknown_key(key: Node, shape: Shape, suggest: bool) -> Fault:
+    meant = nearest(key.text, shape.fields) if suggest else None
+    hint = f"did you mean {meant}?" if meant else f"the keys are {', '.join(shape.fields)}"
+    return Fault(key.span, f'"{key.text}" is no key here ({hint})')
+
+
+def _describe(mismatch: Mismatch) -> Fault:
+    cause, shape, node, key, detail = mismatch
+    if cause is Cause.MISSING_KEY:
+        return Fault(key_span(node, detail), f"{shape.noun} has no {detail}")
+    if cause is Cause.OBJECTION or not key:
+        return Fault(node.span, detail)
+    if cause is Cause.UNKNOWN_VALUE:
+        return Fault(node.span, f'{key.text} is "{node.text}", and must be one of {", ".join(shape.values)}')
+    return Fault((node if shape is FLAG else key).span, f"{key.text} must be {shape.type.expects}")

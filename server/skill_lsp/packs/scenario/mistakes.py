@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
 from skill_lsp.packs.scenario.completeness import check_mental_state, report_gap
 from skill_lsp.packs.scenario.components import written_outline
@@ -12,7 +13,7 @@ from skill_lsp.packs.scenario.outline import Part, outline_of
 from skill_lsp.packs.scenario.personas import citations, cited_name, is_anyone, is_persona_in_title
 from skill_lsp.packs.scenario.samples import TITLE, item, varied
 from skill_lsp.packs.scenario.steps import conditions, steps_of, without_quotations
-from skill_lsp.rules.api import File, NotAssessedError, Problem, Threshold
+from skill_lsp.rules.api import File, NotAssessedError, Problem
 from skill_lsp.rules.wording import plain_words, require_english
 
 SENTENCES = Threshold("scenario-sentences", 2, "the most sentences in one value of a scenario")

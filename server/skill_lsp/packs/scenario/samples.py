@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from skill_lsp.model.findings import Severity
+from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.scenario.components import is_scored
 from skill_lsp.packs.scenario.files import SCENARIO_KIND
-from skill_lsp.rules.api import Check, Example, Rule, Threshold
+from skill_lsp.rules.api import Check, Example, Rule
 
 PROVENANCE = "Whiteport Design Studio's scenario checklist"
 

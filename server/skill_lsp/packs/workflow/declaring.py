@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypedDict, Unpack
 
 from skill_lsp.model.findings import Safety, Severity
+from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.workflow.records import KINDS, fatal_fault_of, record_of
-from skill_lsp.rules.api import Check, Example, File, NotAssessedError, Problem, Rule, Threshold
+from skill_lsp.rules.api import Check, Example, File, NotAssessedError, Problem, Rule
 from skill_lsp.rules.messages import listed
 from skill_lsp.rules.wording import find_section
 

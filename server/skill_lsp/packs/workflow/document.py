@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
 from skill_lsp.packs.workflow.declaring import fatal_fault_rule, workflow_rule
 from skill_lsp.packs.workflow.plan import mentions, traceability_mentions
 from skill_lsp.packs.workflow.records import WORKFLOW_CHARACTERS
 from skill_lsp.packs.workflow.samples import STATE, WORKFLOW, edited, marked, rewritten, sample
-from skill_lsp.rules.api import File, Problem, Threshold
+from skill_lsp.rules.api import File, Problem
 from skill_lsp.rules.wording import Phrase, find_section
 
 PATTERN_ROWS = Threshold(

@@ -18,24 +18,17 @@ from skill_lsp.packs.workflow.progress import (
 )
 from skill_lsp.packs.workflow.records import sound_document, this_output
 from skill_lsp.packs.workflow.samples import KNOWLEDGE, PLAN, STATE, edited, marked, sample
-from skill_lsp.packs.workflow.shapes import (
-    LIST,
-    MAP,
-    STRING,
-    Shape,
-    expect,
-    first_line,
-    is_given,
-    one_of,
-)
+from skill_lsp.packs.workflow.shapes import expect, first_line, is_given, one_of
 from skill_lsp.rules.api import File, NotAssessedError, Problem
 from skill_lsp.rules.messages import did_you_mean, listed
+from skill_lsp.schema.shape import LIST, MAP, STRING, Shape, ValueType
 from skill_lsp.syntax.data.nodes import Node
 
 _GOOD = sample(KNOWLEDGE, STATE)
 _CITING = sample(PLAN, KNOWLEDGE, STATE)
 _AMOUNT = r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?"
-_ID = Shape(
+_ID = ValueType(
+    "string",
     "a lower-case letter, then lower-case letters, digits, _ or -",
     lambda node: bool(re.fullmatch("[a-z][a-z0-9_-]*", node.text)),
 )
@@ -82,7 +75,7 @@ def _required(file: File, holder: Node, noun: str, *keys: str) -> Iterator[Probl
 
 def _list_shape(file: File, key: str, has_unique_ids: bool) -> Iterator[Problem]:
     root = file.doc.data.root
-    yield from expect(file, root, key, LIST)
+    yield from expect(file, root, **{key: Shape(LIST)})
     members = root.get(key)
     seen = set()
     for item in members.items if members else ():
@@ -127,8 +120,7 @@ def knowledge_entity(file: File) -> Iterator[Problem]:
     yield from _list_shape(file, "entities", has_unique_ids=True)
     for entity in entries_of(file.doc.data.root, "entities"):
         yield from _required(file, entity, "entity", "id", "type")
-        for key, shape in (("id", _ID), ("type", STRING), ("attributes", MAP)):
-            yield from expect(file, entity, key, shape)
+        yield from expect(file, entity, id=Shape(_ID), type=Shape(STRING), attributes=Shape(MAP))
 
 
 def _entity_ids(root: Node) -> set[str] | None:
@@ -154,7 +146,7 @@ def knowledge_relation(file: File) -> Iterator[Problem]:
     yield from _list_shape(file, "relations", has_unique_ids=True)
     for relation in entries_of(root, "relations"):
         yield from _required(file, relation, "relation", "id", "subject", "object")
-        yield from expect(file, relation, "confidence", one_of("high", "medium", "low"))
+        yield from expect(file, relation, confidence=one_of("high", "medium", "low"))
         for end in (relation.get("subject"), relation.get("object")):
             if end and end.text and is_given(end) and ids is not None and end.text not in ids:
                 yield Problem(end.inner, f"No entity has the ID {end.text}.")

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
 from skill_lsp.packs.workflow.files import (
@@ -21,7 +22,7 @@ from skill_lsp.packs.workflow.files import (
     project_of_state,
     state_of,
 )
-from skill_lsp.rules.api import File, NotAssessedError, Threshold
+from skill_lsp.rules.api import File, NotAssessedError
 from skill_lsp.syntax.document import Document
 
 OUTPUT_BYTES = Threshold("workflow-output-bytes", 100, "the fewest bytes in an output or a translation")

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from skill_lsp.model import paths
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
 from skill_lsp.packs.workflow.declaring import workflow_rule
 from skill_lsp.packs.workflow.files import GATES, STATE_KIND, state_path
 from skill_lsp.packs.workflow.progress import last_done, place_of, retry_counts, this_state
 from skill_lsp.packs.workflow.records import this_log
 from skill_lsp.packs.workflow.samples import STATE, marked, sample
-from skill_lsp.rules.api import File, NotAssessedError, Problem, Threshold
+from skill_lsp.rules.api import File, NotAssessedError, Problem
 
 RETRIES = Threshold("workflow-retries", 10, "the retries that a step has at each gate")
 ULW_RETRIES = Threshold("workflow-retries-ulw", 15, "the same in Ultrawork mode")

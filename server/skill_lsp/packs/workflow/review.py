@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.workflow.declaring import Outline, Part, fatal_fault_rule, workflow_rule
 from skill_lsp.packs.workflow.progress import missing_logs
 from skill_lsp.packs.workflow.records import LOG_BYTES
@@ -22,7 +23,7 @@ from skill_lsp.packs.workflow.samples import (
     sample,
 )  # fmt: skip
 from skill_lsp.packs.workflow.scores import scores_in
-from skill_lsp.rules.api import File, NotAssessedError, Problem, Threshold
+from skill_lsp.rules.api import File, NotAssessedError, Problem
 from skill_lsp.rules.messages import listed
 from skill_lsp.rules.wording import find_section, heading_words
 from skill_lsp.syntax.document import Document

@@ -6,8 +6,9 @@ import re
 from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
-from skill_lsp.rules.api import File, Threshold
+from skill_lsp.rules.api import File
 from skill_lsp.syntax.markdown import inline
 
 GREEN_FROM = Threshold("workflow-pacs-green", 70, "the lowest GREEN score")

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from skill_lsp.model.text import Span
 from skill_lsp.rules.api import File, Problem
 from skill_lsp.rules.messages import listed
+from skill_lsp.schema.shape import MAP, Shape, ValueType
+from skill_lsp.schema.validation import Cause, mismatches
 from skill_lsp.syntax.data.nodes import Node
 
 
-class Shape(NamedTuple):
-    description: str
-    fits: Callable[[Node], bool]
-
-
-MAP = Shape("a map", lambda node: node.type == "map")
-LIST = Shape("a list", lambda node: node.type == "list")
-STRING = Shape("text", lambda node: node.type == "string")
-
-
 def one_of(*choices: str) -> Shape:
-    return Shape(listed(choices, "or"), lambda node: node.text in choices)
+    return Shape(ValueType("string", listed(choices, "or"), lambda node: node.text in choices))
+
+
+def a_map(**fields: Shape) -> Shape:
+    """Other tools add keys of their own to these files."""
+    return Shape(MAP, fields=fields, is_open=True)
 
 
 def first_line(file: File, node: Node) -> Span:
@@ -34,16 +30,10 @@ def is_given(node: Node | None) -> bool:
     return node is not None and node.type != "null" and (node.type != "string" or node.text != "")
 
 
-def expect(file: File, holder: Node | None, key: str, shape: Shape) -> Iterator[Problem]:
-    if holder and (pair := holder.pair(key)):
-        yield from _expect_pair(file, *pair, shape)
-
-
-def expect_each(file: File, holder: Node | None, shape: Shape) -> Iterator[Problem]:
-    for pair in holder.pairs if holder else ():
-        yield from _expect_pair(file, *pair, shape)
-
-
-def _expect_pair(file: File, key: Node, value: Node, shape: Shape) -> Iterator[Problem]:
-    if is_given(value) and not shape.fits(value):
-        yield Problem(first_line(file, value), f"{key.text} must be {shape.description}.")
+def expect(file: File, holder: Node | None, **fields: Shape) -> Iterator[Problem]:
+    """The values of a map that are of the wrong type."""
+    if not holder or not holder.pairs:
+        return
+    for cause, shape, value, key, _ in mismatches(a_map(**fields), holder):
+        if cause is Cause.WRONG_TYPE and key and is_given(value):
+            yield Problem(first_line(file, value), f"{key.text} must be {shape.type.expects}.")

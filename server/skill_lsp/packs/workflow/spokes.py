@@ -12,8 +12,9 @@ from skill_lsp.loading.imports import loaded_by
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.workflow.hub import HUB, hub_of
-from skill_lsp.rules.api import Example, File, NotAssessedError, Problem, Threshold, rule
+from skill_lsp.rules.api import Example, File, NotAssessedError, Problem, rule
 from skill_lsp.rules.wording import heading_words, words_of
 from skill_lsp.syntax.markdown.blocks import Heading
 

@@ -8,21 +8,19 @@ from collections.abc import Iterator
 from skill_lsp.packs.workflow.declaring import workflow_rule
 from skill_lsp.packs.workflow.progress import current_step, this_state, whole_number
 from skill_lsp.packs.workflow.samples import STATE, edited, sample
-from skill_lsp.packs.workflow.shapes import (
-    LIST,
-    MAP,
-    STRING,
-    Shape,
-    expect,
-    expect_each,
-    first_line,
-    one_of,
-)
+from skill_lsp.packs.workflow.shapes import a_map, expect, first_line, one_of
 from skill_lsp.rules.api import Example, File, Problem
+from skill_lsp.schema.shape import LIST, MAP, STRING, Shape, ValueType
 
 _GOOD = sample(STATE)
-_WHOLE = Shape("a whole number, 0 or more", lambda node: whole_number(node) is not None)
-_SCORE = Shape("a number from 0 to 100", lambda node: node.type == "number" and 0 <= float(node.text) <= 100)
+_WHOLE = Shape(ValueType("number", "a whole number, 0 or more", lambda node: whole_number(node) is not None))
+_SCORE = Shape(
+    ValueType(
+        "number",
+        "a number from 0 to 100",
+        lambda node: node.type == "number" and 0 <= float(node.text) <= 100,
+    )
+)
 _DIMENSION = one_of("F", "C", "L")
 # The validator knows the first four, and the template uses the other two.
 _STATUS = one_of("running", "completed", "error", "paused", "in_progress", "failed")
@@ -44,7 +42,7 @@ def _with(lines: str) -> Example:
     good=_GOOD,
 )
 def state_position(file: File) -> Iterator[Problem]:
-    return expect(file, this_state(file).fields, "current_step", _WHOLE)
+    return expect(file, this_state(file).fields, current_step=_WHOLE)
 
 
 @workflow_rule(
@@ -63,7 +61,7 @@ def state_position(file: File) -> Iterator[Problem]:
     good=_GOOD,
 )
 def state_outputs_map(file: File) -> Iterator[Problem]:
-    return expect(file, this_state(file).fields, "outputs", MAP)
+    return expect(file, this_state(file).fields, outputs=Shape(MAP))
 
 
 @workflow_rule(
@@ -117,7 +115,7 @@ def state_future_output(file: File) -> Iterator[Problem]:
     good=_GOOD,
 )
 def state_status(file: File) -> Iterator[Problem]:
-    return expect(file, this_state(file).fields, "status", _STATUS)
+    return expect(file, this_state(file).fields, status=_STATUS)
 
 
 @workflow_rule(
@@ -135,7 +133,7 @@ def state_approved_steps(file: File) -> Iterator[Problem]:
     fields = this_state(file).fields
     current = whole_number(fields.get("current_step"))
     for holder in (fields, fields.get("autopilot") or file.doc.data.root.get("autopilot")):
-        yield from expect(file, holder, "auto_approved_steps", LIST)
+        yield from expect(file, holder, auto_approved_steps=Shape(LIST))
         approved = holder.get("auto_approved_steps") if holder else None
         for item in approved.items if approved else ():
             if (step := whole_number(item)) is None:
@@ -156,23 +154,14 @@ def state_approved_steps(file: File) -> Iterator[Problem]:
     good=_with("  pacs:\n    dimensions: {F: 72, C: 85, L: 80}"),
 )
 def state_pacs(file: File) -> Iterator[Problem]:
-    fields = this_state(file).fields
-    pacs = fields.get("pacs")
-    yield from expect(file, fields, "pacs", MAP)
-    if not pacs:
-        return
-    for key, shape in (
-        ("dimensions", MAP), ("current_step_score", _SCORE), ("weak_dimension", _DIMENSION), ("history", MAP),
-        ("pre_mortem_flag", STRING),
-    ):  # fmt: skip
-        yield from expect(file, pacs, key, shape)
-    for dimension in "FCL":
-        yield from expect(file, pacs.get("dimensions"), dimension, _SCORE)
-    history = pacs.get("history")
-    yield from expect_each(file, history, MAP)
-    for _, entry in history.pairs if history else ():
-        yield from expect(file, entry, "score", _SCORE)
-        yield from expect(file, entry, "weak", _DIMENSION)
+    pacs = a_map(
+        dimensions=a_map(F=_SCORE, C=_SCORE, L=_SCORE),
+        current_step_score=_SCORE,
+        weak_dimension=_DIMENSION,
+        history=Shape(MAP, each=a_map(score=_SCORE, weak=_DIMENSION)),
+        pre_mortem_flag=Shape(STRING),
+    )
+    return expect(file, this_state(file).fields, pacs=pacs)
 
 
 @workflow_rule(
@@ -187,12 +176,11 @@ def state_pacs(file: File) -> Iterator[Problem]:
     good=_with("  active_team:\n    name: planters\n    status: partial"),
 )
 def state_team(file: File) -> Iterator[Problem]:
-    fields = this_state(file).fields
-    team = fields.get("active_team")
-    yield from expect(file, fields, "active_team", MAP)
-    for key, shape in (
-        ("name", STRING), ("status", one_of("partial", "all_completed")), ("tasks_completed", LIST),
-        ("tasks_pending", LIST), ("completed_summaries", MAP),
-    ):  # fmt: skip
-        yield from expect(file, team, key, shape)
-    yield from expect_each(file, team.get("completed_summaries") if team else None, MAP)
+    team = a_map(
+        name=Shape(STRING),
+        status=one_of("partial", "all_completed"),
+        tasks_completed=Shape(LIST),
+        tasks_pending=Shape(LIST),
+        completed_summaries=Shape(MAP, each=Shape(MAP)),
+    )
+    return expect(file, this_state(file).fields, active_team=team)

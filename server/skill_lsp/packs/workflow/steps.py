@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from skill_lsp.hosts.claude import builtins
+from skill_lsp.hosts.registry import default_host
 from skill_lsp.index.names import NAMESPACES
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
@@ -133,9 +133,11 @@ def _is_known(file: File, written: str) -> bool:
         return True  # Another plugin's.
     if written[0] == "@":
         # The orchestrator and the team lead are the main session, which has no file.
-        is_provided = name in builtins.AGENTS or name.lower() in ("orchestrator", "team-lead")
+        is_provided = name in default_host().built_ins.agents or name.lower() in ("orchestrator", "team-lead")
         return is_provided or resolve_mention(file.view, file.role, name).resolves
-    return name in builtins.COMMANDS | builtins.SKILLS or bool(find_name(file.view, file.role, name, "slash"))
+    return name in default_host().built_ins.commands | default_host().built_ins.skills or bool(
+        find_name(file.view, file.role, name, "slash")
+    )
 
 
 def _unknown(file: File, span: Span, written: str) -> Problem:

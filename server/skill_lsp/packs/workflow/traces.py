@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import count, nearest
 from skill_lsp.packs.workflow.declaring import workflow_rule
 from skill_lsp.packs.workflow.markers import Trace, section_key, sections_of, traced_files, traces_in
@@ -13,7 +14,7 @@ from skill_lsp.packs.workflow.plan import mentions, plan_of, traceability_mentio
 from skill_lsp.packs.workflow.progress import is_lost, readable_state
 from skill_lsp.packs.workflow.records import sound_document, this_output
 from skill_lsp.packs.workflow.samples import PLAN, STATE, SURVEY, WORKFLOW, cut, edited, sample
-from skill_lsp.rules.api import File, NotAssessedError, Problem, Threshold
+from skill_lsp.rules.api import File, NotAssessedError, Problem
 from skill_lsp.rules.messages import did_you_mean
 
 MARKERS = Threshold("workflow-trace-markers", 3, "the fewest trace markers in an output")

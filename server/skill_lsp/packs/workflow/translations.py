@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
+from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import count
 from skill_lsp.packs.workflow.declaring import declare, fatal_fault_rule, workflow_rule
 from skill_lsp.packs.workflow.files import translation_of
@@ -26,7 +27,7 @@ from skill_lsp.packs.workflow.samples import (
     rewritten,
     sample,
 )  # fmt: skip
-from skill_lsp.rules.api import File, NotAssessedError, Problem, Threshold
+from skill_lsp.rules.api import File, NotAssessedError, Problem
 from skill_lsp.syntax.document import Document
 
 HEADING_SHARE = Threshold(

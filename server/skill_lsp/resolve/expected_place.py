@@ -1,0 +1,226 @@
+"""Where an absent file was evidently meant to be. Each function gives that base, or the reason for silence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.hosts.registry import host_folders
+from skill_lsp.index.bundles import is_home
+from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
+from skill_lsp.resolve.bases import is_rooted
+from skill_lsp.resolve.missing_path import OWN_FOLDERS, SCRIPT_SUFFIXES, MissingPath, own_folder_of
+from skill_lsp.resolve.near_misses import COMMON_NAMES, misspellings
+from skill_lsp.resolve.resolution import Base, Origin
+from skill_lsp.syntax.intent import lead_in, says_see, starts_item
+from skill_lsp.syntax.markdown.references import FILE_NAME
+
+_STATE_WORD = r"(?:cache|state|logs?|tmp|temp|history|sessions?|outputs?|data|node_modules|dist|build)"
+_STATE = re.compile(
+    rf"""(?:^|/) \.?{_STATE_WORD} (?: / | \.(?:json|ya?ml|txt|csv) )  # cache/x.md, state.json
+       | [._-] (?:cache|state|local|log) \.                           # settings.local.json""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_STAND_IN_LABEL = r"(?i)\[(?:alt|alt text|link text|text|label|title|description)\]\($"
+_WEB_ADDRESS = r"www\.|[\w-]+\.(?:com|org|net|io|dev|ai)/"
+_OWNER_BEFORE = r"""(?ix)
+    (?: (?<!this\ skill) (?<!the\ skill) (?<!this\ plugin) ['’]s  # the SDK's
+      | \b(?:your|their|its|project|repo) )
+    \s+ [`*]* $"""
+_OWNER_AFTER = r"""(?ix)
+    [`*]* \s+ \(? (?:in|from|of) \s+ (?!this\ (?:skill|plugin))
+    [^.,;]{0,40} \b(?:repo|project|sdk|package|upstream|skill)"""
+
+_IN_A_SAMPLE = "it stands in a template or an example"
+_NO_FILE_NAME = "it does not look like a file's name"
+_MADE_AT_RUN_TIME = "it looks like a file that is made at run time"
+_OF_THE_USER = "it may be a file of the user's project"
+_NOT_ASKED_FOR = "the text does not say to read or run it"
+_WANTED = ("read", "run", "listed")
+
+
+def expected_base(miss: MissingPath) -> Base | str:
+    mapped = _for_mapped_path(miss, miss.bases[0]) if miss.bases and miss.bases[0].prefix else None
+    if isinstance(mapped, Base) or is_rooted(miss.written):
+        return mapped or "its start lies outside the workspace"
+    if miss.is_in_sample:
+        return _IN_A_SAMPLE
+    return {"import": _for_import, "link": _for_link, "path": _for_path}[miss.reference.kind](miss)
+
+
+def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
+    """Where the variable, bundle or installed skill is this workspace's, its members can be known."""
+    rest = miss.written[len(base.prefix) :]
+    if base.prefix == "/":
+        is_page_of_ours = miss.reference.kind == "link" and miss.view.is_folder(rest.partition("/")[0])
+        return base if is_page_of_ours and rest.endswith(".md") and miss.is_in_project_file else _OF_THE_USER
+    if not miss.is_ours(base) or (base.origin is Origin.PROJECT and not miss.is_in_project_file):
+        return _OF_THE_USER
+    if _STATE.search(rest):
+        return _MADE_AT_RUN_TIME
+    if miss.reference.kind != "path":
+        return base if FILE_NAME.search(rest) else _NO_FILE_NAME
+    is_shipped = rest.endswith((".md", *SCRIPT_SUFFIXES)) or (own_folder_of(rest) and FILE_NAME.search(rest))
+    if not is_shipped or base.origin is Origin.INSTALLED:
+        return _MADE_AT_RUN_TIME
+    is_exact = base.origin in (Origin.SKILL, Origin.INSTALLED_BUNDLE) or miss.reference.zone == "fence"
+    return base if is_exact or miss.intent in _WANTED else _NOT_ASKED_FOR
+
+
+def _for_import(miss: MissingPath) -> Base | str:
+    written, first = miss.written, miss.first_part
+    base = next((base for base in miss.bases if not base.prefix), None)
+    if not base or not (FILE_NAME.search(written) or (_is_relative(written) and miss.is_strict_import)):
+        return _NO_FILE_NAME
+    has_folder = "/" in written and miss.has_first_part(base.folder)
+    if _is_dot_folder(first) and not has_folder and first not in host_folders():
+        return _MADE_AT_RUN_TIME
+    if miss.is_in_project_file or (miss.is_strict_import and is_home(miss.view)):
+        return _for_import_in_project(miss, base, has_folder)
+    return _for_distributed_import(miss, has_folder)
+
+
+def _for_import_in_project(miss: MissingPath, base: Base, has_folder: bool) -> Base | str:
+    written = miss.written
+    if paths.is_markdown(written) or _is_relative(written) or has_folder:
+        return base if miss.is_strict_import or "/" in written or miss.intent == "read" else _NOT_ASKED_FOR
+    stands_alone = miss.document.lines.line_at(miss.reference.span.start) == miss.reference.span
+    expected = base.follow(written)
+    if stands_alone or (expected and misspellings(miss.view, expected)):
+        return base
+    return "it may be a package or a handle"
+
+
+def _for_distributed_import(miss: MissingPath, has_folder: bool) -> Base | str:
+    """Its root is the user's project, so only what evidently ships with it can be missing."""
+    written, is_document = miss.written, paths.is_markdown(miss.written)
+    is_common = paths.name(written).lower() in COMMON_NAMES
+    if is_document and _is_relative(written) and not is_common and not has_folder:
+        return miss.own_base
+    if miss.role.skill is not None and own_folder_of(written):
+        return Base(Origin.SKILL, miss.role.skill)
+    if is_document and written.startswith("../"):
+        return miss.own_base
+    if not is_document or "/" not in written or miss.first_part == "docs":
+        return _OF_THE_USER
+    return next((base for base in miss.bases if miss.has_first_part(base.folder)), _OF_THE_USER)
+
+
+def _for_link(miss: MissingPath) -> Base | str:
+    written = miss.written
+    is_folder = _is_relative(written) and written.endswith("/")
+    is_other_file = "/" in written and paths.suffix(written) and miss.is_in_project_file
+    if not (FILE_NAME.search(written) or is_folder or is_other_file):
+        return _NO_FILE_NAME
+    if "/" not in written and re.search(_STAND_IN_LABEL, miss.text_before(20)):
+        return "it shows how a link is written"
+    if re.match(_WEB_ADDRESS, written):
+        return "it looks like a web address"
+    if _is_dot_folder(miss.first_part) and not miss.view.is_folder(miss.first_part):
+        return _MADE_AT_RUN_TIME
+    return miss.own_base
+
+
+def _for_path(miss: MissingPath) -> Base | str:
+    written = miss.written
+    if not FILE_NAME.search(written):
+        return _NO_FILE_NAME
+    if "/" not in written:
+        return _for_listed_name(miss)
+    if _STATE.search(written):
+        return _MADE_AT_RUN_TIME
+    folder = own_folder_of(written)
+    return _for_resource(miss, folder) if folder else _for_document(miss)
+
+
+def _for_listed_name(miss: MissingPath) -> Base | str:
+    """A bare name in a list that is introduced as the content of one of the skill's folders."""
+    if miss.role.skill is None or not starts_item(miss.document, miss.reference):
+        return _OF_THE_USER
+    lead = lead_in(miss.document, miss.reference.span.start)
+    folder = re.search(rf"(?<![\w/-])({'|'.join(OWN_FOLDERS)})/(?![\w{{<])", lead)
+    if not folder or miss.intent != "listed":
+        return _OF_THE_USER
+    return Base(Origin.NAMED, paths.child(miss.role.skill, folder[1]))
+
+
+def _for_resource(miss: MissingPath, folder: str) -> Base | str:
+    """A path into one of `OWN_FOLDERS`."""
+    if not (base := _owner_of_resources(miss.role)):
+        return _OF_THE_USER
+    if miss.reference.zone == "fence":
+        return base
+    if miss.intent not in _WANTED:
+        return _NOT_ASKED_FOR
+    if _is_said_to_be_elsewhere(miss):
+        return _OF_THE_USER
+    # Users' projects have `scripts/` and the like too; `references/` is a skill's alone.
+    if folder == "references":
+        return base
+    has_folder = base.folder != "" and miss.has_first_part(base.folder)
+    if miss.role.skill is None:
+        return base if has_folder and miss.intent != "run" else _OF_THE_USER
+    if has_folder:
+        return base
+    if miss.intent == "run" or folder == "examples":
+        return _OF_THE_USER
+    is_shipped = (
+        paths.is_markdown(miss.written) or miss.intent == "listed" or says_see(miss.document, miss.reference)
+    )
+    return base if is_shipped else _OF_THE_USER
+
+
+def _owner_of_resources(role: Role) -> Base | None:
+    if role.skill is not None:
+        return Base(Origin.SKILL, role.skill)
+    if role.bundle is not None:
+        return Base(Origin.BUNDLE, role.bundle)
+    return Base(Origin.PLUGIN, role.plugin) if role.in_plugin and role.plugin is not None else None
+
+
+def _for_document(miss: MissingPath) -> Base | str:
+    """A document to read, in a folder that is evidently this skill's, this plugin's or this project's."""
+    if not paths.is_markdown(miss.written) or miss.reference.zone == "fence":
+        return _OF_THE_USER
+    homes = (
+        base
+        for base in _homes_of_documents(miss)
+        if miss.first_part == ".." or miss.has_first_part(base.folder)
+    )
+    if not (base := next(homes, None)):
+        return _OF_THE_USER
+    if miss.intent not in ("read", "listed"):
+        return _NOT_ASKED_FOR
+    return _OF_THE_USER if _is_said_to_be_elsewhere(miss) else base
+
+
+def _homes_of_documents(miss: MissingPath) -> Iterator[Base]:
+    role, first = miss.role, miss.first_part
+    here = Base(Origin.FILE, paths.parent(role.path))
+    if first == "..":
+        if role.skill or role.bundle or role.in_plugin:
+            yield here
+    elif role.kind is Kind.MEMORY and miss.is_in_project_file:
+        yield from (here, Base(Origin.PROJECT, role.project))
+    elif first != "docs":
+        if role.skill:
+            yield Base(Origin.SKILL, role.skill)
+        if first in ("skills", "agents", "commands", "rules") and role.in_plugin and role.plugin is not None:
+            yield Base(Origin.PLUGIN, role.plugin)
+
+
+def _is_said_to_be_elsewhere(miss: MissingPath) -> bool:
+    """As in "the SDK's `examples/x.ts`" or "`scripts/x.sh` in your repository"."""
+    end = miss.reference.span.end
+    after = miss.document.text[end : end + 60]
+    return bool(re.search(_OWNER_BEFORE, miss.text_before(60)) or re.match(_OWNER_AFTER, after))
+
+
+def _is_relative(written: str) -> bool:
+    return written.startswith(("./", "../"))
+
+
+def _is_dot_folder(name: str) -> bool:
+    return name.startswith(".") and name != ".."

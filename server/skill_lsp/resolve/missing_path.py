@@ -1,0 +1,104 @@
+"""A written path that leads to nothing, with all that bears on whether to report it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from skill_lsp.db.view import View
+from skill_lsp.index.bundles import is_home
+from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
+from skill_lsp.model.spelling import Guesses
+from skill_lsp.resolve.bases import imports_strictly
+from skill_lsp.resolve.resolution import Base, Miss, Origin, Resolution
+from skill_lsp.syntax.document import Document
+from skill_lsp.syntax.intent import Intent, intent_of
+from skill_lsp.syntax.markdown.references import Reference
+
+OWN_FOLDERS = (
+    "references",
+    "reference",
+    "assets",
+    "scripts",
+    "templates",
+    "modules",
+    "resources",
+    "examples",
+)
+"""Where skills and plugins keep their own files."""
+SAMPLE_FOLDERS = frozenset({"templates", "template", "examples", "example", "samples", "assets"})
+SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".ps1", ".rb")
+
+
+def own_folder_of(written: str) -> str | None:
+    """The one of `OWN_FOLDERS` that a path starts with."""
+    first, slash, _ = written.removeprefix("./").partition("/")
+    return first if slash and first in OWN_FOLDERS else None
+
+
+class MissingPath:
+    def __init__(
+        self, view: View, role: Role, document: Document, reference: Reference, bases: list[Base]
+    ) -> None:
+        self.view, self.role, self.document, self.reference = view, role, document, reference
+        self.written = reference.target
+        self.first_part = self.written.removeprefix("./").partition("/")[0]
+        self.bases = sorted(bases, key=lambda base: not base.prefix)
+        """Those that were tried, with variables and installed locations first."""
+
+    @cached_property
+    def is_strict_import(self) -> bool:
+        return self.reference.kind == "import" and imports_strictly(self.view, self.role)
+
+    @cached_property
+    def intent(self) -> Intent:
+        return intent_of(self.document, self.reference)
+
+    @cached_property
+    def is_in_sample(self) -> bool:
+        """In a template or an example, whose paths are those of wherever it gets copied."""
+        *folders, name = paths.relative(self.role.path, self.role.skill or self.role.bundle or "").split("/")
+        return not SAMPLE_FOLDERS.isdisjoint(folders) or "template" in name.lower()
+
+    @cached_property
+    def is_in_project_file(self) -> bool:
+        """In a file written for this very workspace, and not for the projects of those who install it."""
+        role = self.role
+        if is_home(self.view) or self.is_in_sample:
+            return False
+        if role.kind in (Kind.MEMORY, Kind.IMPORTED):
+            return True
+        return role.host_folder is not None and (role.bundle is None or self.is_strict_import)
+
+    @property
+    def own_base(self) -> Base:
+        return next(base for base in self.bases if base.origin is Origin.FILE)
+
+    def is_ours(self, base: Base) -> bool:
+        """What lies at the root of a distributed repository says nothing of its users' projects."""
+        if base.origin is Origin.INSTALLED:
+            return is_home(self.view)
+        if base.origin not in (Origin.PROJECT, Origin.PLUGIN):
+            return True
+        return bool(base.prefix) or self.is_in_project_file or self.reference.kind == "link"
+
+    def has_first_part(self, folder: str) -> bool:
+        return self.view.is_folder(paths.child(folder, self.first_part))
+
+    def text_before(self, length: int) -> str:
+        start = self.reference.span.start
+        return self.document.text[max(0, start - length) : start]
+
+    def as_missing(self, base: Base, meant: Guesses) -> Resolution:
+        spellings = (self._base_to_spell(base, path).spell(path, self.written) for path in meant.candidates)
+        usable = tuple(
+            each for each in spellings if not (base.prefix and each.startswith(base.prefix + "../"))
+        )
+        guesses = Guesses(usable, meant.is_sure and bool(usable))
+        return Resolution(None, base, Miss.MISSING, base.follow(self.written) or self.written, guesses)
+
+    def _base_to_spell(self, base: Base, path: str) -> Base:
+        """A variable that a skill passes in stands for that skill, if the file lies in it."""
+        callers = (each for each in self.bases if each.origin is Origin.CALLER)
+        return next((each for each in callers if paths.is_within(path, each.folder)), base)

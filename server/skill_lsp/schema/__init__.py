@@ -1,0 +1,1 @@
+"""One nested description of data, which validates, completes and explains it."""
