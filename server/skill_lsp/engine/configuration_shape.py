@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from skill_lsp.hosts.registry import hosts
 from skill_lsp.model import paths
 from skill_lsp.model.findings import SEVERITIES
 from skill_lsp.model.quoting import one_line
@@ -108,6 +109,11 @@ def configuration_shape(may_leave_workspace: bool) -> Shape:
         "$schema": Shape(is_documented=False),
         "version": Shape(ANY, "The version of this format.", objection=_other_version),
         **OVERRIDABLE,
+        "hosts": Shape(
+            _TEXTS,
+            "The hosts in use. By default, those that the workspace shows signs of.",
+            each=Shape(_TEXT, values=tuple(hosts()), noun="host", needs_value=True),
+        ),
         "exclude": _texts("Files that get no findings, as in .gitignore. They stay targets."),
         "overrides": Shape(_OVERRIDES, "Later ones win.", each=OVERRIDE),
         "bundles": Shape(

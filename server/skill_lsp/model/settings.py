@@ -42,6 +42,8 @@ class Settings(NamedTuple):
     bundles: Mapping[str, str] = _NOTHING
     known_names: tuple[str, ...] = ()
     runtime_paths: tuple[str, ...] = ()
+    hosts: tuple[str, ...] = ()
+    """The IDs of the hosts in use. Empty if they are to be detected."""
     select: frozenset[str] | None = None
     """From `--select`: the only rules to show, on even where their pack is not detected."""
     ignore: frozenset[str] = frozenset()

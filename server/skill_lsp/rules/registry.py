@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 PACK_MODULES = {
     "core": "skill_lsp.packs.core",
+    "loading": "skill_lsp.packs.loading",
+    "host-config": "skill_lsp.packs.config",
+    "stale": "skill_lsp.packs.stale",
     "checklist": "skill_lsp.packs.checklist",
     "gradient": "skill_lsp.packs.gradient",
     "playbook": "skill_lsp.packs.playbook",

@@ -1,0 +1,5 @@
+"""The hosts' own configuration files."""
+
+from skill_lsp.rules.pack import Pack
+
+PACK = Pack("host-config", "Settings, permissions, hooks, MCP servers and manifests. Always on.")

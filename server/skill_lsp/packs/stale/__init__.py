@@ -1,0 +1,5 @@
+"""Instructions that the code has left behind."""
+
+from skill_lsp.rules.pack import Pack
+
+PACK = Pack("stale", "Paths, scripts, targets and globs that the code no longer has. Always on.")
