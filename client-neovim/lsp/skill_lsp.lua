@@ -59,7 +59,7 @@ vim.filetype.add({ extension = { mdc = 'markdown' }, filename = { ['.cursorrules
 
 return {
   cmd = { 'skill-lsp', 'server' },
-  filetypes = { 'markdown', 'json', 'yaml' },
+  filetypes = { 'markdown', 'json', 'jsonc', 'toml', 'yaml' },
   root_markers = { '.skill-lsp.yaml', '.git' },
   capabilities = { experimental = { ['skill-lsp'] = { leftovers = true } } },
   handlers = { ['skill-lsp/leftovers'] = list_leftovers },

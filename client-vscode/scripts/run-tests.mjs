@@ -1,4 +1,5 @@
 // Compiles and runs the tests in the named folders of test/, and ends with one line of totals.
+// With ONLY set to a regular expression, runs the tests whose names match it.
 import { spawnSync } from "node:child_process";
 import { readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
@@ -21,4 +22,7 @@ await build({
 
 const compiled = sources.map((source) => source.replace(/^test/, "build").replace(/ts$/, "js"));
 const options = ["--enable-source-maps", "--test", "--test-reporter=./scripts/test-reporter.mjs"];
+// Each editor takes both cores of a small machine.
+options.push("--test-concurrency=1");
+if (process.env.ONLY) options.push(`--test-name-pattern=/${process.env.ONLY}/i`);
 process.exitCode = spawnSync(process.execPath, [...options, ...compiled], { stdio: "inherit" }).status ?? 1;

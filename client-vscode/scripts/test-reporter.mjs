@@ -9,6 +9,7 @@ export default async function* report(events) {
       const { error } = data.details;
       yield `FAIL  ${data.name}\n${error.cause?.stack ?? error.message}\n`;
     } else if (type === "test:pass" && data.skip) {
+      if (data.skip === "test name does not match pattern") continue;
       count.skipped += 1;
       yield `skip  ${data.name}: ${data.skip}\n`;
     } else if (type === "test:pass" && data.details.type !== "suite") {

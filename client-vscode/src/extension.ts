@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
+import { whenServerIsNeeded } from "./documents";
 import { Inventory } from "./inventory";
 import { Pages } from "./pages";
 import { ReportPanel } from "./report/panel";
@@ -26,9 +27,9 @@ export function activate(context: vscode.ExtensionContext): void {
       else if (change.affectsConfiguration(SECTION)) void server.sendSettings();
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    whenServerIsNeeded(() => void server.started()),
   );
   running = server;
-  void server.restart();
 }
 
 export async function deactivate(): Promise<void> {

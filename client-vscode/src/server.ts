@@ -8,17 +8,11 @@ import {
   State,
   type StaticFeature,
 } from "vscode-languageclient/node";
+import { DOCUMENTS, MARKDOWN_LANGUAGES } from "./documents";
 import { chooseLaunch, type Launch, USUAL_FOLDERS } from "./launch";
 import { showLeftovers } from "./leftovers";
 import { CAPABILITIES, type Requests, type Status } from "./protocol";
 import { launchSettings, SECTION, serverSettings } from "./settings";
-
-const MARKDOWN_LANGUAGES = ["markdown", "skill", "chatagent", "prompt", "instructions"];
-const DOCUMENTS = [
-  ...[...MARKDOWN_LANGUAGES, "json", "jsonc", "yaml"].map((language) => ({ scheme: "file", language })),
-  // Cursor's rules are plain text outside .cursor/, and in older versions of VS Code.
-  { scheme: "file", pattern: "**/{*.mdc,.cursorrules}" },
-];
 
 const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
@@ -36,13 +30,18 @@ export class Server {
   private readonly healthChanged = new vscode.EventEmitter<Health>();
   readonly onHealth = this.healthChanged.event;
   private client: LanguageClient | undefined;
-  private lastRestart = Promise.resolve();
+  private lastRestart: Promise<void> | undefined;
 
   constructor(private readonly extensionFolder: string) {}
 
+  /** Starts the server if that has never been tried. */
+  started(): Promise<void> {
+    return this.lastRestart ?? this.restart();
+  }
+
   /** Restarts queue up, so that quick changes of settings never leave two servers running. */
   restart(): Promise<void> {
-    this.lastRestart = this.lastRestart.then(async () => {
+    this.lastRestart = Promise.resolve(this.lastRestart).then(async () => {
       await this.stop();
       await this.start().catch((error) => this.reportStopped(error?.message ?? String(error)));
     });
@@ -59,7 +58,7 @@ export class Server {
     name: Name,
     params: Requests[Name]["params"],
   ): Promise<Requests[Name]["result"]> {
-    await this.lastRestart;
+    await this.started();
     if (!this.client?.isRunning()) throw new Error('The server is not running. See "Skill LSP: Show Log".');
     return this.client.sendRequest(`skill-lsp/${name}`, params);
   }

@@ -1,10 +1,10 @@
 /** Shows the server's health: a status bar item, and a message when it cannot run. */
 
 import * as vscode from "vscode";
+import { looksLikeAgentWorkspace } from "./documents";
 import type { Health, Server } from "./server";
 import { counted, withoutLinks } from "./wording";
 
-const AGENT_FILES = "**/{SKILL.md,CLAUDE.md,AGENTS.md,GEMINI.md,.skill-lsp.yaml,.claude/**,.claude-plugin/*}";
 const MENU = [
   { label: "$(warning) Show Problems", command: "workbench.actions.view.problems" },
   { label: "$(list-tree) Show Agent Files", command: "skill-lsp.inventory.focus" },
@@ -66,13 +66,6 @@ function describe(health: Health): [text: string, tooltip: string] {
 
 function setContext(name: string, value: boolean): void {
   void vscode.commands.executeCommand("setContext", `skill-lsp.${name}`, value);
-}
-
-async function looksLikeAgentWorkspace(): Promise<boolean> {
-  const isAgentFile = (document: vscode.TextDocument) =>
-    vscode.languages.match({ pattern: AGENT_FILES }, document) > 0;
-  if (vscode.workspace.textDocuments.some(isAgentFile)) return true;
-  return (await vscode.workspace.findFiles(AGENT_FILES, "**/node_modules/**", 1)).length > 0;
 }
 
 async function offerRemedies(reason: string): Promise<void> {

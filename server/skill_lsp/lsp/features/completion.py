@@ -22,14 +22,21 @@ _KINDS: dict[Category, types.CompletionItemKind] = {
     "value": types.CompletionItemKind.Value,
     "rule": types.CompletionItemKind.Constant,
 }
+_PROSE_TRIGGERS = "@/#(: {^"
+_JSON_TRIGGERS = '"/(:| $'
+_TRIGGERS = {"markdown": _PROSE_TRIGGERS, "yaml": _PROSE_TRIGGERS, "toml": "\"'/(=| [.$"}
+"""By format. Enter follows a `{` in JSON and a quote in prose, and would accept whatever had popped up."""
 
 
 def register(server: Server) -> None:
-    @server.feature(
-        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list("@/#(: {^"))
-    )
+    triggers = sorted({*_JSON_TRIGGERS, *"".join(_TRIGGERS.values())})
+
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=triggers))
     def completion(params: types.CompletionParams) -> types.CompletionList | None:
         if not (place := server.place(params.text_document.uri)):
+            return None
+        trigger = params.context.trigger_character if params.context else None
+        if trigger and trigger not in _TRIGGERS.get(place.document.format, _JSON_TRIGGERS):
             return None
         if not (found := complete(place.view, place.path, place.offset(params.position))):
             return None
