@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from skill_lsp.cli.targets import open_workspace
-from skill_lsp.disk import cache, files
+from skill_lsp.disk import cache, system
 from skill_lsp.project import parallel
 from support.random_edits import change_at_random, fresh_findings, stock_of
 from support.workspaces import COMMAND, FIXTURES, check_json, write_files
@@ -42,7 +42,7 @@ def test_a_warm_run_does_no_work_and_an_edit_little(root):
 @pytest.mark.parametrize("seed", range(3))
 def test_edits_creations_renames_and_deletions(root, seed, trusts_file_times, monkeypatch):
     if trusts_file_times:
-        monkeypatch.setattr(files, "_CLOCK_RESOLUTION_NS", 0)
+        monkeypatch.setattr(system, "_CLOCK_RESOLUTION_NS", 0)
     chance, (lines, names) = random.Random(seed), stock_of(root, ["docs/"], [".gitignore", "docs/gide.md"])
     for _ in range(15):
         assert cached(root).all_findings() == fresh_findings(root)
@@ -61,7 +61,7 @@ def test_an_edit_that_leaves_size_and_every_time_as_they_were(root, monkeypatch)
     memory = root / "CLAUDE.md"
     memory.touch()
     frozen, lstat = os.lstat(memory), os.lstat
-    monkeypatch.setattr(files.time, "time_ns", lambda: frozen.st_ctime_ns + 1)
+    monkeypatch.setattr(system.time, "time_ns", lambda: frozen.st_ctime_ns + 1)
     monkeypatch.setattr(
         os, "lstat", lambda path, **options: frozen if path == str(memory) else lstat(path, **options)
     )

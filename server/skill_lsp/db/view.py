@@ -164,6 +164,14 @@ class View:
         self._db.asked.add(questions.content_key(entry.path))
         return self._db.tree.files.size(entry.path)
 
+    def is_executable(self, path: str) -> bool | None:
+        """By the disk's mode, or by git's where the disk has none. None if neither tells, or it is no file."""
+        entry = self.entry(path)
+        if not entry or entry.outside or entry.is_folder:
+            return None
+        self._db.asked.add(questions.content_key(entry.path))
+        return self._db.tree.files.is_executable(entry.path)
+
     # Facts
 
     def facts(self, table: FactTable[_T], subject: str) -> Mapping[str, _T]:

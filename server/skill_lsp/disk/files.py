@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import os
 import stat
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skill_lsp.disk.system import UNSURE, status_of
+from skill_lsp.disk.tracking import Tracking
 from skill_lsp.model import paths
 from skill_lsp.model.files import DANGLING, FOLDER, IGNORED, LINK, Listing
 from skill_lsp.model.globs import Patterns
 from skill_lsp.model.source import MAX_FILE_BYTES, TOO_LARGE, Source, decode, unreadable
 
 IGNORE_FILES = (".gitignore", ".git/info/exclude")
-# A change within the file system's clock resolution leaves the times as they were. FAT's is 2 s.
-_CLOCK_RESOLUTION_NS = 2_000_000_000
-UNSURE = "?"
+GIT_INDEX = ".git/index"
+"""Stands for the repository's index in a `Change`, wherever that file lies."""
 _NOT_READ = "-"
+_REREADS_FOR_THE_INDEX = 100
 
 
 class Seen(NamedTuple):
@@ -45,6 +46,7 @@ class DiskFiles:
         self.folders: dict[str, str] = {}
         self.links: dict[str, str] = {}
         """By symlink: where it led, and whether anything was there."""
+        self.tracking = Tracking(self.root)
         self.rereads = 0
         """How often `changes` could not tell by a file's or folder's status alone."""
         self.shallow = shallow
@@ -76,14 +78,28 @@ class DiskFiles:
             return _fault(error)
         if ".gitignore" in entries and paths.child(folder, ".gitignore") not in self.files:
             self._patterns.pop(folder, None)
-        inherited = self._is_ignored_folder(folder) or "pyvenv.cfg" in entries
-        patterns = self._patterns_at(folder, ".gitignore" in entries)
-        if inherited or patterns or (self.shallow and not folder):
-            for name, flags in entries.items():
-                is_far = self.shallow and not folder and flags & FOLDER and name != ".claude"
-                if inherited or is_far or _excluded(patterns, paths.child(folder, name), flags == FOLDER):
-                    entries[name] |= IGNORED
+        for name in {*self._ignored_by_git(folder, entries), *self._unwanted(folder, entries)}:
+            entries[name] |= IGNORED
         return entries if folder else entries | dict.fromkeys(self.mounts, FOLDER)
+
+    def _ignored_by_git(self, folder: str, entries: Listing) -> Iterator[str]:
+        is_inherited = self._is_ignored_folder(folder)
+        patterns = self._patterns_at(folder, ".gitignore" in entries)
+        if not is_inherited and not patterns:
+            return
+        for name, flags in entries.items():
+            path = paths.child(folder, name)
+            is_matched = is_inherited or _excluded(patterns, path, flags == FOLDER)
+            if is_matched and not self.tracking.is_tracked(path):
+                yield name
+
+    def _unwanted(self, folder: str, entries: Listing) -> list[str]:
+        """What is left out whatever git says: a virtual environment, and most of a home folder."""
+        if "pyvenv.cfg" in entries:
+            return list(entries)
+        if self.shallow and not folder:
+            return [name for name, flags in entries.items() if flags & FOLDER and name != ".claude"]
+        return []
 
     def read(self, path: str) -> Source:
         content = self.read_bytes(path)
@@ -144,9 +160,13 @@ class DiskFiles:
 
     def is_ignored(self, path: str) -> bool:
         folder = paths.parent(path)
-        return self._is_ignored_folder(folder) or any(
+        is_matched = self._is_ignored_folder(folder) or any(
             _excluded(self._patterns_at(folder), path, kind) for kind in (False, True)
         )
+        return is_matched and not self.tracking.is_tracked_file(path)
+
+    def is_executable(self, path: str) -> bool | None:
+        return self.tracking.is_executable(path, self.absolute(path))
 
     def _is_ignored_folder(self, folder: str) -> bool:
         if folder not in self._ignored_folders:
@@ -176,16 +196,11 @@ class DiskFiles:
         self._patterns, self._ignored_folders = {}, {"": False}
 
     def _status(self, path: str) -> str:
-        try:
-            status = os.lstat(self.absolute(path))
-        except (OSError, ValueError):
-            return ""
-        if abs(time.time_ns() - status.st_ctime_ns) < _CLOCK_RESOLUTION_NS:
-            return UNSURE
-        return f"{status.st_size:x}.{status.st_mtime_ns:x}.{status.st_ctime_ns:x}.{status.st_ino:x}"
+        return status_of(self.absolute(path))
 
     def changes(self) -> Iterator[Change | None]:
         """Look at all that has been read or listed. None stands for each thing unchanged, to allow pauses."""
+        yield from self._changes_in_tracking()
         for folder, before in list(self.folders.items()):
             status = self._status(folder)
             if status == before != UNSURE:
@@ -220,6 +235,15 @@ class DiskFiles:
             if not status and path not in IGNORE_FILES:
                 del self.files[path]
             yield None if is_same else Change(path, False)
+
+    def _changes_in_tracking(self) -> Iterator[Change | None]:
+        status = self.tracking.answers.status
+        if self.tracking.refresh():
+            yield Change(GIT_INDEX, False)
+        if self.tracking.answers.modes and self.tracking.answers.status != status:
+            self.rereads += _REREADS_FOR_THE_INDEX
+        for path in list(self.tracking.answers.executables):
+            yield Change(path, False) if self.tracking.has_changed_mode(path, self.absolute(path)) else None
 
 
 def digest_of(content: bytes | str) -> str:

@@ -50,6 +50,7 @@ class RevisionFiles:
         self._environment = inherited | _ENVIRONMENT | {"PATH": os.pathsep.join(folders)}
         self._readers: dict[str, subprocess.Popen[bytes]] = {}
         self._objects: dict[str, bytes] = {}
+        self._executables: set[str] = set()
         self._folders: dict[str, Listing] = {}
         unknown = f'"{revision}" is not a commit of this repository.'
         named = (
@@ -95,6 +96,8 @@ class RevisionFiles:
         flags = FOLDER if kind != b"blob" else LINK if mode == b"120000" else 0
         if kind == b"blob":
             self._objects[path] = identifier
+        if mode == b"100755":
+            self._executables.add(path)
         for folder in paths.ancestors(path):
             self._folders.setdefault(folder, {})[paths.name(path)] = flags
             path, flags = folder, FOLDER
@@ -157,6 +160,9 @@ class RevisionFiles:
 
     def is_ignored(self, path: str) -> bool:
         return False
+
+    def is_executable(self, path: str) -> bool | None:
+        return path in self._executables if path in self._objects else None
 
 
 def _trusted_folders(root: str) -> list[str]:

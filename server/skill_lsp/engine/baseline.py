@@ -62,8 +62,15 @@ def new_findings(findings: Iterable[Finding], accepted: Accepted, source_line: S
     met: Counter[Key] = Counter()
     fresh = []
     for finding in findings:
-        if finding.path in files and met[key := key_of(finding, source_line)] < accepted[key]:
+        keys = _accepting_keys(finding, source_line) if finding.path in files else []
+        if key := next((key for key in keys if met[key] < accepted[key]), None):
             met[key] += 1
         else:
             fresh.append(finding)
     return fresh
+
+
+def _accepting_keys(finding: Finding, source_line: SourceLine) -> list[Key]:
+    """A baseline may know the fault under a rule that the finding's own has since absorbed."""
+    path, _, digest = key_of(finding, source_line)
+    return [(path, rule, digest) for rule in (finding.rule, *finding.also)]

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from skill_lsp.db import questions
 from skill_lsp.db.database import Database
@@ -32,6 +32,8 @@ from skill_lsp.model.findings import Finding
 from skill_lsp.model.settings import Settings
 from skill_lsp.rules.known_files import KnownFiles
 from skill_lsp.syntax.formats import indexed_suffixes
+
+_T = TypeVar("_T")
 
 MAX_AGENT_FILES = 100_000
 _WHOLE_WORKSPACE = ""
@@ -80,6 +82,7 @@ class Workspace:
         self._walks = [self._db.tree.walk()]
         self._changed_keys: set[str] = {questions.LINKS_KEY}
         self._suffixes = indexed_suffixes()
+        self._listeners: list[Callable[[bytes], None]] = []
 
     def with_settings(self, settings: Settings) -> Workspace:
         """A new workspace over the same files, with the same ones named and open."""
@@ -121,6 +124,15 @@ class Workspace:
         """The files whose findings may have changed since this was last called."""
         rechecked, self._rechecked = self._rechecked, set()
         return rechecked
+
+    def traced(self, work: Callable[[View], _T]) -> tuple[_T, bytes]:
+        """An answer, with the questions that it asked, as a `Ledger` takes them."""
+        self._db.asked = set()
+        return work(self.view), pack_keys(self._db.asked)
+
+    def on_change(self, listener: Callable[[bytes], None]) -> None:
+        """The listener is given the questions that have another answer, each time that some do."""
+        self._listeners.append(listener)
 
     # Progress
 
@@ -233,6 +245,8 @@ class Workspace:
             packed = pack_keys(keys)
             for stage in self._stages:
                 stage.schedule_askers(packed)
+            for listener in self._listeners:
+                listener(packed)
         unfinished = (stage for stage in STAGES if not self._stages[stage].is_finished)
         self._db.building = LAY_OUT if self._walks else next(unfinished, CHECK)
 

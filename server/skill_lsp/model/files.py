@@ -35,7 +35,10 @@ class Files(Protocol):
         """Where a symlink finally leads: a path, or None if that is outside the workspace."""
 
     def is_ignored(self, path: str) -> bool:
-        """Whether git would ignore a path, which need not exist."""
+        """Whether git would ignore a path, which need not exist. A tracked file is never ignored."""
+
+    def is_executable(self, path: str) -> bool | None:
+        """By the disk's mode, or by git's where the disk has none. None if neither tells."""
 
 
 class NoFiles:
@@ -58,6 +61,9 @@ class NoFiles:
 
     def is_ignored(self, path: str) -> bool:
         return False
+
+    def is_executable(self, path: str) -> bool | None:
+        return None
 
 
 class Overlay:
@@ -127,3 +133,6 @@ class Overlay:
 
     def is_ignored(self, path: str) -> bool:
         return self.base.is_ignored(path)
+
+    def is_executable(self, path: str) -> bool | None:
+        return self.base.is_executable(self.origins.get(path, path))

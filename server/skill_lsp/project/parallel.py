@@ -16,7 +16,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 from skill_lsp.db.stages import CHECK, DECLARE, LINK_UP
-from skill_lsp.disk.files import UNSURE, Seen
+from skill_lsp.disk.files import Seen
+from skill_lsp.disk.system import UNSURE
+from skill_lsp.disk.tracking import Answers
 from skill_lsp.engine.workspace import Work
 from skill_lsp.model.files import Listing
 from skill_lsp.project.project import Project
@@ -33,6 +35,7 @@ class _Delivery(NamedTuple):
     files: dict[str, Seen]
     listings: dict[str, Listing]
     folder_statuses: dict[str, str]
+    tracking: Answers
 
 
 def process_count(files: int) -> int:
@@ -89,7 +92,7 @@ def _work(
             done = _run_share(project, stage, share, shares, lambda: None)
             listings = {folder: workspace.listings[folder] for folder in workspace.listings.keys() - known}
             statuses = {folder: disk.folders.get(folder, UNSURE) for folder in listings}
-            pipe.send(_Delivery(done, disk.files, listings, statuses))
+            pipe.send(_Delivery(done, disk.files, listings, statuses, disk.tracking.answers))
             for work in pipe.recv():
                 workspace.merge(stage, work)
     os._exit(0)
@@ -106,6 +109,7 @@ def _run_share(
 def _watch_what_was_read(project: Project, delivery: _Delivery) -> None:
     """What another process read must be watched too, or the cache would outlive a change to it."""
     disk = project.disk
+    disk.tracking.merge(delivery.tracking)
     for path, seen in delivery.files.items():
         disk.note(path, seen)
     for folder, listing in delivery.listings.items():

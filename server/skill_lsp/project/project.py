@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from skill_lsp.db.view import View
 from skill_lsp.disk import cache
-from skill_lsp.disk.files import IGNORE_FILES, Change, DiskFiles
+from skill_lsp.disk.files import GIT_INDEX, IGNORE_FILES, Change, DiskFiles
 from skill_lsp.disk.roots import is_too_wide
 from skill_lsp.engine.configuration import Configuration, read_configuration
 from skill_lsp.engine.workspace import Workspace
@@ -33,7 +33,10 @@ class Project:
         self._last_good = Configuration()
         self._runs_when_stored: int | None = None
         self.workspace = Workspace(self.overlay, Configuration().over(Configuration()))
-        self.configure(own_settings)
+        # Finding the configuration lists the root, which must not cost a cached run the reading of git's index.
+        with self.disk.tracking.suspended():
+            self.configure(own_settings)
+        self.workspace = self.workspace.with_settings(self.view.settings)
 
     @property
     def view(self) -> View:
@@ -117,7 +120,7 @@ class Project:
         found = [change for change in changes if change]
         files = [change.path for change in found if not change.is_folder]
         folders = [change.path for change in found if change.is_folder]
-        if ignore_rules := any(path.endswith(IGNORE_FILES) for path in files):
+        if ignore_rules := any(path.endswith((*IGNORE_FILES, GIT_INDEX)) for path in files):
             self.disk.forget_ignore_rules()
         if found:
             self.workspace.changed(files, folders, ignore_rules)

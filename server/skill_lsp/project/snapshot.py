@@ -11,6 +11,7 @@ from typing import Any
 
 from skill_lsp.db.tree import StoredTree
 from skill_lsp.disk.files import DiskFiles, Seen
+from skill_lsp.disk.tracking import Answers
 from skill_lsp.engine.workspace import StoredState, Workspace
 from skill_lsp.model.findings import Finding, Related
 from skill_lsp.model.text import Range
@@ -26,6 +27,7 @@ def encode(disk: DiskFiles, workspace: Workspace) -> bytes:
     }
     state = {
         "disk": [disk.files, disk.folders, disk.links],
+        "tracking": disk.tracking.answers,
         "tree": stored.tree,
         "facts": stored.facts,
         "kinds": list(kinds),
@@ -41,6 +43,7 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
     position = content.index(b"\n") + 1
     state = json.loads(content[:position])
     files, folders, links = state["disk"]
+    answers = Answers(*state["tracking"])
     seen = {path: Seen(*entry) for path, entry in files.items()}
     kinds = [
         (
@@ -67,3 +70,4 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
     ]
     workspace.restore(StoredState(StoredTree(*state["tree"]), state["facts"], questions, findings))
     disk.files, disk.folders, disk.links = seen, folders, links
+    disk.tracking.answers = answers

@@ -135,3 +135,6 @@ class _MovedFiles:
 
     def is_ignored(self, path: str) -> bool:
         return self._view.is_ignored(path)
+
+    def is_executable(self, path: str) -> bool | None:
+        return self._view.is_executable(self.origin(path))
