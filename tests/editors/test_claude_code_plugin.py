@@ -23,6 +23,9 @@ def test_the_declared_server_reports_on_an_edit(tmp_path):
         wire.send(wire.edit(SKILL, 2, edited))
         wire.notify("textDocument/didSave", textDocument=wire.document(SKILL))
         wire.until_shown(SKILL, "REF-02")
+        published = wire.sent("textDocument/publishDiagnostics")
+        assert {each["severity"] for sent in published for each in sent["diagnostics"]} <= {1, 2}
+        assert {"info", "hint"} & {finding["severity"] for finding in check_json(tmp_path, ".")}
         # Such a client declares few capabilities and may answer no request.
         assert [each for each in wire.received if "method" in each and "id" in each] == []
 

@@ -74,3 +74,21 @@ async def test_re_encoding_rewrites_the_file_unless_it_has_unsaved_changes(tmp_p
         await editor.client.workspace_execute_command_async(params)
         assert (tmp_path / "CLAUDE.md").read_text("utf-8") == "# Café\n\nRun make.\n"
         await editor.diagnostics("CLAUDE.md", lacking=["U-02"])
+
+
+async def test_the_fix_of_the_worst_finding_comes_first_wherever_the_cursor_is(tmp_path):
+    text = "# Orchard\n\nSee [the dates](docs/Guide.md) and @docs/gide.md\n"
+    async with editing(write_files(tmp_path, {"CLAUDE.md": text, **GUIDE})) as editor:
+        editor.open("CLAUDE.md")
+        await editor.diagnostics("CLAUDE.md", having=["REF-01"])
+        actions = await editor.client.text_document_code_action_async(
+            types.CodeActionParams(
+                editor.document("CLAUDE.md"),
+                types.Range(*[editor.position("CLAUDE.md", "Guide.md")] * 2),
+                types.CodeActionContext([], ["quickfix"]),
+            )
+        )
+        fixes = [action for action in actions if action.title.startswith("Change to")]
+        assert actions[0] == fixes[0]
+        assert [fix.diagnostics[0].severity for fix in fixes] == [1, 2]
+        assert not fixes[1].is_preferred

@@ -52,3 +52,15 @@ async def test_checklist_fixes_create_and_rename_from_the_editor(tmp_path, profi
         editor.apply((await editor.actions(research, "# Phase"))["Rename to 02_market.md"].edit)
         assert (tmp_path / "researches/cider/02_market.md").exists()
         assert "(researches/cider/02_market.md)" in editor.text("CLAUDE.md")
+
+
+async def test_a_failed_item_links_to_its_line(tmp_path):
+    text = TEXT + "\nRead [the cuts](cuts.md).\n"
+    async with editing(write_files(tmp_path, {SKILL: text})) as editor:
+        card = await editor.request("skill-lsp/scorecard", uri=editor.uri(SKILL))
+        lines, targets = card.text.split("\n"), {}
+        for link in card.links:
+            start, end = link.range
+            targets[lines[start.line][start.character : end.character]] = link.target
+        assert targets["U-07"] == f"{editor.uri(SKILL)}#L10"
+        assert "SK-03" in targets

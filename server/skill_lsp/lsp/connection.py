@@ -10,7 +10,9 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from skill_lsp import __version__
+from skill_lsp.lsp.plain_text import plain_text
 from skill_lsp.lsp.transport import Protocol
+from skill_lsp.model.findings import SEVERITIES, Severity
 
 _REFRESH_SECONDS = 0.3
 
@@ -18,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 class Connection(LanguageServer):
-    def __init__(self) -> None:
+    def __init__(self, least_severity: Severity) -> None:
         super().__init__(
             "skill-lsp",
             __version__,
@@ -26,6 +28,7 @@ class Connection(LanguageServer):
             protocol_cls=Protocol,
         )
         self.client_watches = False
+        self.shown_severities = SEVERITIES[: SEVERITIES.index(least_severity) + 1]
         self._refresh: asyncio.TimerHandle | None = None
 
     def client_can(self, capability: str) -> Any:
@@ -39,6 +42,12 @@ class Connection(LanguageServer):
         experimental = self.client_can("experimental")
         own = experimental.get("skill-lsp") if isinstance(experimental, dict) else None
         return isinstance(own, dict) and own.get(extra) is True
+
+    def markup(self, markdown: str, formats: str) -> types.MarkupContent:
+        """`formats` is the capability that lists what the client can show there."""
+        if types.MarkupKind.Markdown in (self.client_can(formats) or ()):
+            return types.MarkupContent(types.MarkupKind.Markdown, markdown)
+        return types.MarkupContent(types.MarkupKind.PlainText, plain_text(markdown))
 
     def refresh_decorations(self) -> None:
         """Lenses and hints of one file depend on others. This waits for a pause in the typing."""

@@ -37,27 +37,37 @@ class Publisher:
         self._root_at = root_at
         self._connection = connection
         self._root = root
-        self._shown: dict[str, tuple[str, list[Finding]]] = {}
-        """By path: the URI and the findings that the client now shows."""
+        self._shown: dict[str, dict[str, list[Finding]]] = {}
+        """By path and URI: the findings that the client now shows."""
 
     def publish(self, path: str, findings: list[Finding] | None = None) -> None:
+        root, tabs = self._root, self._root.tabs(path)
+        findings = self._to_show(path, findings)
+        is_awaited = path in root.unanswered
+        root.unanswered.discard(path)
+        before = self._shown.pop(path, {})
+        # A tab that is behind keeps the findings that fit its own text.
+        now = {
+            uri: before.get(uri, []) if root.is_behind(path, uri) else findings
+            for uri in tabs or [root.uri(path)]
+        }
+        for uri in before.keys() - now.keys():
+            self._send(uri, [], None)
+        for uri, found in now.items():
+            if not root.is_behind(path, uri) and (is_awaited or found != before.get(uri, [])):
+                self._send(uri, found, tabs[uri].version if tabs else None)
+        if shown := {uri: found for uri, found in now.items() if found}:
+            self._shown[path] = shown
+
+    def _to_show(self, path: str, findings: list[Finding] | None) -> list[Finding]:
         root = self._root
-        buffer = root.buffers.get(path)
         if findings is None:
             findings = root.project.mistakes if path == CONFIG_FILE else root.workspace.findings.get(path, [])
-        if not buffer and findings:
+        if findings and path not in root.buffers:
             is_shown = path == CONFIG_FILE or root.shows(path)
             is_ours = is_shown and self._root_at(root.project.disk.absolute(path)) is root
             findings = [finding for finding in findings if is_ours and finding.severity in LOUD]
-        uri = root.uri(path)
-        old_uri, old = self._shown.pop(path, (uri, []))
-        if findings:
-            self._shown[path] = uri, findings
-        if old_uri != uri:
-            self._send(old_uri, [], None)
-        if findings != old or old_uri != uri or path in root.unanswered:
-            root.unanswered.discard(path)
-            self._send(uri, findings, buffer.version if buffer else None)
+        return [finding for finding in findings if finding.severity in self._connection.shown_severities]
 
     def publish_folders(self) -> None:
         found = {finding.path: [finding] for finding in self._root.workspace.folder_findings()}
@@ -66,12 +76,14 @@ class Publisher:
             self.publish(path, found.get(path, []))
 
     def clear(self) -> None:
-        for uri, _ in self._shown.values():
-            self._send(uri, [], None)
+        for by_uri in self._shown.values():
+            for uri in by_uri:
+                self._send(uri, [], None)
         self._shown = {}
 
     def counts(self) -> dict[str, int]:
-        severities = [finding.severity for _, findings in self._shown.values() for finding in findings]
+        by_file = (max(by_uri.values(), key=len) for by_uri in self._shown.values())
+        severities = [finding.severity for findings in by_file for finding in findings]
         return {"errors": severities.count("error"), "warnings": severities.count("warning")}
 
     def _send(self, uri: str, findings: list[Finding], version: int | None) -> None:

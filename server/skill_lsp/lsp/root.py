@@ -38,12 +38,17 @@ class Root:
         self.folder = folder
         self.encoding = encoding
         self.buffers: dict[str, Buffer] = {}
+        """By path: the tab that was last used, whose text is the one that is checked."""
+        self._tabs: dict[str, dict[str, Buffer]] = {}
+        """By path and URI. A file has several when it is also open through a symlink."""
         self.unanswered: set[str] = set()
         """Open files whose latest version has had no diagnostics yet."""
         self.to_show_again: set[str] = set()
         """Files whose findings are the same, but may now be shown otherwise. The worker empties this."""
         self.rewritten: set[str] = set()
         """Files whose text has changed, in a buffer or on disk. The worker empties this."""
+        self.revision = 0
+        """Goes up whenever a text changes."""
         self.shown_folders: dict[str, str] = {}
         """The client's workspace folders in here, each as the client spells it. Closed files show only in these."""
         self.refusal = ""
@@ -64,11 +69,36 @@ class Root:
 
     def edit(self, path: str, buffer: Buffer) -> None:
         """Only notes the text, so that a burst of edits is checked once."""
-        self.buffers[path] = buffer
+        self._tabs.setdefault(path, {})[buffer.uri] = self.buffers[path] = buffer
         self._unsynced.add(path)
         self.unanswered.add(path)
 
+    def tabs(self, path: str) -> dict[str, Buffer]:
+        return self._tabs.get(path, {})
+
+    def is_behind(self, path: str, uri: str) -> bool:
+        """Whether a tab has another text than the one that is checked, so that no position would fit it."""
+        tab = self.tabs(path).get(uri)
+        return tab is not None and tab.text != self.buffers[path].text
+
+    def bring_forward(self, path: str, uri: str) -> bool:
+        """Make a tab the one that answers are for. True if the file then has to be checked again."""
+        tab = self._tabs[path][uri]
+        if self.is_behind(path, uri):
+            self.edit(path, tab)
+            return True
+        self.buffers[path] = tab
+        return False
+
+    def close_tab(self, path: str, uri: str) -> None:
+        del self._tabs[path][uri]
+        if remaining := list(self._tabs[path].values()):
+            self.edit(path, remaining[-1] if self.buffers[path].uri == uri else self.buffers[path])
+        else:
+            self.close(path)
+
     def close(self, path: str) -> None:
+        self._tabs.pop(path, None)
         self.buffers.pop(path, None)
         self._unsynced.add(path)
         self.unanswered.discard(path)
@@ -94,6 +124,7 @@ class Root:
             is_same = is_same and (was_open or not self.project.disk.has_moved_on(path))
             if not is_same:
                 self.rewritten.add(path)
+                self.revision += 1
             self.workspace.changed(
                 () if is_same else [path], () if was_open and buffer else list(paths.ancestors(path))
             )
@@ -142,6 +173,7 @@ class Root:
             else:
                 self._unsynced.add(path)
         self.rewritten.update(change.path for change in changes if not change.is_folder)
+        self.revision += sum(not change.is_folder for change in changes)
         self.project.apply(changes)
         self.sync()
         if any(change.path in ("", CONFIG_FILE) for change in changes):

@@ -22,6 +22,7 @@ from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import Protocol, read_messages
 from skill_lsp.lsp.worker import Worker
+from skill_lsp.model.findings import Severity
 
 FEATURES = (
     "lifecycle",
@@ -43,8 +44,8 @@ FEATURES = (
 
 
 class Server(Connection):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, least_severity: Severity = "hint") -> None:
+        super().__init__(least_severity)
         self.workers: dict[str, Worker] = {}
         """By the real path of each root."""
         self.open_files: dict[str, Place] = {}
@@ -85,7 +86,23 @@ class Server(Connection):
                 self.workers.pop(folder).stop()
 
     def place(self, uri: str) -> Place | None:
-        """Where a URI is, with every edit so far taken in. The index may be incomplete."""
+        """Where a URI is, with the text of its own tab and every edit so far. The index may be incomplete."""
+        if (place := self.open_files.get(uri)) and place.root.bring_forward(place.path, uri):
+            self.workers[place.root.folder].wake()
+        return self._file_at(uri)
+
+    async def indexed_place(self, uri: str, stage: int = REACH) -> Place | None:
+        """Like `place`, once the index is complete up to a stage."""
+        self.place(uri)
+        return await self.indexed_file(uri, stage)
+
+    async def indexed_file(self, uri: str, stage: int = REACH) -> Place | None:
+        """For what a client asks unprompted, which must not choose between two tabs of one file."""
+        if place := self._file_at(uri):
+            await place.root.indexed(stage)
+        return place if place and not place.root.refusal else None
+
+    def _file_at(self, uri: str) -> Place | None:
         place = self.open_files.get(uri)
         if (
             not place
@@ -96,12 +113,6 @@ class Server(Connection):
         if place:
             place.root.sync()
         return place
-
-    async def indexed_place(self, uri: str, stage: int = REACH) -> Place | None:
-        """Like `place`, once the index is complete up to a stage."""
-        if place := self.place(uri):
-            await place.root.indexed(stage)
-        return place if place and not place.root.refusal else None
 
     def send_status(self) -> None:
         counts = [worker.publisher.counts() for worker in self.workers.values()]
@@ -131,8 +142,8 @@ class _Output:
         self._stream.flush()
 
 
-async def _run() -> None:
-    server, loop = Server(), asyncio.get_running_loop()
+async def _run(least_severity: Severity) -> None:
+    server, loop = Server(least_severity), asyncio.get_running_loop()
     protocol = server.protocol
     assert isinstance(protocol, Protocol)
     protocol.set_writer(_Output())
@@ -152,11 +163,11 @@ async def _run() -> None:
     await closed.wait()
 
 
-def serve() -> int:
+def serve(least_severity: Severity = "hint") -> int:
     """Serve on standard input and output until the client says `exit` or goes."""
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     try:
-        asyncio.new_event_loop().run_until_complete(_run())
+        asyncio.new_event_loop().run_until_complete(_run(least_severity))
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 1
     return 0

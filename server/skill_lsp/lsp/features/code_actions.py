@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
@@ -11,14 +11,19 @@ from skill_lsp.disk.writing import commit
 from skill_lsp.engine.checking import Result, may_edit
 from skill_lsp.engine.fixing import can_apply, compatible_fixes, safe_edits
 from skill_lsp.engine.suppression import suppression_fixes
+from skill_lsp.engine.turning_off import new_configuration, turn_off
+from skill_lsp.lsp.command_actions import LITERALS, CommandActions
 from skill_lsp.lsp.diagnostics import to_diagnostic
 from skill_lsp.lsp.edits import can_change_files, why_not_editable, workspace_edit
 from skill_lsp.lsp.root import Place
 from skill_lsp.lsp.transport import RefusalError
 from skill_lsp.model.edits import CreateFile, CreateFolder, Fix, Move, Reencode
 from skill_lsp.model.files import Overlay
+from skill_lsp.model.findings import SEVERITIES, Finding
 from skill_lsp.model.quoting import one_line
+from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.refactor.fixes import edits_for_fix
+from skill_lsp.rules.registry import find_rule
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -27,30 +32,19 @@ FIX_ALL = "source.fixAll.skill-lsp"
 FIX_ON_DISK = "skill-lsp.fixOnDisk"
 """For what no edit can do: change a file's encoding, or make a folder. Takes the file's URI and the fix's title."""
 
+_MOST_FINDINGS = 20
 _QUICK_FIX, _EXTRACT = types.CodeActionKind.QuickFix.value, types.CodeActionKind.RefactorExtract.value
 
 
 def register(server: Server) -> None:
+    offered = CommandActions(server)
+
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_QUICK_FIX, _EXTRACT, FIX_ALL]))
-    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+    async def code_actions(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
         if not (place := server.place(params.text_document.uri)):
             return []
-        results = place.root.workspace.results(place.path)
-        if any(
-            isinstance(each, Move) for result in results for fix in result.fixes for each in fix.operations
-        ):
-            await place.root.indexed()
-            results = place.root.workspace.results(place.path)
-        only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
-        actions = list(_quick_fixes(server, place, results, params.range))
-        if only and _QUICK_FIX not in only:
-            actions += _extractions(server, place, results)
-        # Fixing all takes a trial, which the requests that follow the cursor should not pay for.
-        is_invoked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
-        if _is_among(FIX_ALL, only) and (only or is_invoked) and compatible_fixes(results, unsafe=False):
-            await place.root.indexed()
-            actions += _fix_all(server, place)
-        return [action for action in actions if _is_among(str(action.kind), only)]
+        actions = await _actions(server, place, params)
+        return actions if server.client_can(LITERALS) else offered.as_commands(place.root, actions)
 
     @server.command(FIX_ON_DISK)
     async def fix_on_disk(uri: str, title: str) -> None:
@@ -64,35 +58,82 @@ def register(server: Server) -> None:
         server.workers[place.root.folder].wake()
 
 
+async def _actions(server: Server, place: Place, params: types.CodeActionParams) -> list[types.CodeAction]:
+    results = place.root.workspace.results(place.path)
+    if any(isinstance(each, Move) for result in results for fix in result.fixes for each in fix.operations):
+        await place.root.indexed()
+        results = place.root.workspace.results(place.path)
+    only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
+    actions = list(_quick_fixes(server, place, _on_lines(place, results, params.range)))
+    if only and _QUICK_FIX not in only:
+        actions += _extractions(server, place, results)
+    # Fixing all takes a trial, which the requests that follow the cursor should not pay for.
+    is_invoked = params.context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    if _is_among(FIX_ALL, only) and (only or is_invoked) and compatible_fixes(results, unsafe=False):
+        await place.root.indexed()
+        actions += _fix_all(server, place)
+    return [action for action in actions if _is_among(str(action.kind), only)]
+
+
 def _is_among(kind: str, only: list[str]) -> bool:
     return not only or any(f"{kind}.".startswith(f"{wanted}.") for wanted in only)
 
 
-def _quick_fixes(
-    server: Server, place: Place, results: list[Result], lines: types.Range
-) -> Iterator[types.CodeAction]:
+def _on_lines(place: Place, results: list[Result], lines: types.Range) -> list[Result]:
+    """The worst first. Among equals, what the cursor is on comes before the rest of its line."""
     start, end = place.span(lines)
-    on_lines = [
+
+    def order(result: Result) -> tuple[int, bool]:
+        span = place.document.lines.span(result.finding.range)
+        return SEVERITIES.index(result.finding.severity), span.end < start or end < span.start
+
+    on_lines = (
         result
         for result in results
         if result.finding.range.line <= lines.end.line and lines.start.line <= result.finding.range.end_line
-    ][:20]
-    # What the cursor is on comes first, then the rest of its line; suppressions come last.
-    on_lines.sort(
-        key=lambda result: (
-            not (start <= (span := place.document.lines.span(result.finding.range)).end and span.start <= end)
-        )
     )
-    offers = [(result, fix) for result in on_lines for fix in result.fixes]
+    return sorted(on_lines, key=order)[:_MOST_FINDINGS]
+
+
+def _quick_fixes(server: Server, place: Place, results: list[Result]) -> Iterator[types.CodeAction]:
+    """Fixes, then suppressions, then turning a rule off."""
+    offers: dict[Fix, Finding] = {}
+    for result in results:
+        for fix in result.fixes:
+            offers.setdefault(fix, result.finding)
     if may_edit(place.view, place.path):
-        offers += [
-            (result, fix) for result in on_lines for fix in suppression_fixes(place.document, result.finding)
-        ]
-    for fix, result in {fix: result for result, fix in offers}.items():
+        for result in results:
+            for fix in suppression_fixes(place.document, result.finding):
+                offers.setdefault(fix, result.finding)
+    worst = next((finding.severity for finding in offers.values()), None)
+    for fix, finding in offers.items():
         if action := _action(server, place, fix, _QUICK_FIX):
-            action.diagnostics = [to_diagnostic(place.root, result.finding)]
-            action.is_preferred = fix.safe or None
+            action.diagnostics = [to_diagnostic(place.root, finding)]
+            # VS Code lifts a preferred action to the top.
+            action.is_preferred = (fix.safe and finding.severity == worst) or None
             yield action
+    for rule, finding in {result.finding.rule: result.finding for result in results}.items():
+        if edit := _turning_off(server, place, rule):
+            diagnostics = [to_diagnostic(place.root, finding)]
+            yield types.CodeAction(f"Turn off {rule} in this workspace", _QUICK_FIX, diagnostics, edit=edit)
+
+
+def _turning_off(server: Server, place: Place, rule: str) -> types.WorkspaceEdit | None:
+    root, view = place.root, place.view
+    # The file would make a home folder the root of all that lies in it.
+    if root.project.disk.shallow or not find_rule(rule):
+        return None
+    turned_off = view.settings._replace(rules={**view.settings.rules, rule: "off"})
+    if turned_off.for_file(place.path).rules[rule] != "off":
+        return None  # An override would turn it on again.
+    if not view.exists(CONFIG_FILE):
+        creation = [CreateFile(CONFIG_FILE, new_configuration(rule))]
+        is_possible = can_change_files(server) and can_apply(view, creation)
+        return workspace_edit(server, root, {}, creation) if is_possible else None
+    edit = turn_off(view.document(CONFIG_FILE), rule)
+    if not edit or why_not_editable(root, CONFIG_FILE):
+        return None
+    return workspace_edit(server, root, {CONFIG_FILE: [edit]})
 
 
 def _extractions(server: Server, place: Place, results: list[Result]) -> Iterator[types.CodeAction]:

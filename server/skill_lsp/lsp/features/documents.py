@@ -52,11 +52,6 @@ def register(server: Server) -> None:
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         if not (place := server.open_files.pop(params.text_document.uri, None)):
             return
-        if twin := next((uri for uri, other in server.open_files.items() if other == place), None):
-            # The same file is still open through a symlink.
-            document = server.workspace.get_text_document(twin)
-            edit(place, Buffer(twin, document.version or 0, document.source))
-            return
-        place.root.close(place.path)
+        place.root.close_tab(place.path, params.text_document.uri)
         server.workers[place.root.folder].wake()
         server.drop_unused_roots()

@@ -20,6 +20,5 @@ def register(server: Server) -> None:
         findings = place.root.workspace.current_findings(place.path)
         if not (found := hover_at(place.view, place.path, place.offset(params.position), findings)):
             return None
-        return types.Hover(
-            types.MarkupContent(types.MarkupKind.Markdown, found.markdown), place.range(found.span)
-        )
+        contents = server.markup(found.markdown, "text_document.hover.content_format")
+        return types.Hover(contents, place.range(found.span))

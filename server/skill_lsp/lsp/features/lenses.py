@@ -21,13 +21,14 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     async def lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
         uri = params.text_document.uri
-        if not (place := await server.indexed_place(uri)):
+        if not (place := await server.indexed_file(uri)):
             return []
         return [types.CodeLens(place.range(FILE_START), command) for command in _commands(place, uri)]
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def hints(params: types.InlayHintParams) -> list[types.InlayHint]:
-        if not (place := await server.indexed_place(params.text_document.uri)):
+        uri = params.text_document.uri
+        if not (place := await server.indexed_file(uri)) or place.root.is_behind(place.path, uri):
             return []
         return [
             types.InlayHint(place.range(hint.span).end, hint.label, tooltip=hint.tooltip, padding_left=True)

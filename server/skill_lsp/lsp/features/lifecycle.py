@@ -10,6 +10,7 @@ from lsprotocol import types
 
 from skill_lsp.engine.configuration import read_editor_settings
 from skill_lsp.lsp import uris
+from skill_lsp.lsp.command_actions import LITERALS
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -22,6 +23,9 @@ def register(server: Server) -> None:
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         _configure(server, params.initialization_options)
+        if not server.client_can(LITERALS):
+            # The protocol lets only a client that takes literals be told their kinds.
+            del server.protocol.fm.feature_options[types.TEXT_DOCUMENT_CODE_ACTION]
         if params.process_id and _is_alive(params.process_id):
             _exit_with(params.process_id)
 

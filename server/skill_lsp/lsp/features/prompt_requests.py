@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def register(server: Server) -> None:
     @server.feature("skill-lsp/render")
     async def render_prompt(params: Any) -> dict[str, str]:
-        if not (place := await server.indexed_place(str(getattr(params, "uri", "")))):
+        if not (place := await server.indexed_file(str(getattr(params, "uri", "")))):
             raise RefusalError("Only a file of an open workspace can be expanded.")
         if fault := place.document.fault:
             raise RefusalError(one_line(f"{place.path} {fault}."))

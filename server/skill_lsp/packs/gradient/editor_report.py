@@ -24,9 +24,15 @@ def editor_reports(
     bundles, entries = find_bundles(view, findings), []
     for bundle in bundles_at(bundles, path) or bundles:
         report = build_report(view, [bundle])
-        graph = _graph(view, bundle.files, uri_of)
+        files = {*bundle.files, *(finding.path for finding in bundle.findings)}
         entries.append(
-            {"bundle": report["bundle"], "text": report_text(report), "report": report, "graph": graph}
+            {
+                "bundle": report["bundle"],
+                "text": report_text(report),
+                "report": report,
+                "graph": _graph(view, bundle.files, uri_of),
+                "uris": {one_line(file): uri_of(file) for file in sorted(files)},
+            }
         )
     return entries
 

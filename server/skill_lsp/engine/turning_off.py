@@ -1,0 +1,76 @@
+"""Turning a rule off in `.skill-lsp.yaml`, with one splice that leaves comments and layout alone."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from skill_lsp.engine.configuration import read_configuration
+from skill_lsp.model.edits import Edit, apply_edits, insert
+from skill_lsp.rules.registry import find_rule
+from skill_lsp.syntax.data.nodes import Node
+from skill_lsp.syntax.document import Document
+
+_RULES = "rules"
+_INDENT = "  "
+
+
+def new_configuration(rule: str) -> str:
+    return f"{_RULES}:\n{_INDENT}{rule}: off\n"
+
+
+def turn_off(configuration: Document, rule: str) -> Edit | None:
+    """None unless the edited file reads exactly as before, but for that one rule."""
+    if read_configuration(configuration)[1]:
+        return None
+    root = configuration.data.root
+    rules = root.get(_RULES)
+    key = _key_for(rule, rules)
+    edit = _splice(configuration, root, key)
+    edited = Document(apply_edits(configuration.source, [edit]), configuration.format)
+    settings, mistakes = read_configuration(edited)
+    if mistakes or settings.values.get(_RULES, {}).get(rule) != "off":
+        return None
+    wanted: dict[str, Any] = root.plain() or {}
+    wanted[_RULES] = {**(wanted.get(_RULES) or {}), key: "off"}
+    return edit if edited.data.root.plain() == wanted else None
+
+
+def _key_for(rule: str, rules: Node | None) -> str:
+    """A rule that is already listed, perhaps by its name, keeps its entry."""
+    for key, _ in reversed(rules.pairs if rules else ()):
+        if (listed := find_rule(key.text)) and listed.id == rule:
+            return key.text
+    return rule
+
+
+def _splice(document: Document, root: Node, key: str) -> Edit:
+    entry = f"{key}: off"
+    if not (pair := root.pair(_RULES)):
+        if root.style == "{":
+            return _first_in_braces(root, f"{_RULES}: {{{entry}}}")
+        indent = _indent_of(document, root.pairs[0][0]) if root.pairs else ""
+        line_end = "\n" if document.text and not document.text.endswith("\n") else ""
+        return insert(len(document.text), f"{line_end}{indent}{_RULES}:\n{indent}{_INDENT}{entry}\n")
+    heading, rules = pair
+    if level := rules.get(key):
+        return Edit(level.span, "off")
+    if rules.style == "{":
+        return _first_in_braces(rules, entry)
+    if rules.pairs:
+        last_key, last_level = rules.pairs[-1]
+        return _line_after(document, last_level, _indent_of(document, last_key) + entry)
+    if rules.span.of(document.text):  # `null`, `~` or `[]`
+        return Edit(rules.span, f"{{{entry}}}")
+    return _line_after(document, heading, _indent_of(document, heading) + _INDENT + entry)
+
+
+def _first_in_braces(node: Node, entry: str) -> Edit:
+    return insert(node.span.start + 1, f"{entry}, " if node.pairs else entry)
+
+
+def _line_after(document: Document, node: Node, line: str) -> Edit:
+    return insert(document.lines.line_at(node.span.end).end, f"\n{line}")
+
+
+def _indent_of(document: Document, key: Node) -> str:
+    return " " * (key.span.start - document.lines.line_at(key.span.start).start)
