@@ -1,0 +1,50 @@
+"""Which configuration file a file is. Every run that checks a file imports this, so it stays light."""
+
+from __future__ import annotations
+
+from skill_lsp.db.view import View
+from skill_lsp.hosts.config.files import (
+    LSP_SERVERS,
+    MCP_SERVERS,
+    PLUGIN_HOOKS,
+    PLUGIN_SETTINGS,
+    SETTINGS,
+    SUFFIXES,
+    ConfigFile,
+    config_file_at,
+)
+from skill_lsp.index.plugins import plugin_at
+from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind, declare_kind
+from skill_lsp.model.roles import Role
+
+CONFIGURATION = declare_kind("configuration")
+"""A host's configuration file, other than those that have a kind of their own."""
+CONFIGURING = frozenset({CONFIGURATION, Kind.SETTINGS, Kind.HOOKS})
+
+_LISTED_IN_MANIFEST = {".mcp.json": MCP_SERVERS, ".lsp.json": LSP_SERVERS}
+
+
+def kind_of(view: View, path: str) -> Kind | None:
+    return CONFIGURATION if path.endswith(SUFFIXES) and _by_place(view, path) else None
+
+
+def config_file_of(view: View, role: Role) -> ConfigFile | None:
+    if role.kind is Kind.HOOKS:
+        return PLUGIN_HOOKS
+    if role.kind is Kind.SETTINGS:
+        return PLUGIN_SETTINGS if role.host_folder is None else _by_place(view, role.seen_as) or SETTINGS
+    return _by_place(view, role.seen_as) if role.kind is CONFIGURATION else None
+
+
+def _by_place(view: View, path: str) -> ConfigFile | None:
+    found = config_file_at(f"{view.root_name}/{path}")
+    if found and found is not LSP_SERVERS and not found.belongs_at:
+        return found
+    for folder in paths.ancestors(path):
+        if plugin := plugin_at(view, folder):
+            listed = plugin.components.get(path) or paths.relative(path, folder)
+            if listed in _LISTED_IN_MANIFEST:
+                return _LISTED_IN_MANIFEST[listed]
+            break
+    return None if found is LSP_SERVERS else found
