@@ -93,7 +93,8 @@ FAULTS = {
     "Cursor's field": ({".claude/rules/a.md": page('«globs»: "*.ts"')}, "LD-06", "warning", "paths"),
     "Claude's field": ({".cursor/rules/a.mdc": page('«paths»: "*.ts"')}, "LD-06", "warning", "globs"),
     "own field": ({SKILL: page(ABOUT, "«owner»: depot")}, "LD-06", "hint", "metadata"),
-    "ignored in plugins": ({"agents/a.md": agent("«permissionMode»: plan"), **PLUGIN}, "LD-06", "info", "plugin"),
+    "ignored in plugins": ({"agents/a.md": agent("«permissionMode»: plan"), **PLUGIN}, "LD-06", "warning", "plugin"),
+    "tools that lists hosts": ({SKILL: page(ABOUT, "«tools»: [claude, cursor]")}, "LD-06", "hint", "metadata"),
     "not a boolean": ({SKILL: page(ABOUT, "user-invocable: «flase»")}, "LD-07", "warning", "mean false"),
     "outside the set": ({AGENT: agent("memory: «global»")}, "LD-07", "warning", "user, project, local"),
     "list for text": ({SKILL: page("description: «[packing]»")}, "LD-07", "warning", "takes text"),
@@ -127,6 +128,7 @@ LOOK_ALIKES = {
     "Claude Code's own fields": {
         SKILL: page(ABOUT, "when_to_use: x", "arguments: [a]", "argument-hint: [a]", "context: fork", "agent: Plan",
                     "background: OFF", "effort: max", "user-invocable: yes", "model: claude-opus-4-1")},
+    "newer names": {AGENT: agent("omitClaudeMd: true", "hooks:", "  PreModelSwitch: []")},
     "tools with rules": {
         SKILL: page(ABOUT, "allowed-tools: Monitor Workflow Task Bash(echo $(date) now) mcp__depot__*")},
     "byte order mark and CRLF": {AGENT: b"\xef\xbb\xbf" + agent().replace("\n", "\r\n").encode()},
@@ -294,3 +296,16 @@ def test_a_token_belongs_in_local_settings_only():
     text = json.dumps({"env": {"GH": f"ghp_{RANDOM}"}})
     sandbox = loading({".claude/settings.json": text, ".claude/settings.local.json": text})
     assert sandbox.loud() == [("SA001", ".claude/settings.json")]
+
+
+@pytest.mark.parametrize(
+    ("path", "when"),
+    [
+        ("CLAUDE.md", "every conversation"),
+        (".claude/CLAUDE.md", "every conversation"),
+        ("web/CLAUDE.md", "in web/"),
+    ],
+)
+def test_a_long_memory_file_is_told_when_it_loads(path, when):
+    [finding] = Sandbox({path: "Wrap each pear.\n" * 201}, select="SZ-01").findings()
+    assert when in finding.message

@@ -64,3 +64,64 @@ def test_symlinked_spoke_is_the_hub_itself(tmp_path, link, target):
     assert [found["path"] for found in check_json(tmp_path, "--select", "WF-06")] == ["GEMINI.md"]
     write_files(tmp_path, {"GEMINI.md": "# Notes\n\nFollow CLAUDE.md.\n"})
     assert check_json(tmp_path, "--select", "WF-06") == []
+
+
+def drift(files, **settings):
+    return [found for found in Sandbox(files, **settings).findings() if found.rule == "WF-06"]
+
+
+APART = {"CLAUDE.md": f"# Orchard\n\n{TESTS}", "GEMINI.md": f"# Orchard\n\n{TESTS}".replace("commit", "push")}
+
+
+@pytest.mark.parametrize("settings", [{}, {"select": "workflow"}, {"packs": {"workflow": "on"}}])
+def test_copies_drift_without_a_hub(settings):
+    (found,) = drift(APART, **settings)
+    assert found.path == "GEMINI.md"
+    assert 'Line 5 has "…the whole suite before each push' in found.message
+    assert "where CLAUDE.md:5 has" in found.message and "each commit" in found.message
+    assert [(each.path, each.range.line) for each in found.related[1:]] == [
+        ("GEMINI.md", 4),
+        ("CLAUDE.md", 4),
+    ]
+
+
+def test_turning_the_pack_off_silences_drift():
+    assert drift(APART, packs={"workflow": "off"}) == []
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "said"),
+    [
+        (f"{TESTS}Never skip one.\n", TESTS, 'Line 4 is only here: "Never skip one."'),
+        (TESTS, f"{TESTS}Never skip one.\n", 'Only CLAUDE.md:4 has "Never skip one."'),
+        (TESTS.replace("## Tests", "## Checks") + "Never skip one.\n", TESTS, 'a copy of "Tests"'),
+    ],
+)
+def test_drift_shows_the_lines(ours, theirs, said):
+    (found,) = drift({"GEMINI.md": ours, "CLAUDE.md": theirs})
+    assert said in found.message
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("In Gemini CLI, use the shell tool.\n", ""),
+        ("Ask a subagent to run them.\n", "Ask a Claude subagent to run them all.\n"),
+        ("Logs go to .gemini/logs.\n", "Logs go to .claude/logs.\n"),
+        ("1. Lint.\n2. Build.\n", "1. Build.\n2. Lint.\n"),
+        ("<!-- generated on Monday -->\n", ""),
+    ],
+)
+def test_differences_on_purpose_are_no_drift(ours, theirs):
+    assert drift({"GEMINI.md": TESTS + ours, "CLAUDE.md": TESTS + theirs}) == []
+
+
+def test_a_copy_is_compared_with_one_original():
+    files = APART | {"AGENTS.md": APART["GEMINI.md"]}
+    assert [found.path for found in drift(files) if "copy" in found.message] == ["CLAUDE.md"]
+
+
+def test_a_quoted_line_keeps_its_secret_masked():
+    token = "ghp_" + "a8Kd93LmQz7Xw2Rt5Yb1Nc6Vf4Hs0Jp8Ue3G"
+    (found,) = drift({"GEMINI.md": f"{TESTS}{'Sign in with ' * 4}{token}\n", "CLAUDE.md": TESTS})
+    assert token[8:14] not in found.message + str(found.related)

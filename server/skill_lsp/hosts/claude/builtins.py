@@ -1,4 +1,4 @@
-"""Names that Claude Code provides. Source: its documentation of 2026-08-22 (v2.1.240).
+"""Names that Claude Code provides. Source: its documentation of 2026-08-22 (v2.1.240), and later changelogs.
 
 Users add newer ones with the `known-names` setting.
 """
@@ -49,5 +49,5 @@ HOOK_EVENTS = _words("""
     UserPromptExpansion SessionStart SessionEnd Setup Notification PreCompact PostCompact ConfigChange
     DirectoryAdded FileChanged StopFailure InstructionsLoaded Elicitation ElicitationResult UserPromptSubmit
     PostToolBatch Stop TeammateIdle TaskCreated TaskCompleted WorktreeCreate WorktreeRemove MessageDisplay
-    CwdChanged
+    CwdChanged PreModelSwitch PostModelSwitch
 """)

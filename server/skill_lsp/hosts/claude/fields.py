@@ -81,7 +81,7 @@ SKILL = _schema(
     "skills",
     {
         "name": Shape(
-            SCALAR, "Labels the skill. In a plugin it is the name to invoke; elsewhere the folder's is."
+            SCALAR, "Labels the skill and invokes it. Outside a plugin the folder's name invokes it too."
         ),
         **_INVOCATION,
         "paths": Shape(SCALAR_OR_LIST, "Globs: the model loads it by itself only for files that match."),
@@ -132,6 +132,7 @@ AGENT = _schema(
             is_open=True,
         ),
         "initialPrompt": Shape(SCALAR, "Sent as the first turn when it runs as the main agent."),
+        "omitClaudeMd": Shape(SWITCH, "If true, it gets no memory files. From version 2.1.271."),
     },
 )
 RULE = _schema(

@@ -14,7 +14,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix, insert
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.spelling import is_typo
-from skill_lsp.packs.core.field_text import quoted
+from skill_lsp.packs.core.field_text import listed_names, quoted
 from skill_lsp.packs.core.frontmatter_syntax import (
     WITH_FIELDS,
     cut_text,
@@ -35,6 +35,7 @@ from skill_lsp.packs.core.samples import (
 )
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.registry import packs
+from skill_lsp.schema.shape import Shape
 from skill_lsp.syntax.data.nodes import Node
 
 # Each set holds one idea as the hosts and kinds of file spell it, without hyphens or capitals.
@@ -192,10 +193,23 @@ def _other_owner(file: File, key: str) -> Schema | None:
     )
 
 
+def _holds_something_else(file: File, key: Node, meant: Shape) -> bool:
+    """Catalogues of skills use `tools` for the hosts or programs that a skill works with."""
+    value = file.doc.fields.get(key.text)
+    if file.kind is Kind.AGENT or _bare(key.text) != "tools" or not value or not meant.values:
+        return False
+    known = {name.lower() for name in (*meant.values, *meant.also_accepts)}
+    names = [name.lower() for name, _ in listed_names(file.text, value)]
+    prefix = file.host.built_ins.mcp_tool_prefix
+    return bool(names) and not any(name in known or name.startswith(prefix) for name in names)
+
+
 def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     role, written = file.role, key.text
     meant = _field_meant(written, role.host, role.kind)
     ignored = f"{schema.host} ignores {written} in this {schema.noun}"
+    if meant and schema.is_complete and _holds_something_else(file, key, schema.fields[meant]):
+        return Problem(key.span, f"{ignored}. Keys of your own can go under metadata.", severity="hint")
     # A file that has both spellings, or a rule that is not installed, may be serving another host.
     may_serve_another = role.kind is Kind.RULE and role.host_folder is None
     if meant and not file.doc.fields.get(meant) and not may_serve_another:
@@ -251,9 +265,7 @@ def unknown_field(file: File) -> Iterator[Problem]:
     for key, _ in file.doc.fields.pairs:
         if key.text in schema.fields:
             if key.text in _IGNORED_IN_PLUGINS and file.kind is Kind.AGENT and file.role.in_plugin:
-                yield Problem(
-                    key.span, f"Claude Code ignores {key.text} in a plugin's agent.", severity="info"
-                )
+                yield Problem(key.span, f"Claude Code ignores {key.text} in a plugin's agent.")
         elif key.text not in ("", "<<", *_keys_of_packs(), *file.settings.known_names) and (
             problem := _unknown_key(file, schema, key)
         ):

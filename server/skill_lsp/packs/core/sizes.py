@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from skill_lsp.hosts.registry import hosts
 from skill_lsp.loading.imports import loaded_by, weight_of
+from skill_lsp.model import paths
 from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.core.samples import MEMORY_DOCS, SKILL, SKILL_DOCS, skill_text
@@ -45,14 +46,20 @@ def over_host_size(file: File) -> Iterator[Problem]:
         yield Problem(document.head, oversize, severity="warning")
     elif file.kind is Kind.MEMORY and lines > (most := file.limit(MEMORY_LINES)):
         yield Problem(
-            document.head,
-            f"This file has {lines:,} lines and loads in every conversation; {most:,g} are advised.",
+            document.head, f"This file has {lines:,} lines and {_when(file)}; {most:,g} are advised."
         )
     elif file.kind is Kind.SKILL and document.tokens > (most := file.limit(SKILL_TOKENS)):
         message = f"This skill has an estimated {document.tokens:,} tokens, and compaction keeps the first {most:,g}."
         yield Problem(document.head, message)
     elif is_meant_to_be_short and lines > (most := file.limit(SKILL_LINES)):
         yield Problem(document.head, f"This {file.kind} has {lines:,} lines; {most:,g} are advised.")
+
+
+def _when(file: File) -> str:
+    folder = paths.parent(file.role.seen_as)
+    if folder == file.role.host_folder:
+        folder = file.role.project
+    return f"loads for all work in {folder}/" if folder else "loads in every conversation"
 
 
 _HANDBOOK = {"docs/handbook.md": "Count the crates in each barn.\n" * 40}

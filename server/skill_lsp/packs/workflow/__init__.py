@@ -22,9 +22,9 @@ _OWN_KINDS = frozenset({WORKFLOW_KIND, STATE_KIND, LOG_KIND, OUTPUT_KIND, KNOWLE
 
 def _detect(file: File) -> bool:
     if file.kind is Kind.MEMORY or (file.kind is Kind.RULE and file.role.host_folder is not None):
-        from skill_lsp.packs.workflow.hub import hub_of
+        from skill_lsp.packs.workflow.hub import originals_of
 
-        return hub_of(file) is not None
+        return bool(originals_of(file))
     return file.kind in _OWN_KINDS
 
 
@@ -47,7 +47,7 @@ def _scorecard(file: File, outcomes: list[Outcome]) -> Scorecard | None:
 PACK = Pack(
     "workflow",
     "Workflow documents, state files, gate logs and outputs. On where those files are; "
-    "WF-06 is on beside any `AGENTS.md`.",
+    "WF-06 is on in every repository with files for two hosts.",
     modules=(
         "document", "steps", "state_shape", "outputs", "verification", "pacs", "review", "diagnosis",
         "translations", "traces", "knowledge", "retries", "spokes",

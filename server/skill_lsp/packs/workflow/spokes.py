@@ -1,10 +1,9 @@
-"""A hub `AGENTS.md` and the hosts' own files around it: WF-06."""
+"""Hosts' files that ignore the hub `AGENTS.md`, or whose copies of a section have drifted apart: WF-06."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from itertools import pairwise
+from os.path import commonprefix
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.index.roles import aliases
@@ -12,20 +11,21 @@ from skill_lsp.loading.imports import loaded_by
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.quoting import printable
 from skill_lsp.model.settings import Threshold
-from skill_lsp.packs.workflow.hub import HUB, hub_of
+from skill_lsp.model.spelling import count
+from skill_lsp.packs.workflow.drift import Difference, Section, differences, original_of, sections_of
+from skill_lsp.packs.workflow.hub import HUB, hub_of, originals_of
 from skill_lsp.rules.api import Example, File, NotAssessedError, Problem, rule
-from skill_lsp.rules.wording import heading_words, words_of
-from skill_lsp.syntax.markdown.blocks import Heading
 
 LIKENESS = Threshold(
-    "spoke-copy-likeness", 0.6, "the share of word pairs from which a section is a copy of the hub's"
+    "spoke-copy-likeness", 0.6, "the share of word pairs from which a section is a copy of another host's"
 )
 
-_FEWEST_WORDS = 8
 _LONGEST_POINTER = 400
-# A copy that only swaps the host's name says the same.
-_HOSTS = r"\b(?:(?:agents|claude|gemini)\.md|claude(?: code)?|gemini(?: cli)?|codex(?: cli)?|cursor|(?:github )?copilot)\b"
+_MOST_DIFFERENCES_SHOWN = 8
+_LONGEST_QUOTE = 70
+_LEAD_OF_A_QUOTE = 25
 _HUB_TEXT = "# Orchard\n\n## Tests\n\nRun `make test` before each commit, and add a test for each fix.\n"
 
 
@@ -34,34 +34,86 @@ _HUB_TEXT = "# Orchard\n\n## Tests\n\nRun `make test` before each commit, and ad
     "hub-and-spoke",
     kinds={Kind.MEMORY, Kind.RULE},
     severity="info",
-    applies=lambda file: hub_of(file) is not None,
+    applies=lambda file: bool(originals_of(file)),
     thresholds=(LIKENESS,),
-    summary="Beside a hub `AGENTS.md`, a host's own file never refers to it, or has a copy of a section that has drifted.",
-    rationale="Each tool then works from different rules, and a change to the hub reaches only some of them.",
-    remedy="Import the hub (`@AGENTS.md`) or point to it, and keep only what is special to that host.",
+    summary="Two hosts' files hold copies of a section that have drifted apart, or one never refers to the `AGENTS.md` beside it.",
+    rationale="Each tool then works from different rules, and a change to one file reaches only some of them.",
+    remedy="Keep the shared text in `AGENTS.md`, import it (`@AGENTS.md`), and keep only what is special to each host.",
     provenance="The hub-and-spoke layout of AgenticWorkflow",
     bad=Example({"CLAUDE.md": "«# Orchard»\n\nUse plan mode for migrations.\n", HUB: _HUB_TEXT}),
     good=Example({"CLAUDE.md": "# Orchard\n\n@AGENTS.md\n\nUse plan mode for migrations.\n", HUB: _HUB_TEXT}),
 )
 def hub_and_spoke(file: File) -> Iterator[Problem]:
-    path = hub_of(file) or ""
-    hub = file.view.document(path)
-    if not hub.text.strip() or not file.text.strip():
+    originals = [path for path in originals_of(file) if file.view.document(path).text.strip()]
+    if not originals or not file.text.strip():
         raise NotAssessedError
-    if hub.text.split() == file.text.split() or _points_to(file, path):
-        return
-    if not _refers_to_hub(file, path):
-        name = path if paths.name(path) == HUB else f"{HUB} (a link to {path})"
+    if (hub := hub_of(file)) and hub in originals:
+        yield from _unaware_of_hub(file, hub)
+    yield from _drifted_sections(file, [path for path in originals if not _points_to(file, path)])
+
+
+def _unaware_of_hub(file: File, hub: str) -> Iterator[Problem]:
+    is_copy = file.view.document(hub).text.split() == file.text.split()
+    if not (is_copy or _points_to(file, hub) or _refers_to_hub(file, hub)):
+        name = hub if paths.name(hub) == HUB else f"{HUB} (a link to {hub})"
         yield Problem(
             file.doc.head, f"This file never refers to {name}, so the two can give different instructions."
         )
-    originals = _sections(file.view, path)
-    for name, (heading, words) in _sections(file.view, file.path).items():
-        original, original_words = originals.get(name, (None, words))
-        if original and words != original_words and _likeness(words, original_words) >= file.limit(LIKENESS):
-            related = Related(path, hub.lines.range(original.text_span), "The hub's section.")
-            message = f'This section is a copy of "{original.text}" in {path}, and the two now differ.'
-            yield Problem(heading.text_span, message, related=(related,))
+
+
+def _drifted_sections(file: File, originals: list[str]) -> Iterator[Problem]:
+    own = sections_of(file.view, file.path)
+    # A section that the copy has under its own heading is not the original of another.
+    candidates = {path: sections_of(file.view, path) for path in originals}
+    renamed = {
+        path: {name: each for name, each in sections.items() if name not in own}
+        for path, sections in candidates.items()
+    }
+    for name, section in own.items():
+        for path in originals:
+            among = candidates[path] if name in candidates[path] else renamed[path]
+            if original := original_of(name, section, among, file.limit(LIKENESS)):
+                if found := differences(section, original):
+                    yield _drift(file, section, path, original, found)
+                break
+
+
+def _drift(file: File, copy: Section, path: str, original: Section, found: list[Difference]) -> Problem:
+    other = file.view.document(path)
+    related = [Related(path, other.lines.range(original.heading.text_span), "The other copy")]
+    for ours, theirs in found[:_MOST_DIFFERENCES_SHOWN]:
+        for place, line, counterpart in ((file.path, ours, theirs), (path, theirs, ours)):
+            if line:
+                document = file.view.document(place)
+                lead = "Differs" if counterpart else "Only here"
+                text = line.span.of(document.text)
+                related.append(Related(place, document.lines.range(line.span), f"{lead}: {text}"))
+    message = (
+        f'This section is a copy of "{original.heading.text}" in {path}, and the two now differ in '
+        f"{count(len(found), 'line')}. {_describe(file, path, found[0])}"
+    )
+    return Problem(copy.heading.text_span, message, related=tuple(related))
+
+
+def _describe(file: File, path: str, difference: Difference) -> str:
+    ours, theirs = difference
+    other = file.view.document(path)
+    # Masked before it is cut, as the rest of a secret is not recognised.
+    our_text = printable(ours.span.of(file.text)) if ours else ""
+    their_text = printable(theirs.span.of(other.text)) if theirs else ""
+    shared = len(commonprefix([our_text, their_text]))
+    here = f"Line {file.doc.lines.line_of(ours.span.start) + 1}" if ours else ""
+    there = f"{path}:{other.lines.line_of(theirs.span.start) + 1}" if theirs else ""
+    if ours and theirs:
+        return f"{here} has {_quote(our_text, shared)} where {there} has {_quote(their_text, shared)}."
+    return f"{here} is only here: {_quote(our_text)}." if ours else f"Only {there} has {_quote(their_text)}."
+
+
+def _quote(line: str, around: int = 0) -> str:
+    is_short = len(line) <= _LONGEST_QUOTE
+    start = 0 if is_short else line.rfind(" ", 0, max(around - _LEAD_OF_A_QUOTE, 0)) + 1
+    end = start + _LONGEST_QUOTE
+    return f'"{"…" * (start > 0)}{line[start:end]}{"…" * (end < len(line))}"'
 
 
 def _points_to(file: File, hub: str) -> bool:
@@ -90,25 +142,3 @@ def _silent_cursor_rule(view: View, folder: str) -> str | None:
     return next(
         (path for path, document in documents.items() if document.fields.is_true("alwaysApply")), None
     )
-
-
-@remembered
-def _sections(view: View, path: str) -> dict[str, tuple[Heading, list[str]]]:
-    """The words up to the next heading, for each heading that occurs once."""
-    document = view.document(path)
-    sections, repeated = {}, set()
-    ends = [heading.span.start for heading in document.headings[1:]] + [len(document.text)]
-    for heading, end in zip(document.headings, ends, strict=False):
-        if (name := heading_words(heading)) in sections:
-            repeated.add(name)
-        # A line that names the hub is a note of where the copy came from.
-        lines = (line for line in document.text[heading.span.end : end].split("\n") if HUB not in line)
-        sections[name] = heading, words_of(re.sub(_HOSTS, "host", " ".join(lines).lower()))
-    return {name: section for name, section in sections.items() if name not in repeated}
-
-
-def _likeness(first: list[str], second: list[str]) -> float:
-    if min(len(first), len(second)) < _FEWEST_WORDS:
-        return 0
-    ours, theirs = set(pairwise(first)), set(pairwise(second))
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
