@@ -14,6 +14,7 @@ PACK = Pack(
         "field_names",
         "field_values",
         "name_clashes",
+        "agent_tools",
         "substitutions",
         "json_and_hooks",
         "readability",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from os.path import commonprefix
+from itertools import zip_longest
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.index.roles import aliases
@@ -36,7 +36,7 @@ _HUB_TEXT = "# Orchard\n\n## Tests\n\nRun `make test` before each commit, and ad
     severity="info",
     applies=lambda file: bool(originals_of(file)),
     thresholds=(LIKENESS,),
-    summary="Two hosts' files hold copies of a section that have drifted apart, or one never refers to the `AGENTS.md` beside it.",
+    summary="Two hosts' files hold drifted copies of a section, or one never refers to the `AGENTS.md` beside it.",
     rationale="Each tool then works from different rules, and a change to one file reaches only some of them.",
     remedy="Keep the shared text in `AGENTS.md`, import it (`@AGENTS.md`), and keep only what is special to each host.",
     provenance="The hub-and-spoke layout of AgenticWorkflow",
@@ -101,7 +101,8 @@ def _describe(file: File, path: str, difference: Difference) -> str:
     # Masked before it is cut, as the rest of a secret is not recognised.
     our_text = printable(ours.span.of(file.text)) if ours else ""
     their_text = printable(theirs.span.of(other.text)) if theirs else ""
-    shared = len(commonprefix([our_text, their_text]))
+    pairs = enumerate(zip_longest(our_text, their_text))
+    shared = next((index for index, (first, second) in pairs if first != second), 0)
     here = f"Line {file.doc.lines.line_of(ours.span.start) + 1}" if ours else ""
     there = f"{path}:{other.lines.line_of(theirs.span.start) + 1}" if theirs else ""
     if ours and theirs:
