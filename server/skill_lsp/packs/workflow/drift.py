@@ -21,6 +21,7 @@ _FEWEST_WORDS = 8
 _FEWEST_WORDS_IN_A_TELLING_LINE = 5
 _MOST_PAIRED_LINES = 60
 _LEAST_SHARED_BY_A_PAIR = 0.4
+_COMMON_WORDS = frozenset({"Agent", "Skills", "Code", "CLI", "GitHub", "Factory"})
 _LIST_NUMBER = re.compile(r"\s*\d+[.)]\s")
 # A copy that only swaps the host's name says the same.
 _HOST_NAMES = re.compile(
@@ -83,8 +84,8 @@ def _lines(document: Document, within: Span) -> Iterator[Line]:
 @cache
 def _mention_of_a_host() -> re.Pattern[str]:
     """By its proper name or its folder, so that a database's cursor is none."""
-    names = {host.name.split()[0] for host in hosts().values()} - {"Agent", "GitHub"}
-    spellings = [*names, *map(str.upper, names), "Copilot", *(f"{folder}/" for folder in host_folders())]
+    names = {word for host in hosts().values() for word in host.name.split()} - _COMMON_WORDS
+    spellings = [*names, *map(str.upper, names), *(f"{folder}/" for folder in host_folders())]
     # Its folder also holds the workflows, which every host's file may speak of.
     return re.compile("|".join(re.escape(each) for each in sorted(spellings) if each != ".github/"))
 
