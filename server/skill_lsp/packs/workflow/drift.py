@@ -18,10 +18,10 @@ from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.blocks import Heading
 
 _FEWEST_WORDS = 8
-_FEWEST_WORDS_IN_A_TELLING_LINE = 5
+_LEAST_LINES_SHARED_IF_RENAMED = 2 / 3
 _MOST_PAIRED_LINES = 60
 _LEAST_SHARED_BY_A_PAIR = 0.4
-_COMMON_WORDS = frozenset({"Agent", "Skills", "Code", "CLI", "GitHub", "Factory"})
+_COMMON_WORDS = frozenset({"Agent", "Skills", "Code", "CLI", "GitHub"})
 _LIST_NUMBER = re.compile(r"\s*\d+[.)]\s")
 # A copy that only swaps the host's name says the same.
 _HOST_NAMES = re.compile(
@@ -91,18 +91,19 @@ def _mention_of_a_host() -> re.Pattern[str]:
 
 
 def original_of(name: str, section: Section, candidates: dict[str, Section], least: float) -> Section | None:
-    """The section under the same heading, else one that shares a line, if it has most of the same wording."""
-    original = candidates.get(name) or _sharing_a_line(section, candidates)
+    """The section under the same heading, else one with most of its lines, if it has most of the same wording."""
+    original = candidates.get(name) or _sharing_most_lines(section, candidates)
     return original if original and _likeness(section.words, original.words) >= least else None
 
 
-def _sharing_a_line(section: Section, candidates: dict[str, Section]) -> Section | None:
-    telling = {
-        line.words for line in section.lines if len(line.words.split()) >= _FEWEST_WORDS_IN_A_TELLING_LINE
-    }
-    shared = {name: sum(line.words in telling for line in each.lines) for name, each in candidates.items()}
-    best = max(shared, key=shared.__getitem__, default=None)
-    return candidates[best] if best is not None and shared[best] else None
+def _sharing_most_lines(section: Section, candidates: dict[str, Section]) -> Section | None:
+    """Two summaries of one project share phrases too, but only a copy shares whole lines."""
+    own = {line.words for line in section.lines}
+    for candidate in candidates.values():
+        theirs = {line.words for line in candidate.lines}
+        if own and _overlap(own, theirs) >= _LEAST_LINES_SHARED_IF_RENAMED:
+            return candidate
+    return None
 
 
 def _likeness(first: str, second: str) -> float:
