@@ -11,6 +11,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import MANIFESTS
 from skill_lsp.model.roles import MANIFEST_FOLDER, Role
 from skill_lsp.model.source import from_text
+from skill_lsp.refactor.code_paths import CODE_FORMS, update_code_path
 from skill_lsp.refactor.search import (
     firm_references,
     inline_links,
@@ -72,6 +73,9 @@ def _update_file(trial: Trial, path: str) -> None:
     for found in chain(firm_references(trial.before, path), pattern_folders(trial.before, path)):
         reference, resolution = found
         if not resolution.base or not reference.target or reference.form in ("use", *_LISTED):
+            continue
+        if reference.form in CODE_FORMS:
+            update_code_path(trial, path, found, resolution.base)
             continue
         respelling = _Respelling(trial, path, found, resolution.base)
         if respelling.is_right_for_a_reader():

@@ -42,6 +42,20 @@ def imports_strictly(view: View, role: Role) -> bool:
     return any(reach.memory_file for reach in view.facts_so_far(REACHED, role.path).values())
 
 
+def is_of_a_project(role: Role) -> bool:
+    """Whether a file is written for the code around it, rather than for whoever installs it."""
+    return role.kind in (Kind.MEMORY, Kind.IMPORTED) or (
+        role.kind.is_prompt and role.host_folder is not None and not role.in_plugin
+    )
+
+
+def entered_folders(view: View, role: Role, within: tuple[str, ...]) -> list[str]:
+    """The folders that a command's `cd`s lead to, likeliest first."""
+    starts = [*paths.ancestors(role.path)]
+    reached = (paths.join(start, way) for way in within if not is_rooted(way) for start in starts)
+    return [folder for folder in dict.fromkeys(reached) if folder is not None and view.is_folder(folder)]
+
+
 def bases_for(view: View, role: Role, reference: Reference) -> Iterator[Base]:
     """All but the folder named in the text before, which is for `resolve_from_named_folder`."""
     written = reference.target
@@ -52,7 +66,12 @@ def bases_for(view: View, role: Role, reference: Reference) -> Iterator[Base]:
     elif reference.kind != "import" or (reference.zone != "prose" and written.startswith(".")):
         # `../` counted from anywhere but here or the skill would hit a file only by luck.
         climbs = written.startswith("../")
+        if reference.within:
+            yield from (Base(Origin.ENTERED, each) for each in entered_folders(view, role, reference.within))
         yield from (base for base in _usual_bases(view, role) if not climbs or base.origin in _NEARBY)
+        if reference.kind == "path" and role.kind is Kind.MEMORY and not climbs:
+            between = list(paths.ancestors(role.path))[1:-1]
+            yield from (Base(Origin.PACKAGE, folder) for folder in between)
     elif imports_strictly(view, role):
         yield Base(Origin.FILE, paths.parent(role.path))
         if role.seen_as != role.path:

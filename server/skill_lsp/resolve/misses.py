@@ -6,7 +6,7 @@ import re
 
 from skill_lsp.db.stages import DECLARE
 from skill_lsp.db.view import View
-from skill_lsp.model import globs
+from skill_lsp.model import globs, paths
 from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import NO_GUESSES
 from skill_lsp.resolve.expected_place import expected_base
@@ -108,12 +108,20 @@ def _absent(miss: MissingPath) -> Resolution:
     return miss.as_missing(base, next((each for each in guesses if each.candidates), NO_GUESSES))
 
 
+def may_be_generated(view: View, absent: str, source: str) -> bool:
+    """Git ignores it. That says nothing where git ignores the file that names it, or a folder of both."""
+    if not view.is_ignored(absent) or view.is_ignored(source):
+        return False
+    shared = "/".join(source.split("/")[: paths.shared_depth(source, absent)])
+    return not shared or not view.is_ignored(shared)
+
+
 def _need_not_exist(miss: MissingPath, resolution: Resolution) -> str:
     view, runtime_paths = miss.view, globs.compiled(miss.view.settings.runtime_paths)
     if runtime_paths.cover(resolution.expected) or runtime_paths.cover(miss.written.removeprefix("./")):
         return "it is listed under runtime-paths"
     is_absent = resolution.miss is Miss.MISSING
-    if is_absent and view.is_ignored(resolution.expected) and not view.is_ignored(miss.role.path):
+    if is_absent and may_be_generated(view, resolution.expected, miss.role.path):
         return "git ignores it, so it may be generated"
     # An import or a link that is a letter from a real file is no made-up example.
     if miss.reference.zone == "fence" or (not is_absent and miss.reference.kind != "path"):

@@ -12,11 +12,13 @@ from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import MANIFESTS, Kind
 from skill_lsp.model.roles import Role
-from skill_lsp.resolve.bases import bases_for, imports_strictly, resolve_from_named_folder
+from skill_lsp.resolve.bases import bases_for, imports_strictly, is_of_a_project, resolve_from_named_folder
+from skill_lsp.resolve.diagrams import resolve_diagram_entry
 from skill_lsp.resolve.manifests import manifest_references, resolve_manifest_path
 from skill_lsp.resolve.misses import judge_miss
 from skill_lsp.resolve.name_resolver import resolve_mention, resolve_name
 from skill_lsp.resolve.resolution import UNKNOWN, Base, Miss, Origin, Resolution
+from skill_lsp.syntax.code_scan import code_scan
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.references import Reference
 
@@ -39,7 +41,9 @@ class Resolved(NamedTuple):
 
 
 def references_in(role: Role, document: Document) -> list[Reference]:
-    return manifest_references(role, document) if role.kind in MANIFESTS else document.references
+    if role.kind in MANIFESTS:
+        return manifest_references(role, document)
+    return code_scan(document).references if is_of_a_project(role) else document.references
 
 
 def resolved_references(view: View, path: str) -> list[Resolved]:
@@ -77,13 +81,15 @@ def resolve(view: View, role: Role, document: Document, reference: Reference) ->
         return resolve_name(view, role, document, reference)
     if reference.zone == "data":
         return resolve_manifest_path(view, role, document, reference)
+    if reference.form == "diagram":
+        return resolve_diagram_entry(view, role, document, reference)
     if not written:
         return Resolution(role.path, Base(Origin.FILE, paths.parent(role.path)))
     if not written.strip("./~") and kind != "link":
         return UNKNOWN
     is_word = kind == "import" and "/" not in written and "." not in written
     bases = []
-    if kind != "path" or "/" in written or view.named(written):
+    if kind != "path" or "/" in written or reference.form == "command" or view.named(written):
         for base in bases_for(view, role, reference):
             bases.append(base)
             if (path := base.follow(written)) is None or not (entry := view.entry(path)):
@@ -106,6 +112,8 @@ def _found(
         callers = (base for base in bases_for(view, role, reference) if base.origin is Origin.CALLER)
         holders = [base for base in callers if view.exists(base.follow(reference.target) or "\0")]
         return resolution._replace(is_guess=len(holders) > 1)
+    if reference.within and resolution.base and resolution.base.origin is not Origin.ENTERED:
+        return resolution._replace(is_guess=not resolution.base.prefix)
     if reference.kind == "import" and reference.zone == "prose":
         has_colon = document.text.startswith(":", reference.span.end) and not reference.anchor
         if (

@@ -30,6 +30,9 @@ class Reference(NamedTuple):
     """Links: "inline", "angle", "definition", or "use" of a definition (its target lies there).
     Names: "slash", "qualified", "agent", "skill", "the skill" or "the agent" for a code span
     before that noun, or "word" for any other code span that may be one.
-    Paths in JSON: "manifest", "source" or "hook"."""
+    Paths in JSON: "manifest", "source" or "hook".
+    Paths that only a project's own files are scanned for: "span", "command" or "diagram"."""
     anchor: str = ""
     anchor_span: Span | None = None
+    within: tuple[str, ...] = ()
+    """For a word of a command: where earlier `cd`s may have led, as written."""

@@ -1,0 +1,1 @@
+"""What the code around the instructions offers: files, scripts and targets."""

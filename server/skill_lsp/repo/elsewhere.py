@@ -1,0 +1,33 @@
+"""Finding a file or folder by the last parts of its path."""
+
+from __future__ import annotations
+
+from skill_lsp.db.view import View, remembered
+from skill_lsp.index.territory import territory_of
+from skill_lsp.model import paths
+
+
+@remembered
+def _folders_by_name(view: View) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for folder in view.all_folders():
+        found.setdefault(paths.name(folder), []).append(folder)
+    return found
+
+
+def namesakes(view: View, name: str, near: str) -> list[str]:
+    """Files and folders with just this name, in the repository that holds `near`. Nearest first."""
+    files = [path for path in view.named(name) if paths.name(path) == name]
+    territory = territory_of(view, near)
+    found = [
+        path
+        for path in files or _folders_by_name(view).get(name, [])
+        if territory_of(view, path) == territory
+    ]
+    return sorted(found, key=lambda path: (-paths.shared_depth(path, near), path.count("/"), path))
+
+
+def ending_in(view: View, written: str, near: str) -> list[str]:
+    """What a reader finds who knows that `ui/Button.tsx` is short for `src/ui/Button.tsx`."""
+    tail = written.removeprefix("./").rstrip("/")
+    return [path for path in namesakes(view, paths.name(tail), near) if f"/{path}".endswith(f"/{tail}")]
