@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
 from functools import cached_property
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.hosts.frontmatter import Accepted, Rejected, Schema, one_line_value
+from skill_lsp.hosts.globs import GlobDialect
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
@@ -17,6 +18,11 @@ from skill_lsp.model.text import Span
 from skill_lsp.syntax.data.nodes import Fault, Node
 from skill_lsp.syntax.data.yaml_text import parse_yaml
 from skill_lsp.syntax.document import Document
+
+if TYPE_CHECKING:
+    from skill_lsp.db.view import View
+    from skill_lsp.hosts.entries import Mention, Reason
+    from skill_lsp.hosts.session import Session
 
 
 class Where(Enum):
@@ -104,8 +110,16 @@ class Host:
     thresholds: tuple[Threshold, ...] = ()
     """Those of `oversize`."""
 
+    is_modelled = False
+    """Whether `started_in` says what it loads."""
+    signs: tuple[str, ...] = ()
+    """Files and folders that show a project to use this host and no other."""
+    rule_globs: GlobDialect | None = None
+
     hop_limit: int | None = None
-    """How many imports deep it goes from a memory file or a rule. With a limit, they start from their own file."""
+    """How many imports deep it goes from a memory file or a rule, where a limit is known."""
+    imports_from_own_folder = False
+    """Whether an import in its memory files and rules starts from that file's folder, and from nowhere else."""
     escapes_spaces = True
     """Whether a backslash keeps a space in an import's path."""
     drops_comments = False
@@ -138,8 +152,34 @@ class Host:
     def _schemas(self) -> dict[Kind, Schema]:
         return {location.kind: location.schema for location in self.locations if location.schema}
 
+    def started_in(self, view: View, folder: str) -> Session:
+        """A modelled host imports its subclass here, so that a warm check does not pay for it."""
+        raise NotImplementedError(f"What {self.name} loads is not modelled")
+
+    def discover(self, view: View, folder: str) -> Iterable[str]:
+        """The files that it comes upon when started in a folder, in its own order."""
+        session = self.started_in(view, folder)
+        return (*session.instruction_files(), *session.invocable_files())
+
+    def expands_imports_in(self, path: str, kind: Kind) -> bool:
+        """Whether it does so in a memory file or a rule, and so in all that those import."""
+        return not self.is_modelled
+
+    def mentions(self, document: Document) -> Iterable[Mention]:
+        """Each `@` of a file in which it expands imports, by its own grammar."""
+        from skill_lsp.hosts.entries import Mention
+
+        return (Mention(*each) for each in self.imports(document, Kind.MEMORY))
+
+    def target_refusal(self, written: str) -> Reason | None:
+        """Why it imports no file of this name."""
+        return None
+
+    def possible_imports(self, document: Document, kind: Kind) -> Iterable[Import]:
+        return self.imports(document, kind)
+
     def imports(self, document: Document, kind: Kind) -> Iterable[Import]:
-        """What it takes for an import, by its own grammar."""
+        """What this host, or another that reads its files, might take for an import. The index follows these."""
         found = (each for each in document.references if each.kind == "import" and each.zone == "prose")
         return (Import(each.span, each.target) for each in found)
 

@@ -159,6 +159,10 @@ class Entry(NamedTuple):
     cut: Cut | None = None
     precedence: tuple[int, ...] = ()
     """Among entries of one name the least wins. Empty where they do not compete."""
+    scope: str = ""
+    """Entries compete only with those of the same scope."""
+    is_winner_known: bool = True
+    """False where the host keeps one of a name, but not always the same one."""
 
     @property
     def has_text_loaded(self) -> bool:

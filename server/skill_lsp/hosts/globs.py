@@ -77,3 +77,11 @@ def expand_braces(pattern: str) -> tuple[str, ...]:
             choices = reversed(text[start + 1 : end].split(","))
             pending += (text[:start] + choice + text[end + 1 :] for choice in choices)
     return tuple(dict.fromkeys(expanded))
+
+
+CLAUDE_PATHS = GlobDialect("paths", covers_folders=True)
+"""Source: Claude Code's documentation of v2.1.240."""
+COPILOT_APPLY_TO = GlobDialect("applyTo", matches_at_any_depth=True, ignores_case=True)
+"""Source: VS Code at eb5fdee. The command line's matcher is not public."""
+CURSOR_GLOBS = GlobDialect("globs")
+"""Source: Cursor's documentation of rules at 05cfcc9. Braces are unconfirmed."""

@@ -12,11 +12,11 @@ from skill_lsp.model.roles import Role
 
 HOST_MODULES = [
     "skill_lsp.hosts.claude.host",
-    "skill_lsp.hosts.codex",
-    "skill_lsp.hosts.gemini",
-    "skill_lsp.hosts.copilot",
-    "skill_lsp.hosts.cursor",
-    "skill_lsp.hosts.opencode",
+    "skill_lsp.hosts.codex.host",
+    "skill_lsp.hosts.gemini.host",
+    "skill_lsp.hosts.copilot.host",
+    "skill_lsp.hosts.cursor.host",
+    "skill_lsp.hosts.opencode.host",
     "skill_lsp.hosts.agent_skills",
     "skill_lsp.hosts.others",
 ]
@@ -26,6 +26,12 @@ HOST_MODULES = [
 def hosts() -> Mapping[str, Host]:
     """By ID."""
     return {host.id: host for module in HOST_MODULES for host in import_module(module).HOSTS}
+
+
+@cache
+def modelled_hosts() -> Mapping[str, Host]:
+    """Those of which it is known what they load, by ID."""
+    return {host.id: host for host in hosts().values() if host.is_modelled}
 
 
 def default_host() -> Host:

@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
 from skill_lsp.hosts.api import BuiltIns, Consequence, Host, Location, Where
 from skill_lsp.hosts.claude import builtins
 from skill_lsp.hosts.claude import fields as schemas
 from skill_lsp.hosts.frontmatter import has_reserved_start
+from skill_lsp.hosts.globs import CLAUDE_PATHS
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.syntax.data.nodes import Node
+from skill_lsp.syntax.document import Document
+
+if TYPE_CHECKING:
+    from skill_lsp.db.view import View
+    from skill_lsp.hosts.entries import Mention, Reason
+    from skill_lsp.hosts.session import Session
 
 
 class ClaudeCode(Host):
     id = "claude"
     name = "Claude Code"
     folders = (".claude",)
+    is_modelled = True
+    signs = ("CLAUDE.md", "CLAUDE.local.md", ".claude", ".claude-plugin")
+    rule_globs = CLAUDE_PATHS
+    imports_from_own_folder = True
     locations = (
         Location(Where.FILE, "CLAUDE.md", Kind.MEMORY, may_differ_in_case=True),
         Location(Where.FILE, "CLAUDE.local.md", Kind.MEMORY, is_private=True),
@@ -75,6 +89,24 @@ class ClaudeCode(Host):
         if not any(key.text in schemas.AGENT.fields for key, _ in fields.pairs):
             return Consequence("warning", "Claude Code takes it for documentation")
         return Consequence("error", "Claude Code skips it")
+
+    def started_in(self, view: View, folder: str) -> Session:
+        from skill_lsp.hosts.claude.session import ClaudeSession
+
+        return ClaudeSession(self.name, view, folder)
+
+    def expands_imports_in(self, path: str, kind: Kind) -> bool:
+        return kind is not Kind.STYLE
+
+    def mentions(self, document: Document) -> Iterable[Mention]:
+        from skill_lsp.hosts.claude.imports import mentions
+
+        return mentions(document)
+
+    def target_refusal(self, written: str) -> Reason | None:
+        from skill_lsp.hosts.claude.imports import target_refusal
+
+        return target_refusal(written)
 
 
 HOSTS = (ClaudeCode(),)

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from skill_lsp.hosts.agent_skills import SpecificationHost
 from skill_lsp.hosts.api import Location, RuleEnding, Where
 from skill_lsp.hosts.frontmatter import ARGUMENT_HINT, METADATA, SWITCH, Schema
+from skill_lsp.hosts.globs import COPILOT_APPLY_TO
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.model.settings import Threshold
 from skill_lsp.schema.shape import ANY, LIST, SCALAR, SCALAR_OR_LIST, Shape
 from skill_lsp.syntax.document import Document
+
+if TYPE_CHECKING:
+    from skill_lsp.db.view import View
+    from skill_lsp.hosts.entries import Mention
+    from skill_lsp.hosts.session import Session
 
 _READ_ON = "2026-08-22"
 _AGENT_CHARACTERS = Threshold(
@@ -87,6 +94,12 @@ class Copilot(SpecificationHost):
     id = "copilot"
     name = "Copilot"
     folders = (".github", ".copilot")
+    is_modelled = True
+    signs = tuple(
+        f".github/{name}"
+        for name in ("copilot-instructions.md", "instructions", "prompts", "agents", "skills")
+    )
+    rule_globs = COPILOT_APPLY_TO
     locations = (
         Location(Where.FILE, "copilot-instructions.md", Kind.MEMORY),
         Location(Where.LOOSE_ENDING, _ENDINGS[Kind.RULE], Kind.RULE, _INSTRUCTIONS),
@@ -115,6 +128,19 @@ class Copilot(SpecificationHost):
         if kind is Kind.AGENT and body > (most := limit(_AGENT_CHARACTERS)):
             return f"This agent's body has {body:,} characters, and Copilot accepts {most:,g}."
         return None
+
+    def started_in(self, view: View, folder: str) -> Session:
+        from skill_lsp.hosts.copilot.session import CopilotSession
+
+        return CopilotSession(self.name, view, folder)
+
+    def expands_imports_in(self, path: str, kind: Kind) -> bool:
+        return kind is not Kind.RULE and not f"/{path}".endswith("/GEMINI.md")
+
+    def mentions(self, document: Document) -> Iterable[Mention]:
+        from skill_lsp.hosts.copilot.imports import mentions
+
+        return mentions(document)
 
 
 HOSTS = (Copilot(),)

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from skill_lsp.hosts.agent_skills import SPECIFIED_SKILL, SpecificationHost
 from skill_lsp.hosts.api import Location, RuleEnding, Where, usual_collections
 from skill_lsp.hosts.frontmatter import SWITCH, Schema
+from skill_lsp.hosts.globs import CURSOR_GLOBS
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.schema.shape import SCALAR, SCALAR_OR_LIST, Shape
+
+if TYPE_CHECKING:
+    from skill_lsp.db.view import View
+    from skill_lsp.hosts.session import Session
 
 _RULE = Schema(
     "Cursor",
@@ -27,6 +34,9 @@ class CursorEditor(SpecificationHost):
     id = "cursor"
     name = "Cursor"
     folders = (".cursor",)
+    is_modelled = True
+    signs = (".cursor", ".cursorrules")
+    rule_globs = CURSOR_GLOBS
     locations = (
         Location(Where.FILE, ".cursorrules", Kind.MEMORY),
         Location(Where.ENDING, ".mdc", Kind.RULE, _RULE),
@@ -43,6 +53,11 @@ class CursorEditor(SpecificationHost):
 
     def schema_for(self, role: Role) -> Schema | None:
         return None if role.path.endswith(".cursorrules") else super().schema_for(role)
+
+    def started_in(self, view: View, folder: str) -> Session:
+        from skill_lsp.hosts.cursor.session import CursorSession
+
+        return CursorSession(self.name, view, folder)
 
 
 HOSTS = (CursorEditor(),)
