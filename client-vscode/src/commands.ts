@@ -6,6 +6,7 @@ import { type Inventory, Row } from "./inventory";
 import type { Pages } from "./pages";
 import type { ReportPanel } from "./report/panel";
 import type { Server } from "./server";
+import { openSkillsAsMarkdown } from "./skill-fields";
 import { showMenu } from "./status";
 import { withoutLinks } from "./wording";
 
@@ -30,9 +31,11 @@ export function registerCommands(
     },
     showPrompt: (target: Target) => pages.showPrompt(fileOf(target)),
     showScorecard: (target: Target) => pages.showScorecard(fileOf(target)),
+    showReaders: (target: Target) => pages.showReaders(fileOf(target)),
     showReport: (target: Target) => report.show(target ? fileOf(target) : undefined),
     showReferences,
     openLocation,
+    openSkillsAsMarkdown,
     refreshInventory: () => inventory.refresh(),
   };
   return Object.entries(commands).map(([name, run]) =>

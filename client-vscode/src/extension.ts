@@ -6,6 +6,7 @@ import { Pages } from "./pages";
 import { ReportPanel } from "./report/panel";
 import { Server } from "./server";
 import { SECTION } from "./settings";
+import { offerPlainMarkdown } from "./skill-fields";
 import { showHealth } from "./status";
 
 let running: Server | undefined;
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     inventory,
     report,
     showHealth(server),
+    offerPlainMarkdown(),
     ...registerCommands(server, pages, inventory, report),
     vscode.workspace.onDidChangeConfiguration((change) => {
       const changed = (name: string) => change.affectsConfiguration(`${SECTION}.${name}`);

@@ -1,9 +1,8 @@
 /** The Agent Files view: skills, commands, agents and bundles, with what each loads and costs. */
 
 import * as vscode from "vscode";
-import { whenWorkspaceChanges } from "./changes";
 import type { InventoryItem, Load } from "./protocol";
-import type { Server } from "./server";
+import type { Change, Server } from "./server";
 import { tokens } from "./wording";
 
 const KINDS = {
@@ -36,17 +35,19 @@ export class Inventory implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   readonly onDidChangeTreeData = this.changed.event;
   private readonly view: vscode.TreeView<Row>;
   private readonly listener: vscode.Disposable;
+  private items: Promise<Map<string, InventoryItem>> | undefined;
 
   constructor(private readonly server: Server) {
     this.view = vscode.window.createTreeView("skill-lsp.inventory", {
       treeDataProvider: this,
       showCollapseAll: true,
     });
-    this.listener = whenWorkspaceChanges(server, () => this.refresh());
+    this.listener = server.onChange((change) => this.follow(change));
   }
 
   /** VS Code asks again only once the view is visible. */
   refresh(): void {
+    this.items = undefined;
     this.changed.fire();
   }
 
@@ -57,7 +58,8 @@ export class Inventory implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   async getChildren(row?: Row): Promise<Row[]> {
     if (row) return row.children;
     try {
-      const { items } = await this.server.request("inventory", {});
+      this.items ??= this.fetch();
+      const items = [...(await this.items).values()];
       this.view.message = undefined;
       return groupRows(items);
     } catch (error) {
@@ -70,6 +72,25 @@ export class Inventory implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     this.listener.dispose();
     this.view.dispose();
   }
+
+  private async fetch(): Promise<Map<string, InventoryItem>> {
+    const { items } = await this.server.request("inventory", {});
+    return new Map(items.map((item) => [idOf(item), item]));
+  }
+
+  private async follow({ isOutdated, items }: Change): Promise<void> {
+    if (isOutdated("inventory")) return this.refresh();
+    if (!items.length) return;
+    const known = await this.items?.catch(() => undefined);
+    if (!known || !items.every((item) => known.has(idOf(item)))) return this.refresh();
+    for (const item of items) known.set(idOf(item), item);
+    this.changed.fire();
+  }
+}
+
+/** The server spells the URI of an open file as we did, and others in its own way. */
+function idOf({ kind, name, uri }: InventoryItem): string {
+  return `${kind} ${name} ${vscode.Uri.parse(uri)}`;
 }
 
 function groupRows(items: InventoryItem[]): Row[] {
@@ -84,7 +105,7 @@ function groupRows(items: InventoryItem[]): Row[] {
 }
 
 function itemRow(item: InventoryItem): Row {
-  const id = `${item.kind} ${item.name} ${item.uri}`;
+  const id = idOf(item);
   const loads = item.loads.map((load) => loadRow(id, load));
   const row = new Row(id, item.name, loads);
   const isBundle = item.kind === "bundle";

@@ -1,22 +1,31 @@
-/** Read-only pages that the server writes: a rule's explanation, an expanded prompt, a scorecard. */
+/** Read-only pages that the server writes: a rule's explanation, an expanded prompt, a scorecard, a file's readers. */
 
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import { whenWorkspaceChanges } from "./changes";
-import type { Server } from "./server";
+import type { DocumentLink } from "vscode-languageclient";
+import type { Page } from "./protocol";
+import { linkTo } from "./report/markup";
+import type { Change, Server } from "./server";
 
 const SCHEME = "skill-lsp";
+const FILE_PAGES = ["render", "scorecard", "readers"] as const;
 
-export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposable {
+type Request = "explain" | (typeof FILE_PAGES)[number];
+
+export class Pages
+  implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider, vscode.Disposable
+{
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
+  private readonly links = new Map<string, DocumentLink[]>();
   private readonly registrations: vscode.Disposable;
 
   constructor(private readonly server: Server) {
     this.registrations = vscode.Disposable.from(
       vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
-      whenWorkspaceChanges(server, () => this.refresh()),
-      vscode.window.onDidChangeVisibleTextEditors(() => this.refresh()),
+      vscode.languages.registerDocumentLinkProvider({ scheme: SCHEME }, this),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.links.delete(uri.toString())),
+      server.onChange((change) => this.refresh(change)),
     );
   }
 
@@ -36,33 +45,52 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
     return this.showBeside(pageUri("scorecard", file.toString(), `${titleOf(file)} (scorecard)`));
   }
 
+  showReaders(file: vscode.Uri): Promise<void> {
+    return this.showBeside(pageUri("readers", file.toString(), `${titleOf(file)} (readers)`));
+  }
+
   async provideTextDocumentContent(page: vscode.Uri): Promise<string> {
-    const { authority: request, query: subject } = page;
-    try {
-      if (request === "explain") return (await this.server.request(request, { rule: subject })).markdown;
-      return (await this.server.request(request === "render" ? request : "scorecard", { uri: subject })).text;
-    } catch (error) {
-      // Otherwise an open page would go on showing a file that has since been deleted.
-      return (error as Error).message;
-    }
+    // Otherwise an open page would go on showing a file that has since been deleted.
+    const { text, links } = await this.fetch(page).catch((error: Error): Page => ({ text: error.message }));
+    this.links.set(page.toString(), links ?? []);
+    return text;
+  }
+
+  provideDocumentLinks({ uri }: vscode.TextDocument): vscode.DocumentLink[] {
+    return (this.links.get(uri.toString()) ?? []).map(toLink);
   }
 
   dispose(): void {
     this.registrations.dispose();
   }
 
+  private async fetch({ authority, query: subject }: vscode.Uri): Promise<Page> {
+    const request = FILE_PAGES.find((name) => name === authority);
+    if (request) return this.server.request(request, { uri: subject });
+    return { text: (await this.server.request("explain", { rule: subject })).markdown };
+  }
+
   private async showBeside(page: vscode.Uri): Promise<void> {
     await vscode.window.showTextDocument(page, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
   }
 
-  private refresh(): void {
-    for (const { document } of vscode.window.visibleTextEditors) {
-      if (document.uri.scheme === SCHEME) this.changed.fire(document.uri);
+  private refresh(change: Change): void {
+    for (const { uri } of vscode.workspace.textDocuments) {
+      if (uri.scheme === SCHEME && change.isOutdated(uri.authority, uri.query)) this.changed.fire(uri);
     }
   }
 }
 
-function pageUri(request: "explain" | "render" | "scorecard", subject: string, title: string): vscode.Uri {
+/** Through our own command, so that the file does not open in the page's place. */
+function toLink({ range: { start, end }, target = "", tooltip }: DocumentLink): vscode.DocumentLink {
+  const [file = "", line = "1"] = target.split("#L");
+  const range = new vscode.Range(start.line, start.character, end.line, end.character);
+  const link = new vscode.DocumentLink(range, vscode.Uri.parse(linkTo(file, Number(line))));
+  link.tooltip = tooltip;
+  return link;
+}
+
+function pageUri(request: Request, subject: string, title: string): vscode.Uri {
   return vscode.Uri.from({ scheme: SCHEME, authority: request, path: `/${title}`, query: subject });
 }
 

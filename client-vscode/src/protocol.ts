@@ -1,9 +1,9 @@
 /** What the server adds to LSP. docs/editors.md describes each message. */
 
-import type { Location } from "vscode-languageclient";
+import type { DocumentLink, Location } from "vscode-languageclient";
 
 /** Declared under `experimental["skill-lsp"]`. */
-export const CAPABILITIES = { leftovers: true, editsAfterMoves: true };
+export const CAPABILITIES = { leftovers: true, editsAfterMoves: true, changes: true };
 
 export interface Leftovers {
   message: string;
@@ -29,6 +29,16 @@ export interface InventoryItem extends Load {
   description: string | null;
   totalTokens: number;
   loads: Load[];
+}
+
+export interface Changed {
+  outdated: { request: string; uri: string | null }[];
+  items: InventoryItem[];
+}
+
+export interface Page {
+  text: string;
+  links?: DocumentLink[];
 }
 
 export type Layer = "commands" | "agents" | "prompts" | "context" | "spec";
@@ -80,13 +90,16 @@ export interface BundleReport {
   text: string;
   report: Report;
   graph: Graph;
+  /** Of each file that an issue may name. */
+  uris?: Record<string, string>;
 }
 
 export interface Requests {
   rules: { params: object; result: { id: string; name: string; summary: string }[] };
   explain: { params: { rule: string }; result: { markdown: string } };
-  render: { params: { uri: string }; result: { text: string } };
-  scorecard: { params: { uri: string }; result: { text: string } };
+  render: { params: { uri: string }; result: Page };
+  scorecard: { params: { uri: string }; result: Page };
+  readers: { params: { uri: string }; result: Page };
   inventory: { params: object; result: { items: InventoryItem[] } };
   report: { params: { uri?: string }; result: { reports: BundleReport[] } };
 }

@@ -1,5 +1,6 @@
 /** The running language server: starts, restarts and stops it, and carries requests to it. */
 
+import { homedir } from "node:os";
 import { delimiter } from "node:path";
 import * as vscode from "vscode";
 import {
@@ -11,7 +12,7 @@ import {
 import { DOCUMENTS, MARKDOWN_LANGUAGES } from "./documents";
 import { chooseLaunch, type Launch, USUAL_FOLDERS } from "./launch";
 import { showLeftovers } from "./leftovers";
-import { CAPABILITIES, type Requests, type Status } from "./protocol";
+import { CAPABILITIES, type Changed, type InventoryItem, type Requests, type Status } from "./protocol";
 import { launchSettings, SECTION, serverSettings } from "./settings";
 
 const OWN_CAPABILITIES: StaticFeature = {
@@ -25,10 +26,18 @@ const OWN_CAPABILITIES: StaticFeature = {
 
 export type Health = Status | { state: "starting" } | { state: "stopped"; reason: string };
 
+/** What views must ask for again, and the items of the inventory that they need not ask for. */
+export interface Change {
+  isOutdated(request: string, uri?: string): boolean;
+  items: InventoryItem[];
+}
+
 export class Server {
   readonly log = vscode.window.createOutputChannel("Skill LSP", { log: true });
   private readonly healthChanged = new vscode.EventEmitter<Health>();
   readonly onHealth = this.healthChanged.event;
+  private readonly changed = new vscode.EventEmitter<Change>();
+  readonly onChange = this.changed.event;
   private client: LanguageClient | undefined;
   private lastRestart: Promise<void> | undefined;
 
@@ -86,12 +95,19 @@ export class Server {
       },
     });
     client.onNotification("skill-lsp/status", (status: Status) => this.healthChanged.fire(status));
+    client.onNotification("skill-lsp/changed", ({ outdated, items }: Changed) => {
+      const isOutdated = (request: string, uri?: string) =>
+        outdated.some((each) => each.request === request && (each.uri === null || each.uri === uri));
+      this.changed.fire({ isOutdated, items });
+    });
     client.onNotification("skill-lsp/leftovers", showLeftovers);
     client.registerFeature(OWN_CAPABILITIES);
     this.client = client;
     await client.start();
+    this.outdateEverything();
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Starting) this.healthChanged.fire({ state: "starting" });
+      if (newState === State.Running) this.outdateEverything();
       // After a crash the client starts the server again at once, up to a limit. Only the last stop is news.
       setImmediate(() => {
         if (client === this.client && client.needsStart()) this.reportStopped("The server keeps stopping.");
@@ -99,10 +115,17 @@ export class Server {
     });
   }
 
+  /** A new server does not know what the old one was asked. */
+  private outdateEverything(): void {
+    this.changed.fire({ isOutdated: () => true, items: [] });
+  }
+
   private chooseLaunch(): Promise<Launch> {
     const trusted = vscode.workspace.isTrusted;
     return chooseLaunch(launchSettings(vscode.workspace.getConfiguration(SECTION), trusted), {
       trusted,
+      home: homedir(),
+      windowsShell: process.platform === "win32" ? (process.env.ComSpec ?? "cmd.exe") : undefined,
       extensionFolder: this.extensionFolder,
       workspaceFolders: (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath),
       searchFolders: [...(process.env.PATH ?? "").split(delimiter), ...USUAL_FOLDERS],

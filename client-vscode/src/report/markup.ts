@@ -16,6 +16,12 @@ function sourceOf(value: Value): string {
   return String(value ?? "").replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
+/** Text in which backticks mark code, and nothing else is markup. */
+export function withCode(text: string): Markup {
+  const pieces = text.split(/`([^`]+)`/);
+  return html`${pieces.map((piece, index) => (index % 2 ? html`<code>${piece}</code>` : piece))}`;
+}
+
 /** The only command that a link in the report may run. */
 export const OPEN_COMMAND = "skill-lsp.openLocation";
 

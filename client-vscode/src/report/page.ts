@@ -2,7 +2,7 @@
 
 import type { BundleReport, Issue, Metric, Report } from "../protocol";
 import { counted } from "../wording";
-import { html, linkTo, type Markup } from "./markup";
+import { html, linkTo, type Markup, withCode } from "./markup";
 import { drawLayers } from "./picture";
 import { STYLE } from "./style";
 
@@ -29,11 +29,11 @@ export function reportPage(reports: BundleReport[], nonce: string): string {
 </html>`.source;
 }
 
-function bundleSection({ bundle, report, graph }: BundleReport): Markup {
+function bundleSection({ bundle, report, graph, uris }: BundleReport): Markup {
   const { summary } = report;
-  const uris = new Map(graph.nodes.map((node) => [node.path, node.uri]));
+  const uriOf = new Map(Object.entries(uris ?? {}));
   const metrics = Object.entries(report.metrics).map(([name, metric]) => metricRow(name, metric));
-  const issues = report.issues.map((issue) => issueRow(issue, uris.get(issue.file)));
+  const issues = report.issues.map((issue) => issueRow(issue, uriOf.get(issue.file)));
   const strengths = report.positive_findings.map((finding) => html`<li>${finding}</li>`);
   return html`<h1>${bundle}: <span class="${report.status.toLowerCase()}">${report.status}</span></h1>
     <p>${counted(summary.total_files, "file")} · references ${summary.reference_integrity} ·
@@ -65,11 +65,11 @@ function recommendationRow({
   rationale,
   effort,
 }: Report["recommendations"][number]): Markup {
-  return html`<tr><td>${priority}</td><td>${action}<p class="note">${rationale}</p></td><td>${effort}</td></tr>`;
+  return html`<tr><td>${priority}</td><td>${withCode(action)}<p class="note">${withCode(rationale)}</p></td><td>${effort}</td></tr>`;
 }
 
 function issueRow(issue: Issue, uri: string | undefined): Markup {
   const place = issue.line ? `${issue.file}:${issue.line}` : issue.file;
   return html`<tr><td class="${issue.severity}">${issue.severity}</td>
-    <td>${uri ? html`<a href="${linkTo(uri, issue.line || 1)}">${place}</a>` : place}</td><td>${issue.details} <span class="note rule">${issue.rule}</span></td></tr>`;
+    <td>${uri ? html`<a href="${linkTo(uri, issue.line || 1)}">${place}</a>` : place}</td><td>${withCode(issue.details)} <span class="note rule">${issue.rule}</span></td></tr>`;
 }

@@ -2,7 +2,6 @@
 
 import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
-import { whenWorkspaceChanges } from "../changes";
 import type { BundleReport } from "../protocol";
 import type { Server } from "../server";
 import { OPEN_COMMAND } from "./markup";
@@ -16,7 +15,7 @@ export class ReportPanel implements vscode.Disposable {
   private readonly listener: vscode.Disposable;
 
   constructor(private readonly server: Server) {
-    this.listener = whenWorkspaceChanges(server, () => this.refresh());
+    this.listener = server.onChange(({ isOutdated }) => isOutdated("report") && this.refresh());
   }
 
   /** Without a bundle, reports on every one in the workspace. */

@@ -3,45 +3,24 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { CodeServer, missingTool } from "./code-server";
-import { BRIEFLY, eventually, PATIENCE_MS } from "./waiting";
-import { Workbench } from "./workbench";
+import { scenariosIn } from "./scenarios";
+import { BRIEFLY, eventually } from "./waiting";
+import type { Workbench } from "./workbench";
 import { BY_LANGUAGE, FILES, writeFiles } from "./workspace";
 
-const skip = process.env.CI === "true" ? undefined : missingTool();
-let codeServer: CodeServer | undefined;
+const inHarbour = scenariosIn("harbour", (folder) => writeFiles(folder, FILES));
 let code: Workbench;
 let folder: string;
 
-before(async () => {
-  if (skip) return;
-  codeServer = new CodeServer();
-  folder = join(codeServer.scratch, "harbour");
-  writeFiles(folder, FILES);
-  code = new Workbench(await codeServer.open(folder));
-  await code.status.waitFor({ timeout: 3 * PATIENCE_MS });
-  await code.errorCount();
-});
-
-after(() => codeServer?.close());
-
 function scenario(name: string, steps: () => Promise<void>): void {
-  test(name, { skip }, async () => {
-    try {
-      await steps();
-    } catch (error) {
-      await code.page.screenshot({ path: join("build", `${name.replace(/\W+/g, "-")}.png`) });
-      throw error;
-    } finally {
-      await code.reset();
-    }
+  inHarbour(name, (session) => {
+    ({ code, folder } = session);
+    return steps();
   });
 }
 
 const read = (path: string) => readFileSync(join(folder, path), "utf8");
 const squiggles = (severity: string) => code.editor.locator(`.squiggly-${severity}`);
-const beside = () => code.page.locator(".editor-group-container").nth(1).locator(".view-lines");
 
 function isSaved(path: string, text: string | undefined): Promise<void> {
   return eventually(async () => {
@@ -184,13 +163,56 @@ scenario("the Agent Files view shows what a command loads and costs", async () =
 scenario("the expanded prompt holds the imported text", async () => {
   await code.open(".claude/commands/review.md");
   await code.run("Skill LSP: Show Expanded Prompt");
-  await code.sees(beside(), /Name a function after what it returns/);
+  await code.sees(code.beside, /Name a function after what it returns/);
 });
 
 scenario("the scorecard lens opens the scorecard", async () => {
   await code.open(".claude/commands/review.md");
   await code.editor.locator(".codelens-decoration a", { hasText: /\d+%/ }).click();
-  await code.sees(beside(), /review\.md.*universal/is);
+  await code.sees(code.beside, /review\.md.*universal/is);
+});
+
+scenario("a scorecard wraps, and a failed item links to its line", async () => {
+  await code.open(".claude/commands/dredge.md");
+  await code.run("Skill LSP: Show Scorecard");
+  // Only a wrapped line is drawn to its end in half of the window.
+  await code.sees(code.beside, /U-07.*\n.*report\s+it/);
+  await code.beside.locator(".detected-link", { hasText: "U-07" }).click({ modifiers: ["Control"] });
+  await code.showing(".claude/commands/dredge.md");
+  await code.sees(code.page.locator('[id="status.editor.selection"]'), /Ln 7,/);
+});
+
+scenario("the tree and the expanded prompt follow an import that changes on disk", async () => {
+  await code.open(".claude/commands/sound.md");
+  await code.run("Skill LSP: Show Expanded Prompt");
+  await code.sees(code.beside, /Use a lead line/);
+  await code.run("Focus on Agent Files View");
+  const row = code.page
+    .getByRole("tree", { name: "Agent Files" })
+    .locator(".monaco-list-row", { hasText: "sound" });
+  await code.sees(row, /~\d\d tokens/);
+  writeFiles(folder, { "docs/depths.md": "Use the echo sounder.\n".repeat(40) });
+  await code.sees(code.beside, /Use the echo sounder/);
+  await code.sees(row, /~\d\d\d tokens/);
+});
+
+scenario("a quick fix turns a rule off in the workspace", async () => {
+  await code.open(".claude/commands/dredge.md");
+  await squiggles("error").first().waitFor({ state: "attached" });
+  const before = await code.errorCount();
+  await code.goTo(7, 20);
+  await code.quickFix("Turn off REF-02 in this workspace");
+  await isSaved(".skill-lsp.yaml", `${FILES[".skill-lsp.yaml"]}rules:\n  REF-02: off\n`);
+  await eventually(async () => assert.ok((await code.errorCount()) < before));
+  writeFiles(folder, { ".skill-lsp.yaml": FILES[".skill-lsp.yaml"] ?? "" });
+  await eventually(async () => assert.equal(await code.errorCount(), before));
+});
+
+scenario("Codex's TOML is served, though VS Code has no language for it", async () => {
+  await code.open(".codex/config.toml");
+  await code.page.keyboard.insertText("model = = \n");
+  await squiggles("error").first().waitFor({ state: "attached" });
+  await code.run("File: Revert File");
 });
 
 scenario("the loaded-by lens lists the files that load this one", async () => {
@@ -260,6 +282,16 @@ scenario("a Gradient violation appears as it is typed, and in the report's pictu
   );
   await code.webview.locator("svg a", { hasText: "rope-guide" }).click();
   await code.showing("knots/knots/context/rope-guide.md");
+});
+
+scenario("a quick fix ends VS Code's own warning about allowed-tools", async () => {
+  await code.open(".claude/skills/locks/SKILL.md");
+  await squiggles("warning").first().waitFor({ state: "attached" });
+  await code.goTo(4, 3);
+  await code.quickFix("Claude Code supports allowed-tools");
+  await squiggles("warning").first().waitFor({ state: "detached" });
+  await eventually(() => assert.match(read(".vscode/settings.json"), /"SKILL\.md": "markdown"/));
+  await code.editor.locator(".codelens-decoration a", { hasText: /tokens/ }).waitFor();
 });
 
 scenario("a changed setting reaches the server, and survives a restart", async () => {

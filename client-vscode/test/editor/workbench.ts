@@ -12,6 +12,11 @@ export class Workbench {
     return this.page.locator(".editor-group-container.active .editor-instance > .monaco-editor");
   }
 
+  /** The text of the page that opens beside a file. */
+  get beside(): Locator {
+    return this.page.locator(".editor-group-container").nth(1).locator(".view-lines");
+  }
+
   get status(): Locator {
     return this.page.locator('.statusbar-item[id="skill-lsp.skill-lsp.status"]');
   }

@@ -59,6 +59,15 @@ export const FILES: Record<string, string> = {
   ".claude/commands/patrol.md": command("Patrol", "", "# Patrol", "", "Invoke the `buoys` skill."),
   "tools/patrol.py": lines('SKILL = "buoys"'),
 
+  ".claude/commands/dredge.md": command("Dredge", "", "# Dredge", "", BROKEN_LINK),
+  ".claude/commands/sound.md": command("Sound", "", "# Sound", "", "Follow @docs/depths.md"),
+  "docs/depths.md": lines("Use a lead line."),
+  ".claude/skills/locks/SKILL.md": skill("locks", "Close one gate first.").replace(
+    "\n---",
+    "\nallowed-tools: Read\n---",
+  ),
+  ".codex/config.toml": lines("# Harbour"),
+
   ".claude/commands/draft.md": command("Draft", "", "# Draft"),
   "notes/guide.md": lines("# Guide"),
   "notes/a-guide.md": lines("# A guide"),

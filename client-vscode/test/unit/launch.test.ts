@@ -11,7 +11,7 @@ import {
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { type TestContext, test } from "node:test";
-import { chooseLaunch } from "../../src/launch";
+import { chooseLaunch, type Surroundings } from "../../src/launch";
 import type { LaunchSettings } from "../../src/settings";
 
 /** A scratch machine whose interpreters are scripts that print a version and note that they ran. */
@@ -28,10 +28,22 @@ function machine(context: TestContext) {
       writeFileSync(at(path), script, { mode: 0o755 });
       return at(path);
     },
-    launch(searchFolders: string[], settings: Partial<LaunchSettings> = {}, trusted = false) {
+    launch(
+      searchFolders: string[],
+      settings: Partial<LaunchSettings> = {},
+      trusted = false,
+      other: Partial<Surroundings> = {},
+    ) {
       return chooseLaunch(
         { pythonPath: "", serverCommand: [], ...settings },
-        { extensionFolder: at("extension"), workspaceFolders: [at("workspace")], trusted, searchFolders },
+        {
+          extensionFolder: at("extension"),
+          workspaceFolders: [at("workspace")],
+          trusted,
+          searchFolders,
+          home: at("home"),
+          ...other,
+        },
       );
     },
   };
@@ -113,4 +125,32 @@ test("a wrong setting is reported, and not replaced by a guess", async (context)
   await assert.rejects(launch([at("usr")], { pythonPath: old }), /pythonPath.*is Python 3\.8/);
   await assert.rejects(launch([at("usr")], { pythonPath: at("usr") }), /not an executable file/);
   await assert.rejects(launch([at("usr")], { serverCommand: ["absent"] }), /absent, which is not on PATH/);
+});
+
+test("a per-user Python is taken when the home folder is the workspace, but not from a clone", async (context) => {
+  const { at, python, launch } = machine(context);
+  const planted = python("home/clone/bin/python3");
+  const own = python("home/.local/bin/python3");
+  const workspaceFolders = [at("home"), at("home/clone")];
+  const { command } = await launch([dirname(planted), dirname(own)], {}, false, { workspaceFolders });
+  assert.equal(command, own);
+  assert.ok(!ran(planted));
+});
+
+test("on Windows, the server runs on the program behind a batch shim", async (context) => {
+  const { at, python, launch } = machine(context);
+  const real = python("pyenv/versions/3.12/python.exe");
+  const shim = python("pyenv/shims & more/python.bat", `'${JSON.stringify(real)}'`);
+  const windowsShell = at("cmd.exe");
+  const standIn = '#!/bin/sh\ncase "$4" in *%SKILL_LSP_SHIM%*probe.py*) exec "$SKILL_LSP_SHIM";; esac\n';
+  writeFileSync(windowsShell, standIn, { mode: 0o755 });
+  for (const settings of [{}, { pythonPath: "python" }, { pythonPath: shim }]) {
+    assert.equal((await launch([dirname(shim)], settings, false, { windowsShell })).command, real);
+  }
+
+  const planted = python("workspace/python.exe");
+  python("pyenv/shims & more/python.bat", `'${JSON.stringify(planted)}'`);
+  await assert.rejects(launch([dirname(shim)], {}, false, { windowsShell }), /none was found/);
+  await assert.rejects(launch([], { pythonPath: shim }, false, { windowsShell }), /untrusted workspace/);
+  assert.ok(!ran(planted));
 });

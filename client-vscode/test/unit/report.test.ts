@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { BundleReport, Graph, Layer } from "../../src/protocol";
+import { linkTo } from "../../src/report/markup";
 import { reportPage } from "../../src/report/page";
 import { drawLayers } from "../../src/report/picture";
 
@@ -11,6 +12,7 @@ function reportOf(text: string): BundleReport {
   return {
     bundle: text,
     text,
+    uris: { [text]: `file:///${text}` },
     graph: {
       nodes: [node(text, "spec"), node(`${text}2`, "prompts")],
       edges: [{ from: text, to: `${text}2`, violation: true }],
@@ -40,6 +42,19 @@ test("the report allows only its own style sheet, and links only to files", () =
   assert.doesNotMatch(page, /<script|script-src|unsafe-/);
   const targets = [...page.matchAll(/href="([^"?]*)/g)].map(([, target]) => target);
   assert.deepEqual([...new Set(targets)], ["command:skill-lsp.openLocation"]);
+});
+
+test("an issue in a file outside the picture has a link", () => {
+  const report = { ...reportOf("plugin.json"), graph: { nodes: [], edges: [] } };
+  assert.ok(
+    reportPage([report], "n").includes(`<a href="${linkTo("file:///plugin.json")}">plugin.json:1</a>`),
+  );
+});
+
+test("backticks in advice become code, whose content stays text", () => {
+  const page = reportPage([reportOf("Use `<b>` here")], "n");
+  const advice = page.slice(page.indexOf("<h2>Recommendations"), page.indexOf("<h2>Issues"));
+  assert.ok(advice.includes('<td>Use <code>&#60;b&#62;</code> here<p class="note">Use <code>'));
 });
 
 test("the picture orders the layers, and marks violations", () => {

@@ -16,6 +16,7 @@ from skill_lsp.disk.files import Change
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.lsp import uris
+from skill_lsp.lsp.answers import Answers
 from skill_lsp.model import paths
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.model.source import LEGACY, Source, from_text, unreadable
@@ -58,6 +59,7 @@ class Root:
         self._saved: dict[str, Source] = {}
         self.project = Project(folder, editor_settings)
         self.project.load_cache()
+        self.answers = Answers(self.workspace)
 
     @property
     def workspace(self) -> Workspace:
@@ -149,6 +151,7 @@ class Root:
         self.project.configure(editor_settings)
         if self.workspace is not previous:
             self.refusal = ""
+            self.answers.move_to(self.workspace)
             self.to_show_again.update(previous.findings)
             self.unanswered.update(self.buffers)
 

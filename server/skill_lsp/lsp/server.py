@@ -18,6 +18,8 @@ from skill_lsp.disk.roots import find_root, has_marker
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.hosts.registry import host_folders
 from skill_lsp.lsp import uris
+from skill_lsp.lsp.announcing import announce
+from skill_lsp.lsp.answers import Topic
 from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import Protocol, read_messages
@@ -78,12 +80,17 @@ class Server(Connection):
             encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
             root = Root(folder, types.PositionEncodingKind(encoding).value, self.editor_settings)
             self.workers[folder] = Worker(self, root, self.root_at, self.send_status)
+            self.announce_other_roots()
         return self.workers[folder].root
 
     def drop_unused_roots(self) -> None:
         for folder, worker in list(self.workers.items()):
             if not worker.root.buffers and not worker.root.shown_folders:
                 self.workers.pop(folder).stop()
+                self.announce_other_roots()
+
+    def announce_other_roots(self) -> None:
+        announce(self, map(Topic, ("inventory", "context", "report")))
 
     def place(self, uri: str) -> Place | None:
         """Where a URI is, with the text of its own tab and every edit so far. The index may be incomplete."""

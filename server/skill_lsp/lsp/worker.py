@@ -11,8 +11,10 @@ from lsprotocol import types
 
 from skill_lsp.db.stages import CHECK, REACH
 from skill_lsp.engine.workspace import TooManyFilesError
+from skill_lsp.lsp import announcing
 from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.diagnostics import Publisher, RootAt
+from skill_lsp.lsp.inventory import Inventory
 from skill_lsp.lsp.progress import Progress
 from skill_lsp.lsp.root import Pause, Root
 from skill_lsp.model.settings import CONFIG_FILE
@@ -34,13 +36,15 @@ class Worker:
     ) -> None:
         self.root = root
         self.publisher = Publisher(connection, root, root_at)
+        self.inventory = Inventory(root)
         self._send_status = send_status
         self.is_busy = True
         self._connection = connection
         self._next_store = 0.0
         self._has_work = asyncio.Event()
         self._disk_changed = asyncio.Event()
-        self._tasks = [asyncio.create_task(self._work()), asyncio.create_task(self._watch())]
+        self._has_news = asyncio.Event()
+        self._tasks = [asyncio.create_task(job) for job in (self._work(), self._watch(), self._announce())]
         self.wake()
 
     def wake(self) -> None:
@@ -100,6 +104,8 @@ class Worker:
         root.rewritten.clear()
         if others_changed:
             self._connection.refresh_decorations()
+        if root.answers.outdated and self._connection.client_offers(announcing.CAPABILITY):
+            self._has_news.set()
 
     def _answer_edits(self) -> None:
         """Finish a short backlog first. Behind a long one, show what is already certain."""
@@ -115,6 +121,15 @@ class Worker:
                 continue
             workspace.check_now(path)
             self.publisher.publish(path)
+
+    async def _announce(self) -> None:
+        while True:
+            await self._has_news.wait()
+            self._has_news.clear()
+            try:
+                await announcing.announce_changes(self._connection, self.root, self.inventory)
+            except Exception:
+                logger.exception("Could not say what has changed")
 
     async def _watch(self) -> None:
         """A client's file events only say when to look: they miss files, and Neovim on Linux sends none."""

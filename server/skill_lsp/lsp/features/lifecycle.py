@@ -52,6 +52,7 @@ def register(server: Server) -> None:
         for folder in params.event.added:
             _add_folder(server, folder.uri)
         server.drop_unused_roots()
+        server.announce_other_roots()
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     def settings_changed(params: types.DidChangeConfigurationParams) -> None:

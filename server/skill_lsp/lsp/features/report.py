@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from skill_lsp.db.stages import CHECK
+from skill_lsp.lsp.answers import Topic
 from skill_lsp.lsp.transport import RefusalError
 from skill_lsp.rules.registry import packs
 
@@ -22,6 +23,7 @@ def register(server: Server) -> None:
             await root.indexed(CHECK)
             if root.refusal:
                 raise RefusalError(root.refusal)
+            root.answers.follow_everything(Topic("report"))
             for pack in packs():
                 if pack.reports:
                     reports += pack.reports(

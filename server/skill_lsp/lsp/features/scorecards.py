@@ -9,6 +9,7 @@ from lsprotocol import types
 from skill_lsp.engine.checking import active_rules, run_rules
 from skill_lsp.engine.scoring import score_file, scorecard_text
 from skill_lsp.ide.scorecard_links import CardLink, card_links
+from skill_lsp.lsp.answers import Topic
 from skill_lsp.lsp.root import Place
 from skill_lsp.lsp.transport import RefusalError
 from skill_lsp.model.quoting import one_line
@@ -22,16 +23,19 @@ if TYPE_CHECKING:
 def register(server: Server) -> None:
     @server.feature("skill-lsp/scorecard")
     async def scorecard(params: Any) -> dict[str, Any]:
-        if not (place := await server.indexed_file(str(getattr(params, "uri", "")))):
+        uri = str(getattr(params, "uri", ""))
+        if not (place := await server.indexed_file(uri)):
             raise RefusalError("Only a file of an open workspace can be scored.")
-        if not (card := score_file(place.view, place.path)):
-            raise RefusalError(
-                one_line(f"{place.path} has no scorecard: no pack that is on scores such a file.")
-            )
-        text, file = scorecard_text(place.path, card) + "\n", File(place.view, place.path)
-        links = card_links(text, list(run_rules(file, active_rules(file))))
-        lines = text.split("\n")
-        return {"text": text, "links": [_link(place, lines[link.line], link) for link in links]}
+        return place.root.answers.follow(Topic("scorecard", uri), lambda _: _page(place))
+
+
+def _page(place: Place) -> dict[str, Any]:
+    if not (card := score_file(place.view, place.path)):
+        raise RefusalError(one_line(f"{place.path} has no scorecard: no pack that is on scores such a file."))
+    text, file = scorecard_text(place.path, card) + "\n", File(place.view, place.path)
+    links = card_links(text, list(run_rules(file, active_rules(file))))
+    lines = text.split("\n")
+    return {"text": text, "links": [_link(place, lines[link.line], link) for link in links]}
 
 
 def _link(place: Place, line: str, link: CardLink) -> types.DocumentLink:

@@ -1,0 +1,77 @@
+"""One root's inventory. An item is worked out again only when something that it rests on has changed."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from skill_lsp.db.view import View
+from skill_lsp.ide.inventory import Component, component_cost, components, description_of
+from skill_lsp.loading.costs import Cost
+from skill_lsp.lsp.answers import Topic
+from skill_lsp.lsp.root import Pause, Root
+from skill_lsp.model.quoting import one_line
+
+INVENTORY = "inventory"
+
+Item = dict[str, Any]
+
+
+class _Details(NamedTuple):
+    description: str
+    cost: Cost
+
+
+class Inventory:
+    def __init__(self, root: Root) -> None:
+        self._root = root
+        self._sent: dict[Component, _Details] = {}
+
+    async def items(self) -> list[Item]:
+        self._sent = current = await self._read()
+        items, pause = [], Pause()
+        for component, details in current.items():
+            items.append(self._item(component, details))
+            await pause()
+        return items
+
+    async def changed_items(self) -> list[Item] | None:
+        """Since they were last sent. None if one has come, gone or been renamed."""
+        current, sent = await self._read(), self._sent
+        if current.keys() != sent.keys():
+            return None
+        self._sent = current
+        return [self._item(each, details) for each, details in current.items() if details != sent[each]]
+
+    async def _read(self) -> dict[Component, _Details]:
+        root, pause = self._root, Pause()
+        await root.indexed()
+        if root.refusal:
+            return {}
+        found = {}
+        for component in root.answers.keep(Topic(INVENTORY), components):
+            if root.shown_folders and not root.shows(component.path):
+                continue
+            topic = Topic(INVENTORY, f"{component.kind} {component.path}")
+            if not root.answers.has(topic):
+                await pause()
+                await root.indexed()
+            found[component] = root.answers.keep(topic, partial(_details, component=component))
+        return found
+
+    def _item(self, component: Component, details: _Details) -> Item:
+        def file(path: str, tokens: int) -> dict[str, Any]:
+            return {"uri": self._root.uri(path), "path": one_line(path), "tokens": tokens}
+
+        return {
+            "kind": component.kind,
+            "name": component.name,
+            **file(component.path, details.cost.own),
+            "description": details.description,
+            "totalTokens": details.cost.total,
+            "loads": [file(*load) for load in details.cost.loads.items()],
+        }
+
+
+def _details(view: View, component: Component) -> _Details:
+    return _Details(description_of(view, component), component_cost(view, component))
