@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from skill_lsp.disk.git import RevisionFiles
+from skill_lsp.disk.revision import RevisionFiles
 from skill_lsp.model.files import FOLDER, LINK
 from skill_lsp.packs.playbook.comparison import compare, snapshot
 from support.playbooks import PLAYBOOK, TOKEN, case_path, edited, fixture_files

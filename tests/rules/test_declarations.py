@@ -19,7 +19,10 @@ def each(rules):
 
 
 def sandbox_for(rule, example):
-    return Sandbox(example.files, rules={rule.id: "on"}, thresholds=example.thresholds)
+    sandbox = Sandbox(example.files, rules={rule.id: "on"}, thresholds=example.thresholds)
+    if example.earlier:
+        sandbox.compare_with(example.earlier)
+    return sandbox
 
 
 def findings_of(rule, sandbox, path=None):

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from skill_lsp.cli.main import main
 from skill_lsp.engine.fixing import fix_workspace
+from skill_lsp.engine.since import Comparison
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.model import paths
 from skill_lsp.model.files import NoFiles, Overlay
 from skill_lsp.model.findings import LOUD
+from skill_lsp.model.renames import Rename
 from skill_lsp.model.settings import Settings
 from skill_lsp.model.source import decode, from_text
 from skill_lsp.model.text import Span
@@ -49,6 +51,13 @@ class Sandbox:
         chosen = expand(select.split(",")) if select else None
         self.workspace = Workspace(self.overlay, Settings(select=chosen, **settings))
         self.view = self.workspace.view
+        self.workspace.settle()
+
+    def compare_with(self, earlier):
+        """As `--since` does. A file whose text is now at another path was renamed."""
+        places = {text: path for path, text in self.texts().items() if path not in earlier}
+        renames = {path: Rename(places[text], True) for path, text in earlier.items() if text in places}
+        Comparison("main", Sandbox(earlier).workspace, self.workspace, self.overlay, lambda: renames)
         self.workspace.settle()
 
     def findings(self, path=None):

@@ -104,7 +104,8 @@ def test_fixes_that_create_or_move_do_not_pass_through_a_symlink(root, outside):
     link(root, {"docs": outside, ".claude/skills/fig": outside})
     with serving(root) as wire:
         operations = {"documentChanges": True, "resourceOperations": ["create", "rename"]}
-        wire.initialize(capabilities={"workspace": {"workspaceEdit": operations}})
+        literals = {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}}
+        wire.initialize(capabilities={"workspace": {"workspaceEdit": operations}, "textDocument": literals})
         wire.ask("skill-lsp/inventory")
         lines = {"start": {"line": 0, "character": 0}, "end": {"line": 9, "character": 0}}
         offered = ""

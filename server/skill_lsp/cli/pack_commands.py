@@ -32,7 +32,8 @@ class _Shell:
 
     @contextmanager
     def open_revision(self, revision: str) -> Iterator[_Revision]:
-        from skill_lsp.disk.git import GitError, RevisionFiles
+        from skill_lsp.disk.git import GitError
+        from skill_lsp.disk.revision import RevisionFiles
 
         try:
             with RevisionFiles(self._target.project.disk.root, revision) as files:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.cli.terminal import Progress
 from skill_lsp.db.stages import CHECK, DECLARE
@@ -19,6 +19,9 @@ from skill_lsp.model.findings import Finding
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.project.project import Project
 
+if TYPE_CHECKING:
+    from skill_lsp.engine.since import Comparison
+
 _FILES_WORTH_SHARING = 300
 
 
@@ -26,6 +29,8 @@ class Target(NamedTuple):
     project: Project
     paths: list[str]
     """What was named, as workspace paths."""
+    comparison: Comparison | None = None
+    """Under `--since`."""
 
     @property
     def view(self) -> View:
@@ -36,6 +41,10 @@ class Target(NamedTuple):
 
     def findings_of(self, path: str) -> list[Finding]:
         return self.project.workspace.current_findings(path)
+
+    def new_among(self, findings: list[Finding]) -> list[Finding]:
+        """Of all the findings of one path."""
+        return self.comparison.new_among(findings) if self.comparison else findings
 
     def covers(self, path: str) -> bool:
         """A file that a fix has moved is still the one that was named."""

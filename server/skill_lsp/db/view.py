@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from skill_lsp.db import questions
 from skill_lsp.db.database import Database
@@ -21,6 +21,9 @@ from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import Settings
 from skill_lsp.model.source import unreadable
 from skill_lsp.syntax.document import Document
+
+if TYPE_CHECKING:
+    from skill_lsp.model.renames import Rename
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -36,12 +39,26 @@ class Conventions(Protocol):
         """Whether a file or folder of this name is checked even if git ignores it."""
 
 
+class Earlier(Protocol):
+    """The state that `check --since` compares with. It never changes, so no question about it is logged."""
+
+    name: str
+    view: View
+
+    def origin_of(self, path: str) -> str | None:
+        """Where a present file was then."""
+
+    def rename_of(self, path: str) -> Rename | None:
+        """Where a file or folder of that time has gone."""
+
+
 class View:
     def __init__(self, database: Database, settings: Settings, conventions: Conventions) -> None:
         self._db = database
         self.settings = settings
         self.conventions = conventions
         self.root_name = database.tree.files.name
+        self.earlier: Earlier | None = None
 
     # Files and folders
 

@@ -7,14 +7,13 @@ import stat
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skill_lsp.disk.ignoring import IGNORE_FILES, IgnoreRules
 from skill_lsp.disk.system import UNSURE, status_of
 from skill_lsp.disk.tracking import Tracking
 from skill_lsp.model import paths
 from skill_lsp.model.files import DANGLING, FOLDER, IGNORED, LINK, Listing
-from skill_lsp.model.globs import Patterns
 from skill_lsp.model.source import MAX_FILE_BYTES, TOO_LARGE, Source, decode, unreadable
 
-IGNORE_FILES = (".gitignore", ".git/info/exclude")
 GIT_INDEX = ".git/index"
 """Stands for the repository's index in a `Change`, wherever that file lies."""
 _NOT_READ = "-"
@@ -50,8 +49,7 @@ class DiskFiles:
         self.rereads = 0
         """How often `changes` could not tell by a file's or folder's status alone."""
         self.shallow = shallow
-        self._patterns: dict[str, list[tuple[str, Patterns]]] = {}
-        self._ignored_folders: dict[str, bool] = {"": False}
+        self._ignore_rules = IgnoreRules(self._read_ignore_file)
 
     def absolute(self, path: str) -> str:
         if self.mounts and (mount := self.mounts.get(path.partition("/")[0])):
@@ -77,21 +75,14 @@ class DiskFiles:
         except (OSError, ValueError) as error:
             return _fault(error)
         if ".gitignore" in entries and paths.child(folder, ".gitignore") not in self.files:
-            self._patterns.pop(folder, None)
+            self._ignore_rules.forget(folder)
         for name in {*self._ignored_by_git(folder, entries), *self._unwanted(folder, entries)}:
             entries[name] |= IGNORED
         return entries if folder else entries | dict.fromkeys(self.mounts, FOLDER)
 
     def _ignored_by_git(self, folder: str, entries: Listing) -> Iterator[str]:
-        is_inherited = self._is_ignored_folder(folder)
-        patterns = self._patterns_at(folder, ".gitignore" in entries)
-        if not is_inherited and not patterns:
-            return
-        for name, flags in entries.items():
-            path = paths.child(folder, name)
-            is_matched = is_inherited or _excluded(patterns, path, flags == FOLDER)
-            if is_matched and not self.tracking.is_tracked(path):
-                yield name
+        matched = self._ignore_rules.matched_in(folder, entries)
+        return (name for name in matched if not self.tracking.is_tracked(paths.child(folder, name)))
 
     def _unwanted(self, folder: str, entries: Listing) -> list[str]:
         """What is left out whatever git says: a virtual environment, and most of a home folder."""
@@ -107,13 +98,13 @@ class DiskFiles:
 
     def glance(self, path: str) -> Source:
         """Read a file once, without watching it from then on."""
-        content = self._content(path)
+        content = self.peek(path)
         return unreadable(content) if isinstance(content, str) else decode(content)
 
     def read_bytes(self, path: str) -> bytes | str:
         """The content, or why it cannot be had."""
         status = self._status(path)
-        content = self._content(path)
+        content = self.peek(path)
         self.note(path, Seen(status, digest_of(content)))
         return content
 
@@ -129,7 +120,8 @@ class DiskFiles:
         """Whether a file has been read in two versions since `changes` last looked."""
         return self.files.get(path) == Seen(UNSURE, "")
 
-    def _content(self, path: str) -> bytes | str:
+    def peek(self, path: str) -> bytes | str:
+        """The content, or why it cannot be had, without watching the file."""
         flags = (
             os.O_RDONLY
             | getattr(os, "O_NONBLOCK", 0)
@@ -159,41 +151,21 @@ class DiskFiles:
         return self.relative(real)
 
     def is_ignored(self, path: str) -> bool:
-        folder = paths.parent(path)
-        is_matched = self._is_ignored_folder(folder) or any(
-            _excluded(self._patterns_at(folder), path, kind) for kind in (False, True)
-        )
-        return is_matched and not self.tracking.is_tracked_file(path)
+        return self._ignore_rules.match(path) and not self.tracking.is_tracked_file(path)
 
     def is_executable(self, path: str) -> bool | None:
         return self.tracking.is_executable(path, self.absolute(path))
 
-    def _is_ignored_folder(self, folder: str) -> bool:
-        if folder not in self._ignored_folders:
-            above = paths.parent(folder)
-            self._ignored_folders[folder] = self._is_ignored_folder(above) or _excluded(
-                self._patterns_at(above), folder, True
-            )
-        return self._ignored_folders[folder]
-
-    def _patterns_at(self, folder: str, may_have_file: bool = True) -> list[tuple[str, Patterns]]:
-        """The ignore files that govern a folder, nearest first."""
-        if folder not in self._patterns:
-            own = []
-            for name in IGNORE_FILES[: 1 if folder else 2]:
-                path = paths.child(folder, name)
-                # The root's are read even when absent, so that their creation is noticed.
-                is_wanted = not folder or (may_have_file and os.path.lexists(self.absolute(path)))
-                if is_wanted and self._is_real(path) and (text := self.read(path).text):
-                    own.append((folder, Patterns(text.split("\n"))))
-            self._patterns[folder] = own + (self._patterns_at(paths.parent(folder)) if folder else [])
-        return self._patterns[folder]
+    def _read_ignore_file(self, path: str) -> str:
+        # The root's are read even when absent, so that their creation is noticed.
+        is_wanted = path in IGNORE_FILES or os.path.lexists(self.absolute(path))
+        return self.read(path).text if is_wanted and self._is_real(path) else ""
 
     def _is_real(self, path: str) -> bool:
         return self.relative(os.path.realpath(self.absolute(path))) == path
 
     def forget_ignore_rules(self) -> None:
-        self._patterns, self._ignored_folders = {}, {"": False}
+        self._ignore_rules = IgnoreRules(self._read_ignore_file)
 
     def _status(self, path: str) -> str:
         return status_of(self.absolute(path))
@@ -228,7 +200,7 @@ class DiskFiles:
                 yield None
                 continue
             self.files[path] = Seen(
-                status, _NOT_READ if seen.digest == _NOT_READ else digest_of(self._content(path))
+                status, _NOT_READ if seen.digest == _NOT_READ else digest_of(self.peek(path))
             )
             self.rereads += 1
             is_same = seen.digest == self.files[path].digest != _NOT_READ
@@ -259,13 +231,6 @@ def _flags(entry: os.DirEntry[str]) -> int:
         return LINK + FOLDER * entry.is_dir() + DANGLING * (not os.path.exists(entry.path))
     except OSError:
         return LINK
-
-
-def _excluded(patterns: list[tuple[str, Patterns]], path: str, is_folder: bool) -> bool:
-    for folder, rules in patterns:
-        if (verdict := rules.verdict(path[len(folder) + 1 :] if folder else path, is_folder)) is not None:
-            return verdict
-    return False
 
 
 def _fault(error: Exception) -> str:

@@ -1,19 +1,15 @@
-"""A commit's files, read with git's plumbing.
+"""Starting git in a repository that is not trusted.
 
-The repository and its configuration are untrusted. `rev-parse`, `ls-tree` and `cat-file` without
-`--filters` or `--textconv` start no hook, filter or diff driver. What they can start is turned off here:
-the pager, the file-system monitor, and the fetch of a missing object in a partial clone.
+Only plumbing that reads objects is run there: `rev-parse`, `merge-base`, `ls-tree`, and `cat-file` without
+`--filters` or `--textconv`. None of it looks at the working tree or starts a hook, filter or diff driver. What it
+can start is turned off here: the pager, the file-system monitor, and the fetch of a missing object in a partial clone.
 """
 
 from __future__ import annotations
 
+import copy
 import os
 import subprocess
-from contextlib import suppress
-
-from skill_lsp.model import paths
-from skill_lsp.model.files import FOLDER, LINK, Listing
-from skill_lsp.model.source import MAX_FILE_BYTES, TOO_LARGE, Source, decode, unreadable
 
 _OPTIONS = (
     "--no-pager",
@@ -27,142 +23,86 @@ _OPTIONS = (
 _ENVIRONMENT = {
     "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0",
 }  # fmt: skip
-_SET_BY_HOOKS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_SET_BY_HOOKS = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _TIMEOUT_SECONDS = 60
-_MOST_LINKS = 40
+_WHOLE_HISTORY = "Run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`."
 
 
 class GitError(Exception):
     """The message names the cause."""
 
 
-class RevisionFiles:
-    """The workspace folder as a commit has it. Use it in a `with` block, which ends git's processes."""
-
-    def __init__(self, root: str, revision: str) -> None:
-        if not revision or revision.startswith("-") or not revision.isprintable():
-            raise GitError(f'"{revision}" is not a revision. Give a branch, a tag or a commit, such as HEAD.')
-        self.name = os.path.basename(root)
-        self._root = root
+class Git:
+    def __init__(self, root: str) -> None:
+        self.root = root
         folders = _trusted_folders(root)
         self._command = [_find_git(folders), *_OPTIONS]
         inherited = {name: value for name, value in os.environ.items() if name not in _SET_BY_HOOKS}
-        self._environment = inherited | _ENVIRONMENT | {"PATH": os.pathsep.join(folders)}
-        self._readers: dict[str, subprocess.Popen[bytes]] = {}
-        self._objects: dict[str, bytes] = {}
-        self._executables: set[str] = set()
-        self._folders: dict[str, Listing] = {}
-        unknown = f'"{revision}" is not a commit of this repository.'
-        named = (
-            self._run(unknown, "rev-parse", "--verify", "--quiet", revision)
-            .decode("ascii", "replace")
-            .strip()
-        )
-        if not named.isalnum():
-            raise GitError(unknown)
-        self.commit = (
-            self._run(unknown, "rev-parse", "--verify", "--quiet", f"{named}^{{commit}}").decode().strip()
-        )
-        for row in self._run(unknown, "ls-tree", "-r", "-z", self.commit).split(b"\0")[:-1]:
-            self._add(row)
+        self.environment = inherited | _ENVIRONMENT | {"PATH": os.pathsep.join(folders)}
 
-    def __enter__(self) -> RevisionFiles:
-        return self
+    def in_new_repository(self, folder: str) -> Git:
+        """Make a bare repository in an empty folder. It has none of the workspace's configuration."""
+        other = copy.copy(self)
+        other.root = folder
+        other.environment = self.environment | {
+            "GIT_DIR": folder,
+            "GIT_OBJECT_DIRECTORY": f"{folder}/objects",
+        }
+        other.run("init", "--quiet", "--bare", "--template=")
+        return other
 
-    def __exit__(self, *_: object) -> None:
-        for reader in self._readers.values():
-            with suppress(OSError), reader:
-                reader.kill()
-
-    def _run(self, failure: str, *arguments: str) -> bytes:
+    def run(self, *arguments: str, given: bytes = b"") -> bytes:
+        """What git prints. Empty if it fails without a word, which is its way to say "none"."""
         try:
             done = subprocess.run(
-                [*self._command, *arguments], cwd=self._root, env=self._environment, stdin=subprocess.DEVNULL,
+                [*self._command, *arguments], cwd=self.root, env=self.environment, input=given,
                 capture_output=True, timeout=_TIMEOUT_SECONDS, check=False,
             )  # fmt: skip
         except (OSError, subprocess.TimeoutExpired) as error:
             raise GitError(f"git did not finish: {error}") from error
-        if done.returncode:
-            said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise GitError(f"git cannot read this revision ({said})." if said else failure)
-        return done.stdout
+        if not done.returncode:
+            return done.stdout
+        if said := done.stderr.decode(errors="replace").strip().partition("\n")[0]:
+            raise GitError(f"git cannot read this revision ({said}).")
+        return b""
 
-    def _add(self, row: bytes) -> None:
-        head, _, name = row.partition(b"\t")
-        mode, kind, identifier = head.split()
-        path = os.fsdecode(name)
-        if not {"", ".", ".."}.isdisjoint(path.split("/")):
-            return
-        flags = FOLDER if kind != b"blob" else LINK if mode == b"120000" else 0
-        if kind == b"blob":
-            self._objects[path] = identifier
-        if mode == b"100755":
-            self._executables.add(path)
-        for folder in paths.ancestors(path):
-            self._folders.setdefault(folder, {})[paths.name(path)] = flags
-            path, flags = folder, FOLDER
+    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [*self._command, *arguments], cwd=self.root, env=self.environment,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+        )  # fmt: skip
 
-    def _ask(self, mode: str, path: str) -> tuple[int, bytes]:
-        """An object's size, and its content in the mode `--batch`."""
-        if mode not in self._readers:
-            self._readers[mode] = subprocess.Popen(
-                [*self._command, "cat-file", mode], cwd=self._root, env=self._environment,
-                stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
-            )  # fmt: skip
-        reader, header = self._readers[mode], []
-        assert reader.stdin and reader.stdout
-        with suppress(OSError):
-            reader.stdin.write(self._objects[path] + b"\n")
-            reader.stdin.flush()
-            header = reader.stdout.readline().split()
-        if len(header) != 3:
+    def commit_named(self, revision: str) -> str:
+        if not revision or revision.startswith("-") or not revision.isprintable():
+            raise GitError(f'"{revision}" is not a revision. Give a branch, a tag or a commit, such as HEAD.')
+        named = self._word("rev-parse", "--verify", "--quiet", revision)
+        if named.isalnum() and (
+            commit := self._word("rev-parse", "--verify", "--quiet", f"{named}^{{commit}}")
+        ):
+            return commit
+        if self._is_shallow():
+            raise GitError(f'"{revision}" is not a commit of this shallow clone. {_WHOLE_HISTORY}')
+        raise GitError(f'"{revision}" is not a commit of this repository.')
+
+    def merge_base(self, revision: str) -> str:
+        """The commit at which the present branch left a revision's history."""
+        commit, head = self.commit_named(revision), self.commit_named("HEAD")
+        base = self._word("merge-base", commit, head)
+        # With history cut off, only an ancestor is sure to be the base, and the tip alone would compare nothing.
+        is_sure = base == commit and (commit != head or revision == "HEAD")
+        if not is_sure and self._is_shallow():
             raise GitError(
-                f"This clone lacks {path} as of {self.commit[:12]}, and nothing is fetched. Fetch it first."
+                f"This clone is shallow, so its merge base with {revision} is unknown. {_WHOLE_HISTORY}"
             )
-        size = int(header[2])
-        return size, reader.stdout.read(size + 1)[:size] if mode == "--batch" else b""
+        if not base:
+            raise GitError(f"{revision} and HEAD have no commit in common, so there is no merge base.")
+        return base
 
-    def listing(self, folder: str) -> Listing | str:
-        entries = self._folders.get(folder, {})
-        return {
-            name: flags | FOLDER
-            if flags & LINK and self.link_target(paths.child(folder, name)) in self._folders
-            else flags
-            for name, flags in entries.items()
-        }
+    def _is_shallow(self) -> bool:
+        return self._word("rev-parse", "--is-shallow-repository") == "true"
 
-    def read(self, path: str) -> Source:
-        if path not in self._objects:
-            return unreadable("does not exist")
-        return (
-            unreadable(TOO_LARGE)
-            if self.size(path) > MAX_FILE_BYTES
-            else decode(self._ask("--batch", path)[1])
-        )
-
-    def size(self, path: str) -> int:
-        return self._ask("--batch-check", path)[0] if path in self._objects else 0
-
-    def link_target(self, path: str) -> str | None:
-        found, pending, links = "", path.split("/")[::-1], 0
-        while pending:
-            step = paths.join(found, pending.pop())
-            if step is None:
-                return None
-            if not self._folders.get(paths.parent(step), {}).get(paths.name(step), 0) & LINK:
-                found = step
-                continue
-            written, links = self.read(step).text, links + 1
-            if written.startswith("/") or links > _MOST_LINKS:
-                return None
-            pending += written.split("/")[::-1]
-        return found
-
-    def is_ignored(self, path: str) -> bool:
-        return False
-
-    def is_executable(self, path: str) -> bool | None:
-        return path in self._executables if path in self._objects else None
+    def _word(self, *arguments: str) -> str:
+        return self.run(*arguments).decode("ascii", "replace").strip()
 
 
 def _trusted_folders(root: str) -> list[str]:

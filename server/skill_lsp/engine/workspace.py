@@ -17,7 +17,7 @@ from skill_lsp.db.database import Database
 from skill_lsp.db.facts import Facts, FactStore
 from skill_lsp.db.stages import CHECK, DECLARE, LAY_OUT, LINK_UP, REACH, STAGES
 from skill_lsp.db.tree import StoredTree
-from skill_lsp.db.view import View
+from skill_lsp.db.view import Earlier, View
 from skill_lsp.engine.checking import Result
 from skill_lsp.engine.indexing import facts_of, is_to_be_checked
 from skill_lsp.engine.ledger import pack_keys
@@ -200,6 +200,12 @@ class Workspace:
         """Have a checked file come up in `take_rechecked` once the index is complete."""
         if path in self._findings:
             self._stages[CHECK].due[path] = None
+
+    def compare_with(self, earlier: Earlier) -> None:
+        """Check every file again, with an earlier state in view. The results are then not for the cache."""
+        self.view.earlier = earlier
+        for path in self._findings:
+            self.recheck(path)
 
     def trim(self, characters: int) -> None:
         """Bound the memory that parsed text takes."""

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 from skill_lsp.db.view import View
 from skill_lsp.disk import cache
-from skill_lsp.disk.files import GIT_INDEX, IGNORE_FILES, Change, DiskFiles
+from skill_lsp.disk.files import GIT_INDEX, Change, DiskFiles
+from skill_lsp.disk.ignoring import IGNORE_FILES
 from skill_lsp.disk.roots import is_too_wide
 from skill_lsp.engine.configuration import Configuration, read_configuration
 from skill_lsp.engine.workspace import Workspace
@@ -101,7 +102,7 @@ class Project:
                 return False
         if not self.workspace.is_settled or not self.view.scopes().is_empty:
             return False
-        if overlay.origins or overlay.folders:
+        if overlay.origins or overlay.folders or self.view.earlier:
             return False
         if any(self.disk.read(path) != source for path, source in overlay.sources.items()):
             return False

@@ -85,6 +85,8 @@ class Example(NamedTuple):
     """Lowered, to keep the example short."""
     symlinks: Mapping[str, str] = MappingProxyType({})
     """Each with the path that it holds."""
+    earlier: Mapping[str, str] | None = None
+    """For a rule of `check --since`: the files at the merge base. One whose text is now elsewhere was renamed."""
 
 
 def unmarked(text: str) -> str:

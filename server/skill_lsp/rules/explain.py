@@ -38,6 +38,8 @@ def _example(label: str, example: Example, shown: Mapping[str, str | bytes]) -> 
         lines = [*lines[:_LONGEST_EXAMPLE], "…"]
     notes = [f"`{name}` at {value:g}" for name, value in example.thresholds.items()]
     notes += [f"`{link}` a symlink to `{target}`" for link, target in example.symlinks.items()]
+    gone = [name for name in example.earlier or () if name not in example.files]
+    notes += [f"`{name}` at the merge base" for name in gone]
     beside = [f"`{name}`" for name, other in others if shown.get(name) != other][:4]
     caption = f"**{label}:** `{path}`"
     caption += f", beside {', '.join(beside)}" if beside else ""

@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -48,6 +50,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--diff", action="store_true", help="print the fixes as a patch and write nothing")
     add("--no-cache", action="store_true", help="neither read nor write the cache")
+    add(
+        "--since",
+        metavar="REV",
+        help="only what is new since the merge base with REV, and every reference that has broken since",
+    )
     add("--baseline", metavar="FILE", help="leave out the findings recorded in FILE")
     add("--write-baseline", metavar="FILE", help="record the present findings in FILE")
 
@@ -55,25 +62,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.unsafe_fixes and not (options.fix or options.diff):
         raise UsageError("--unsafe-fixes needs --fix or --diff.")
-    select, ignore = _rule_ids(options.select) or None, _rule_ids(options.ignore)
-
-    def open_targets() -> list[Target]:
-        groups = group_by_root(options.paths).items()
-        return [
-            open_workspace(root, named, select, ignore, use_cache=not options.no_cache)
-            for root, named in groups
-        ]
-
-    targets, is_written = open_targets(), True
+    if options.since is not None and options.write_baseline:
+        raise UsageError("A baseline records all findings, so --write-baseline does not go with --since.")
     accepted = _read_baseline(options.baseline) if options.baseline and not options.write_baseline else None
-    if options.diff or options.fix:
-        fixed = _fix_in_memory(targets, options, accepted)
-        if options.diff:
-            _print_diff(targets)
-            return int(bool(fixed))
-        is_written = _write_fixes(targets, fixed)
-        targets = targets if is_written else open_targets()
-    report = report_on(targets)
+    with _opened(options) as targets:
+        fixed = _fix_in_memory(targets, options, accepted) if options.diff or options.fix else 0
+        report = report_on(targets)
+    if options.diff:
+        _print_diff(targets)
+        return int(bool(fixed))
+    is_written = not options.fix or _write_fixes(targets, fixed)
+    if not is_written:
+        with _opened(options) as targets:
+            report = report_on(targets)
     if options.write_baseline:
         return _write_baseline(report, options.write_baseline)
     if accepted is not None:
@@ -82,6 +83,22 @@ def run(options: argparse.Namespace) -> int:
     _print(report, options)
     failing = LOUD if options.strict else {"error"}
     return int(not is_written or any(finding.severity in failing for finding in report.findings))
+
+
+@contextmanager
+def _opened(options: argparse.Namespace) -> Iterator[list[Target]]:
+    select, ignore = _rule_ids(options.select) or None, _rule_ids(options.ignore)
+    targets = [
+        open_workspace(root, named, select, ignore, use_cache=not options.no_cache)
+        for root, named in group_by_root(options.paths).items()
+    ]
+    if options.since is None:
+        yield targets
+        return
+    from skill_lsp.cli.since import compared
+
+    with ExitStack() as stack:
+        yield [stack.enter_context(compared(target, options.since)) for target in targets]
 
 
 def _rule_ids(values: list[str] | None) -> frozenset[str]:
@@ -136,7 +153,9 @@ def _fix_target(target: Target, prefix: str, options: argparse.Namespace, accept
         return [finding for finding in findings if finding.severity in listed]
 
     def wanted(finding: Finding) -> bool:
-        return target.covers(finding.path)
+        if not target.covers(finding.path):
+            return False
+        return not target.comparison or finding in target.new_among(target.findings_of(finding.path))
 
     return len(fix_workspace(target.project.workspace, overlay, options.unsafe_fixes, wanted, shown))
 

@@ -67,6 +67,8 @@ def summary(report: Report, shown: list[Finding]) -> str:
     lines = [f"Checked {count(report.files, 'file')}: {', '.join(totals)}."]
     if len(shown) < len(report.findings):
         lines[0] += " --show hint lists them all."
+    if report.from_before:
+        lines.append(f"--since hides {report.from_before:,} more from before this change.")
     if report.in_baseline:
         lines.append(f"The baseline hides {report.in_baseline:,} more.")
     safe = sum(finding.fix == "safe" for finding in report.findings)

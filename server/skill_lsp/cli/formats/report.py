@@ -22,6 +22,8 @@ class Report(NamedTuple):
     source_line: Callable[[str, int], str]
     """By path and zero-based line, safe to print."""
     in_baseline: int = 0
+    from_before: int = 0
+    """How many findings `--since` leaves out."""
 
     def from_here(self, path: str) -> str:
         """As the user would type it."""
@@ -56,6 +58,7 @@ def report_on(targets: list[Target]) -> Report:
     by_path: dict[str, list[Finding]] = {}
     homes: dict[str, tuple[Target, str]] = {}
     files: set[str] = set()
+    from_before: dict[str, int] = {}
     # Where one workspace lies in another, the inner one's findings stand.
     for target, prefix in sorted(
         zip(targets, prefixes_of(targets), strict=True), key=lambda each: len(each[1])
@@ -65,7 +68,9 @@ def report_on(targets: list[Target]) -> Report:
         for path, findings in {**workspace.findings, **unlisted}.items():
             if target.covers(path):
                 shown = paths.child(prefix, path)
-                by_path[shown] = [_prefixed(prefix, finding) for finding in findings] if prefix else findings
+                new = target.new_among(findings)
+                from_before[shown] = len(findings) - len(new)
+                by_path[shown] = [_prefixed(prefix, finding) for finding in new] if prefix else new
                 homes[shown] = target, path
                 files.update(() if path in unlisted else (shown,))
 
@@ -78,9 +83,8 @@ def report_on(targets: list[Target]) -> Report:
     def source_line(shown: str, line: int) -> str:
         return printable_line(lines(shown), line)
 
-    return Report(
-        root, len(files), [finding for path in sorted(by_path) for finding in by_path[path]], source_line
-    )
+    findings = [finding for path in sorted(by_path) for finding in by_path[path]]
+    return Report(root, len(files), findings, source_line, from_before=sum(from_before.values()))
 
 
 def _prefixed(prefix: str, finding: Finding) -> Finding:
