@@ -9,6 +9,17 @@ from skill_lsp.hosts.registry import hosts
 from skill_lsp.model.kinds import Kind
 from skill_lsp.rules.registry import packs
 
+_SHELL_SUFFIXES = (".sh", ".bash", ".zsh")
+_SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts")
+
+
+def may_be_hook_script(path: str) -> bool:
+    """By its path alone. Such a file is indexed too, though ordinary source code is not."""
+    if path.endswith(_SHELL_SUFFIXES):
+        return True
+    is_placed_so = path.startswith((".", "hooks/")) or ("/hooks/" in path and "src/" not in path)
+    return is_placed_so and path.endswith(_SCRIPT_SUFFIXES)
+
 
 class KnownFiles:
     def kind_of(self, view: View, path: str, by_host: Kind) -> Kind:
