@@ -195,7 +195,7 @@ class _Respelling:
             here = Base(Origin.FILE, paths.parent(role.path))
             usual = bases_for(after, role, self.reference._replace(target="plain.md"))
             # A link is rendered from its own folder, whatever else an agent would try.
-            yield from (here,) if self.reference.kind == "link" else usual
+            yield from (here,) if self.reference.kind == "link" and self.reference.form != "mdc" else usual
 
     def label(self, label: str, written: str) -> str:
         """A label that repeated the path, repeating the new one in the same way."""

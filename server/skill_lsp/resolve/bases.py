@@ -63,6 +63,8 @@ def bases_for(view: View, role: Role, reference: Reference) -> Iterator[Base]:
         yield from _variable_bases(view, role, written)
         if written.startswith("/") and reference.kind != "path":
             yield Base(Origin.PROJECT, "", "/")
+    elif reference.form == "mdc":
+        yield from _project_bases(role)
     elif reference.kind != "import" or (reference.zone != "prose" and written.startswith(".")):
         # `../` counted from anywhere but here or the skill would hit a file only by luck.
         climbs = written.startswith("../")
@@ -83,6 +85,12 @@ def bases_for(view: View, role: Role, reference: Reference) -> Iterator[Base]:
             yield Base(Origin.PROJECT, role.project)
         yield from _usual_bases(view, role)
     yield from _installed_bases(view, role, written)
+
+
+def _project_bases(role: Role) -> Iterator[Base]:
+    """For an `mdc:` link. The editor that wrote it may have been opened on a folder further up."""
+    yield from (Base(Origin.PROJECT, folder) for folder in dict.fromkeys((role.project, "")))
+    yield Base(Origin.FILE, paths.parent(role.path))
 
 
 @remembered

@@ -110,17 +110,31 @@ def _for_distributed_import(miss: MissingPath, has_folder: bool) -> Base | str:
 
 def _for_link(miss: MissingPath) -> Base | str:
     written = miss.written
+    if miss.reference.form == "mdc":
+        return _for_link_from_the_project(miss)
     is_folder = _is_relative(written) and written.endswith("/")
-    is_other_file = "/" in written and paths.suffix(written) and miss.is_in_project_file
+    is_dot_file = re.fullmatch(r"\.(?!env(?:\.local)?$)\w[\w.-]*", paths.name(written))
+    is_other_file = miss.is_in_project_file and (is_dot_file or ("/" in written and paths.suffix(written)))
     if not (FILE_NAME.search(written) or is_folder or is_other_file):
         return _NO_FILE_NAME
     if "/" not in written and re.search(_STAND_IN_LABEL, miss.text_before(20)):
         return "it shows how a link is written"
     if re.match(_WEB_ADDRESS, written):
         return "it looks like a web address"
-    if _is_dot_folder(miss.first_part) and not miss.view.is_folder(miss.first_part):
+    is_ours = miss.view.is_folder(miss.first_part) or (is_dot_file and miss.is_in_project_file)
+    return _MADE_AT_RUN_TIME if _is_dot_folder(miss.first_part) and not is_ours else miss.own_base
+
+
+def _for_link_from_the_project(miss: MissingPath) -> Base | str:
+    if not miss.is_in_project_file:
+        return _OF_THE_USER
+    if paths.name(miss.written) in (".env", ".env.local"):
         return _MADE_AT_RUN_TIME
-    return miss.own_base
+    rest = miss.written.partition("/")[2]
+    if rest and not miss.has_first_part(miss.role.project) and miss.view.exists(rest.rstrip("/")):
+        if "/" in rest or miss.first_part == miss.view.root_name:
+            return "it starts with the name of this project's own folder"
+    return Base(Origin.PROJECT, miss.role.project)
 
 
 def _for_path(miss: MissingPath) -> Base | str:

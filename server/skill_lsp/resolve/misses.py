@@ -88,9 +88,13 @@ def _points_into_own_skill(miss: MissingPath) -> bool:
     return fence.language not in ("markdown", "md")
 
 
+def reads_as_placeholder(written: str) -> bool:
+    return bool(_PLACEHOLDER.search(written))
+
+
 def _is_placeholder(miss: MissingPath) -> str:
     prefix = max((base.prefix for base in miss.bases), key=len, default="")
-    if _PLACEHOLDER.search(miss.written[len(prefix) :]) or "\\" in miss.written:
+    if reads_as_placeholder(miss.written[len(prefix) :]) or "\\" in miss.written:
         return "it reads as a placeholder or a pattern"
     if _CODE_HOST_PAGE.search(miss.written):
         return "it leads to a page of the code host"

@@ -37,6 +37,12 @@ def own_folder_of(written: str) -> str | None:
     return first if slash and first in OWN_FOLDERS else None
 
 
+def is_in_sample(role: Role) -> bool:
+    """In a template or an example, whose paths are those of wherever it gets copied."""
+    *folders, name = paths.relative(role.path, role.skill or role.bundle or "").split("/")
+    return not SAMPLE_FOLDERS.isdisjoint(folders) or "template" in name.lower()
+
+
 class MissingPath:
     def __init__(
         self, view: View, role: Role, document: Document, reference: Reference, bases: list[Base]
@@ -57,9 +63,7 @@ class MissingPath:
 
     @cached_property
     def is_in_sample(self) -> bool:
-        """In a template or an example, whose paths are those of wherever it gets copied."""
-        *folders, name = paths.relative(self.role.path, self.role.skill or self.role.bundle or "").split("/")
-        return not SAMPLE_FOLDERS.isdisjoint(folders) or "template" in name.lower()
+        return is_in_sample(self.role)
 
     @cached_property
     def is_in_project_file(self) -> bool:

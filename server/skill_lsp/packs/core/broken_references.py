@@ -125,7 +125,7 @@ def broken_link(file: File) -> Iterator[Problem]:
         if (
             reference.kind != "link"
             or reference.zone != "prose"
-            or reference.form == "use"
+            or reference.form in ("use", "mdc")
             or not resolution.resolves
         ):
             continue

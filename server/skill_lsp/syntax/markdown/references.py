@@ -27,7 +27,7 @@ class Reference(NamedTuple):
     target_span: Span
     zone: Zone
     form: str = ""
-    """Links: "inline", "angle", "definition", or "use" of a definition (its target lies there).
+    """Links: "inline", "angle", "mdc" (from the project's root), "definition", or "use" of a definition (its target lies there).
     Names: "slash", "qualified", "agent", "skill", "the skill" or "the agent" for a code span
     before that noun, or "word" for any other code span that may be one.
     Paths in JSON: "manifest", "source" or "hook".

@@ -58,6 +58,7 @@ _WHOLE_SPAN = re.compile(
 _GLUED_PROSE = re.compile(r"[^\x00-\x7f]+(?=[A-Za-z.~$][\w.-]*/)")
 _EMPHASIS_BEFORE_DOT = re.compile(r"\*\*(?=\.[^/]*/)|\*(?=\.\.?/)")
 _FRAGMENT = re.compile(r"#([\w-]+)")
+_FROM_THE_PROJECT = "mdc:"
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
 
 
@@ -76,9 +77,11 @@ def _from_link(document: Scannable, link: inline.Link) -> Reference:
     start, end = link.destination
     written, zone = document.text[start:end], document.zone(link.span.start)
     span = link.span if link.form == "use" else link.destination
+    form = "angle" if link.form != "use" and document.text[start - 1] == "<" else link.form
+    if link.form == "inline" and written.startswith(_FROM_THE_PROJECT):
+        start, written, form = start + len(_FROM_THE_PROJECT), written.removeprefix(_FROM_THE_PROJECT), "mdc"
     if _SCHEME.match(written):
         return Reference("link", span, written, link.destination, zone, "external")
-    form = "angle" if link.form != "use" and document.text[start - 1] == "<" else link.form
     address, mark, anchor = written.partition("#")
     anchor_span = Span(start + len(address) + 1, end) if mark else None
     path = address.partition("?")[0]

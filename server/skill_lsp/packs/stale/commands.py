@@ -1,0 +1,130 @@
+"""Scripts and targets that the instructions say to run, and no manifest defines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.kinds import PROMPTS, Kind
+from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
+from skill_lsp.packs.stale.survey import PROVENANCE, is_held_to_the_code, survey_of
+from skill_lsp.packs.stale.wording import is_said_to_be_absent
+from skill_lsp.repo.invocations import Invocation, invocations
+from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.messages import did_you_mean
+
+_STAND_IN = r"(?i)(?:my|your|some)[-_:].*|.*[-_:]name|foo|bar|x+|name|script|command|cmd|target|task|recipe"
+_ELSEWHERE = frozenset({"ssh", "cmake", "./configure"})
+"""After these, a command runs on another machine or with a generated manifest."""
+_PACKAGE = {"package.json": '{"scripts": {"build": "tsc", "typecheck": "tsc --noEmit"}}\n'}
+_MAKEFILE = {"Makefile": "unit-tests:\n\tpytest\n"}
+
+
+def _runs(command: str) -> dict[str, str]:
+    return {"AGENTS.md": f"# Kiln\n\nRun `{command}` before each commit.\n"}
+
+
+@rule(
+    "ST-02",
+    "stale-script",
+    kinds=PROMPTS,
+    severity="warning",
+    fix="unsafe",
+    applies=is_held_to_the_code,
+    summary="A command for npm, pnpm, Yarn, Bun or Composer names a script that no manifest in reach defines.",
+    rationale="The command fails, and the agent skips the step or makes up another.",
+    remedy="Use the script's present name, or add it to the manifest.",
+    provenance=PROVENANCE,
+    bad=Example({**_runs("npm run «type-check»"), **_PACKAGE}, fixed=_runs("npm run typecheck")),
+    good=Example({**_runs("npm run typecheck"), **_PACKAGE}),
+)
+def stale_script(file: File) -> Iterator[Problem]:
+    return _undefined(file, "script")
+
+
+@rule(
+    "ST-03",
+    "stale-target",
+    kinds=PROMPTS,
+    severity="warning",
+    fix="unsafe",
+    applies=is_held_to_the_code,
+    summary="A command for make, just or task names a target that no manifest in reach defines.",
+    rationale="The command fails, and the agent skips the step or makes up another.",
+    remedy="Use the target's present name, or define it.",
+    provenance=PROVENANCE,
+    bad=Example({**_runs("make «unit-test»"), **_MAKEFILE}, fixed=_runs("make unit-tests")),
+    good=Example({**_runs("make unit-tests"), **_MAKEFILE}),
+)
+def stale_target(file: File) -> Iterator[Problem]:
+    return _undefined(file, "target")
+
+
+def _undefined(file: File, noun: str) -> Iterator[Problem]:
+    every = invocations(file.view, file.path)
+    for each in every:
+        if (
+            each.runner.noun == noun
+            and not each.definition
+            and each.reach.likely
+            and not _may_work(file, each)
+        ):
+            yield _problem(file, each, is_sure=_is_sure(file, each, every))
+
+
+def _may_work(file: File, invocation: Invocation) -> bool:
+    runner, command, call, reach, _ = invocation
+    if re.fullmatch(_STAND_IN, call.name.text) or _is_prose(invocation):
+        return True
+    if any(runner.is_provided_otherwise(file.view, manifest, call) for manifest in reach.likely):
+        return True
+    beside = (each for each in survey_of(file).code.commands if each.block == command.block)
+    return any(each.program in _ELSEWHERE for each in beside) or is_said_to_be_absent(
+        file.doc, call.name.span
+    )
+
+
+def _is_prose(invocation: Invocation) -> bool:
+    """ "make sure that it builds", in code that is not marked as shell."""
+    command = invocation.command
+    words = [word.text for word in command.words]
+    return (
+        invocation.runner.noun == "target"
+        and not command.is_shell
+        and len(words) > 2
+        and all(map(str.isalpha, words))
+    )
+
+
+def _is_sure(file: File, invocation: Invocation, every: list[Invocation]) -> bool:
+    if not all(invocation.runner.offer(file.view, each).is_complete for each in invocation.reach.likely):
+        return False
+    if file.kind in (Kind.MEMORY, Kind.IMPORTED, Kind.RULE):
+        return True
+    return not survey_of(file).may_be_borrowed
+
+
+def _problem(file: File, invocation: Invocation, is_sure: bool) -> Problem:
+    runner, _, call, reach, _ = invocation
+    names = {name for manifest in reach.likely for name in runner.offer(file.view, manifest).named}
+    guesses = _meant(call.name.text, names)
+    fixes = tuple(
+        Fix(f"Change to {meant}", (Edit(call.name.span, meant),), manual=not (guesses.is_sure and is_sure))
+        for meant in guesses.candidates
+    )
+    consequence = "so the command fails" if is_sure else "so the command may fail"
+    message = f"{reach.likely[0]} has no {runner.noun} named {call.name.text}, {consequence}."
+    return Problem(
+        call.name.span, message + did_you_mean(*guesses.candidates), fixes, None if is_sure else "info"
+    )
+
+
+def _meant(written: str, names: set[str]) -> Guesses:
+    """A near spelling, or else a name with the same words in it: `test:unit` for `unit`."""
+    if (near := guess(written, names, 0.8)).candidates:
+        return near
+    words = set(re.split(r"[:_-]+", written))
+    return Guesses(
+        tuple(sorted(name for name in names if words <= set(re.split(r"[:_-]+", name)))[:MOST_GUESSES])
+    )

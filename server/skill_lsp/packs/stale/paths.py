@@ -1,0 +1,85 @@
+"""Files and folders that the instructions name, and the repository no longer has."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from skill_lsp.model import paths
+from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.kinds import PROMPTS
+from skill_lsp.packs.stale.evidence import Evidence, evidence_for
+from skill_lsp.packs.stale.lookalikes import why_not_stale
+from skill_lsp.packs.stale.survey import PROVENANCE, is_held_to_the_code, survey_of
+from skill_lsp.repo.whereabouts import whereabouts
+from skill_lsp.resolve.resolution import Base, Origin
+from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.messages import did_you_mean
+from skill_lsp.syntax.code_scan import PLAIN_PATH
+from skill_lsp.syntax.markdown.references import Reference
+
+_CODE = {"src/routes/firings.py": "", "src/storage/postgres/queries.py": ""}
+
+
+def _layout(queries: str) -> str:
+    return f"# Kiln\n\n- Handlers are in `src/routes/`.\n- Queries are in `{queries}`.\n"
+
+
+@rule(
+    "ST-01",
+    "stale-path",
+    kinds=PROMPTS,
+    severity="warning",
+    fix="unsafe",
+    applies=is_held_to_the_code,
+    summary="The text names a file or folder of this repository that is gone. On weak evidence it is an info.",
+    rationale="The agent believes it: it searches for the file, or writes new code where the old code was.",
+    remedy="Name the new place, or drop the mention. List what is made at run time under `runtime-paths`.",
+    provenance=PROVENANCE,
+    bad=Example(
+        {"AGENTS.md": _layout("«src/postgres/»"), **_CODE},
+        fixed={"AGENTS.md": _layout("src/storage/postgres/")},
+    ),
+    good=Example({"AGENTS.md": _layout("src/storage/postgres/"), **_CODE}),
+)
+def stale_path(file: File) -> Iterator[Problem]:
+    survey = survey_of(file)
+    labels = [link.label for link in file.doc.links]
+    for found in survey.paths:
+        reference, resolution = found
+        if reference.kind != "path" or resolution.target is not None or resolution.miss:
+            continue
+        evidence = evidence_for(survey, found)
+        if not evidence or why_not_stale(survey, reference, evidence.expected):
+            continue
+        if not any(label.holds(reference.span.start) for label in labels):  # The link is what counts.
+            yield _problem(file, reference, evidence)
+
+
+def _problem(file: File, reference: Reference, evidence: Evidence) -> Problem:
+    guesses = whereabouts(file.view, evidence.expected, file.path)
+    spellings = (_spelling(file, reference, evidence.base, path) for path in guesses.candidates)
+    fixes = tuple(
+        Fix(
+            f"Change to {meant}",
+            (Edit(reference.target_span, meant),),
+            manual=not (guesses.is_sure and evidence.is_strong),
+        )
+        for meant in spellings
+        if meant and PLAIN_PATH.fullmatch(meant)
+    )
+    shown = evidence.expected + "/" * reference.target.endswith("/")
+    consequence = (
+        "so the agent is sent to something that is gone"
+        if evidence.is_strong
+        else "so this may be out of date"
+    )
+    message = f"{shown} does not exist, {consequence}.{did_you_mean(*guesses.candidates)}"
+    return Problem(reference.span, message, fixes, severity=None if evidence.is_strong else "info")
+
+
+def _spelling(file: File, reference: Reference, base: Base, path: str) -> str | None:
+    """None where a diagram would have to be redrawn."""
+    if reference.form == "diagram":
+        return base.spell(path, reference.target) if paths.parent(path) == base.folder else None
+    keeps_base = paths.is_within(path, base.folder) or base.origin is Origin.ENTERED
+    return (base if keeps_base else Base(Origin.PROJECT, file.role.project)).spell(path, reference.target)

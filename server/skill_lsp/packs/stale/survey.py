@@ -1,0 +1,104 @@
+"""The paths of one file, sorted into those that are there and those that are not."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from functools import cached_property
+from typing import NamedTuple
+
+from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.text import Span
+from skill_lsp.repo.citations import citations
+from skill_lsp.repo.scope import speaks_of_repository
+from skill_lsp.resolve.bases import is_rooted
+from skill_lsp.resolve.missing_path import is_in_sample
+from skill_lsp.resolve.resolver import Resolved
+from skill_lsp.rules.api import File, once_a_check
+from skill_lsp.syntax.code_scan import PLAIN_PATH, code_scan
+from skill_lsp.syntax.markdown.references import Reference
+
+PROVENANCE = "Model-labelled instruction files of public code repositories"
+_MOST_NEIGHBOURS = 60
+
+
+class Tally(NamedTuple):
+    present: int
+    absent: int
+
+    @property
+    def is_mostly_present(self) -> bool:
+        return self.present >= 2 and self.present > self.absent
+
+
+def is_held_to_the_code(file: File) -> bool:
+    return speaks_of_repository(file.view, file.role) and not is_in_sample(file.role)
+
+
+class Survey:
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self.code = code_scan(file.doc)
+        found = (each.found for each in citations(file.view, file.path) if each.found)
+        self.paths = [each for each in found if self._is_live(each.reference)]
+        """In order of position, links and imports included."""
+        self._starts = [each.reference.span.start for each in self.paths]
+
+    def _is_live(self, reference: Reference) -> bool:
+        written = reference.target
+        if reference.kind == "name" or is_rooted(written) or not PLAIN_PATH.fullmatch(written):
+            return False
+        if reference.zone != "fence":
+            return reference.zone in ("prose", "code")
+        return reference.form == "diagram" or reference.span.start in self.code.command_of
+
+    @cached_property
+    def fit(self) -> Tally:
+        """How many of the different paths with a folder in them are this repository's."""
+        own = self.file.role.skill or self.file.role.host_folder or "\0"
+        targets = {
+            reference.target: resolution.target
+            for reference, resolution in self.paths
+            if "/" in reference.target.strip("./") and reference.form != "diagram"
+            if reference.target.endswith("/") or paths.suffix(reference.target) or resolution.target
+        }
+        present = sum(target is not None and not paths.is_within(target, own) for target in targets.values())
+        return Tally(present, sum(target is None for target in targets.values()))
+
+    @property
+    def may_be_borrowed(self) -> bool:
+        """Skills, commands and agents are often copied in from collections, and speak of no code in particular."""
+        return (
+            self.file.kind not in (Kind.MEMORY, Kind.IMPORTED, Kind.RULE) and not self.fit.is_mostly_present
+        )
+
+    def within(self, span: Span) -> list[Resolved]:
+        return self.paths[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.end)]
+
+    def neighbours(self, reference: Reference) -> list[Resolved]:
+        """The other paths of its list, table or paragraph."""
+        document, start = self.file.doc, reference.span.start
+        index = bisect_left(self._starts, start)
+        near = self.paths[max(0, index - _MOST_NEIGHBOURS // 2) : index + _MOST_NEIGHBOURS // 2]
+        group = self._group_at(start) or document.block_at(start)
+        return [
+            each for each in near if group.holds(each.reference.span.start) and each.reference != reference
+        ]
+
+    def _group_at(self, offset: int) -> Span | None:
+        return next((span for span in self._groups if span.holds(offset)), None)
+
+    @cached_property
+    def _groups(self) -> list[Span]:
+        """Innermost first."""
+        blocks = self.file.doc.blocks
+        lists = {item.list_start: Span(item.list_start, item.span.end) for item in blocks.items}
+        spans = [
+            *lists.values(),
+            *(each.span for each in blocks.tables),
+            *(each.span for each in blocks.fences),
+        ]
+        return sorted(spans, reverse=True)
+
+
+survey_of = once_a_check(Survey)

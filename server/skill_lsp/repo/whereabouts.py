@@ -1,0 +1,54 @@
+"""Where a file or folder that is gone probably went."""
+
+from __future__ import annotations
+
+from skill_lsp.db.view import View
+from skill_lsp.index.roles import is_test_data
+from skill_lsp.model import paths
+from skill_lsp.model.spelling import MOST_GUESSES, NO_GUESSES, Guesses, certainly
+from skill_lsp.repo.elsewhere import namesakes
+from skill_lsp.resolve.near_misses import COMMON_NAMES, misspellings
+
+# Frameworks and languages give these to a file in every folder.
+_COMMON_STEMS = frozenset({
+    "index", "main", "mod", "lib", "__init__", "page", "route", "layout", "types", "utils", "config", "app", "src",
+    "test", "tests", "readme",
+})  # fmt: skip
+
+
+def whereabouts(view: View, expected: str, source: str) -> Guesses:
+    """`source` is the file that names it."""
+    if recased := view.in_other_case(expected):
+        return certainly(recased)
+    if moved := _moved(view, expected, source):
+        is_sure = len(moved) == 1 and _keeps_its_folders(expected, moved[0])
+        return Guesses(tuple(moved[:MOST_GUESSES]), is_sure)
+    found = in_other_languages(view, expected) or misspellings(view, expected)
+    return Guesses(tuple(found[:MOST_GUESSES])) if found else NO_GUESSES
+
+
+def in_other_languages(view: View, expected: str) -> list[str]:
+    """`a.ts` for `a.js`, and for `a` as an import writes it."""
+    folder, stems = paths.parent(expected), (paths.stem(expected), paths.name(expected))
+    return [paths.child(folder, name) for name in sorted(view.listing(folder)) if paths.stem(name) in stems]
+
+
+def _moved(view: View, expected: str, source: str) -> list[str]:
+    """Of those with its name, the ones that have most of its path."""
+    name = paths.name(expected)
+    found = [
+        each for each in namesakes(view, name, source) if each != source and not is_test_data(view, each)
+    ]
+    if name.lower() in COMMON_NAMES or paths.stem(name).lower() in _COMMON_STEMS:
+        found = [each for each in found if each.split("/")[-2:] == expected.split("/")[-2:]]
+    parts = set(expected.split("/"))
+    shared = {each: len(parts.intersection(each.split("/"))) for each in found}
+    most = max(shared.values(), default=0)
+    best = [each for each in found if shared[each] == most]
+    return best if len(best) <= MOST_GUESSES else []
+
+
+def _keeps_its_folders(expected: str, found: str) -> bool:
+    """Only folders were put in or taken out. `users/a.ts` and `orders/a.ts` may be two files."""
+    old, new = set(expected.split("/")), set(found.split("/"))
+    return old <= new or new <= old
