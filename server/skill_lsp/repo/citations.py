@@ -11,6 +11,7 @@ from skill_lsp.model.roles import Role
 from skill_lsp.model.text import Span
 from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.invocations import invocations
+from skill_lsp.repo.rule_globs import first_match, rule_globs
 from skill_lsp.repo.scope import speaks_of_repository
 from skill_lsp.resolve.resolver import Resolved, references_in, resolve
 
@@ -33,9 +34,9 @@ def citations(view: View, path: str) -> list[Citation]:
     role = role_of(view, path)
     found = list(_references(view, role))
     if speaks_of_repository(view, role):
-        of_code = list(_invocations(view, path))
-        starts = {each.span.start for each in of_code}
-        found = [each for each in found if each.span.start not in starts or each.target] + of_code
+        of_code = [*_invocations(view, path), *_globs(view, role)]
+        claimed = {offset for each in of_code for offset in range(*each.span)}
+        found = [each for each in found if each.span.start not in claimed] + of_code
     return sorted(found, key=lambda citation: citation.span)
 
 
@@ -64,3 +65,8 @@ def _invocations(view: View, path: str) -> Iterator[Citation]:
     for each in invocations(view, path):
         manifest = each.definition.manifest if each.definition else None
         yield Citation(each.runner.noun, each.call.name.span, each.call.name.text, manifest, each.is_guess)
+
+
+def _globs(view: View, role: Role) -> Iterator[Citation]:
+    for glob in rule_globs(role, view.document(role.path)):
+        yield Citation("glob", glob.span, glob.pattern, first_match(view, role, glob.pattern))

@@ -38,7 +38,7 @@ def is_rooted(written: str) -> bool:
 def imports_strictly(view: View, role: Role) -> bool:
     """Memory files, rules and what they import take imports from their own folder and nowhere else."""
     if role.kind is Kind.MEMORY or role.kind is Kind.RULE:
-        return host_of(role).hop_limit is not None
+        return host_of(role).imports_from_own_folder
     return any(reach.memory_file for reach in view.facts_so_far(REACHED, role.path).values())
 
 

@@ -131,9 +131,9 @@ def _for_link_from_the_project(miss: MissingPath) -> Base | str:
     if paths.name(miss.written) in (".env", ".env.local"):
         return _MADE_AT_RUN_TIME
     rest = miss.written.partition("/")[2]
-    if rest and not miss.has_first_part(miss.role.project) and miss.view.exists(rest.rstrip("/")):
-        if "/" in rest or miss.first_part == miss.view.root_name:
-            return "it starts with the name of this project's own folder"
+    is_telling = "/" in rest or miss.first_part == miss.view.root_name
+    if is_telling and not miss.has_first_part(miss.role.project) and miss.view.exists(rest.rstrip("/")):
+        return "it starts with the name of this project's own folder"
     return Base(Origin.PROJECT, miss.role.project)
 
 

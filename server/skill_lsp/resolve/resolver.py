@@ -61,7 +61,7 @@ def _all_resolved(view: View, path: str) -> list[Resolved]:
 
 def _resolve_each(view: View, path: str, skip: tuple[type[Exception], ...]) -> Iterator[Resolved]:
     role, document = role_of(view, path), view.document(path)
-    imports = {each.span.start: each.path for each in host_of(role).imports(document, role.kind)}
+    imports = {each.span.start: each.path for each in host_of(role).possible_imports(document, role.kind)}
     for reference in references_in(role, document):
         try:
             resolution = resolve(view, role, document, reference)

@@ -7,5 +7,5 @@ from skill_lsp.rules.pack import Pack
 PACK = Pack(
     "stale",
     "Paths, scripts, targets and globs that the code no longer has. Always on.",
-    modules=("paths", "commands"),
+    modules=("paths", "commands", "globs", "since"),
 )

@@ -36,7 +36,7 @@ def why_not_stale(survey: Survey, reference: Reference, expected: str) -> str:
     file = survey.file
     return (
         _is_no_real_path(file, reference, expected)
-        or _is_made_elsewhere(file, reference, expected)
+        or why_made_elsewhere(file, expected, reference.target.removeprefix("./"))
         or _is_not_read_by_its_command(survey, reference)
         or _is_disowned(file, reference)
     )
@@ -58,8 +58,8 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
     return "" if re.fullmatch(r"\.[a-z]{1,5}", suffix) else "it names a member of a module"
 
 
-def _is_made_elsewhere(file: File, reference: Reference, expected: str) -> str:
-    view, written = file.view, reference.target.removeprefix("./")
+def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
+    view = file.view
     runtime_paths = globs.compiled(view.settings.runtime_paths)
     if runtime_paths.cover(expected) or runtime_paths.cover(written):
         return "it is listed under runtime-paths"

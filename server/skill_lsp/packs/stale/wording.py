@@ -21,7 +21,8 @@ _GONE_OR_FORBIDDEN = r"""(?ix)
 _IMAGINED_OR_PLANNED = r"""(?ix)
     \b(?: e\.g | eg | ex | examples? | for\ instance | such\ as | planned | future | todo | tbd | proposed | upcoming
         | optional | eventually | later | will | would | z\.\ ?b | exemple | ejemplo | exemplo | например )\b
-    | 例如 | 比如 | 示例 | 範例 | 例[:：） )] | [(（]如 | [，,]\s*如 | 计划 | 未来 | 可选 | 如果 | 若 | 予定 | 예[:：시)] | 예정"""
+    | 例如 | 比如 | 示例 | 範例 | 例[:：） )] | [(（]如 | [，,]\s*如 | 计划 | 未来 | 可选 | 如果 | 若
+    | 予定 | 예[:：시)] | 예정"""
 _MADE_LATER = r"""(?ix)
     \b(?: creat(?:e|es|ed|ing) | (?:auto-?|re)?generat(?:e|es|ed|ing) | outputs? | writ(?:es|ten) | saved?
         | adding | new | download(?:s|ed)? | runtime | artifacts? )\b

@@ -1,0 +1,106 @@
+"""Rules that are scoped to files which the repository does not have."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.loading.readers import reading_of
+from skill_lsp.model import paths
+from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.spelling import Guesses
+from skill_lsp.packs.stale.lookalikes import why_made_elsewhere
+from skill_lsp.packs.stale.survey import PROVENANCE, is_held_to_the_code
+from skill_lsp.repo.rule_globs import RuleGlob, first_match, rule_globs
+from skill_lsp.repo.whereabouts import whereabouts
+from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.messages import did_you_mean
+
+_CODE = {"apps/planner/schedule.py": ""}
+
+
+def _rule(glob: str) -> dict[str, str]:
+    return {
+        ".github/instructions/python.instructions.md": f'---\napplyTo: "{glob}"\n---\n\nStore temperatures in Celsius.\n'
+    }
+
+
+@rule(
+    "ST-04",
+    "stale-glob",
+    kinds={Kind.RULE},
+    severity="warning",
+    fix="unsafe",
+    applies=is_held_to_the_code,
+    summary="None of a rule's globs matches a file, or one names a folder that is gone.",
+    rationale="The host loads the rule only for files that match, so the code that it was written for goes without it.",
+    remedy="Point the glob at where the files are now, or delete the rule.",
+    provenance=PROVENANCE,
+    bad=Example({**_rule("«apps/old/planner/**/*.py»"), **_CODE}, fixed=_rule("apps/planner/**/*.py")),
+    good=Example({**_rule("apps/planner/**/*.py"), **_CODE}),
+)
+def stale_glob(file: File) -> Iterator[Problem]:
+    globs = rule_globs(file.role, file.doc)
+    unmatched = [glob for glob in globs if not first_match(file.view, file.role, glob.pattern)]
+    judged = [glob for glob in unmatched if _can_be_judged(file, glob)]
+    if not judged:
+        return
+    is_scoped = reading_of(file.view, file.host, file.path).trigger is not None
+    is_dead = is_scoped and len(judged) == len(globs)
+    gone = [glob for glob in judged if not file.view.exists(_place_of(file, glob))]
+    yield from (_gone(file, glob, is_dead, is_scoped) for glob in gone)
+    if is_dead and not gone:
+        glob = next((glob for glob in judged if glob.fixed_part), judged[0])
+        subject = glob.pattern if len(globs) == 1 else "any of these globs"
+        # With no folder in it, it may wait for the first file of its kind.
+        yield Problem(
+            glob.span,
+            f"No file matches {subject}, so the rule is never loaded.",
+            severity=None if glob.fixed_part else "info",
+        )
+
+
+def _place_of(file: File, glob: RuleGlob) -> str:
+    return paths.join(file.role.project, glob.fixed_part) or ""
+
+
+def _can_be_judged(file: File, glob: RuleGlob) -> bool:
+    """Not prose, a placeholder or a way out of the project, and not for files that git leaves out."""
+    if re.search(r"[\s<>$~\\()|\"']|\.\./|\{\{", glob.pattern):
+        return False
+    sample = paths.child(
+        file.role.project, re.sub(r"\*+", "file", glob.pattern).removeprefix("./").strip("/")
+    )
+    return not (
+        glob.fixed_part and why_made_elsewhere(file, _place_of(file, glob))
+    ) and not file.view.is_ignored(sample)
+
+
+def _gone(file: File, glob: RuleGlob, is_dead: bool, is_scoped: bool) -> Problem:
+    """Lists of globs often hold spare names, so one at the top that is nowhere else says little."""
+    place = _place_of(file, glob)
+    guesses = _respellings(file, glob, place)
+    is_folder = glob.fixed_part != glob.pattern
+    was_here = is_folder and "/" in glob.fixed_part and file.view.is_folder(paths.parent(place))
+    is_strong = is_dead or (is_scoped and (was_here or (bool(guesses.candidates) and "/" in glob.fixed_part)))
+    consequence = "so the rule is never loaded" if is_dead else "so this glob matches nothing"
+    fixes = tuple(
+        Fix(f"Change to {meant}", (Edit(glob.span, meant),), manual=not (guesses.is_sure and is_strong))
+        for meant in guesses.candidates
+    )
+    message = f"{place} does not exist, {consequence}.{did_you_mean(*guesses.candidates)}"
+    return Problem(glob.span, message, fixes, severity=None if is_strong else "info")
+
+
+def _respellings(file: File, glob: RuleGlob, place: str) -> Guesses:
+    """Only those that would match a file."""
+    found = whereabouts(file.view, place, file.path)
+    folders = (paths.relative(path, file.role.project) for path in found.candidates)
+    patterns = (
+        glob.pattern.replace(glob.fixed_part, folder, 1)
+        for folder in folders
+        if re.fullmatch(r"[\w./-]+", folder)
+    )
+    working = tuple(pattern for pattern in patterns if first_match(file.view, file.role, pattern))
+    return Guesses(working, found.is_sure and bool(working))
