@@ -150,6 +150,8 @@ WORKSPACE = {
         ("@docs", "/etc/a.md", "inside the workspace"),
         ("@docs", "docs/b.md/a.md", "docs/b.md is a file"),
         ("@docs", "a?.md", "not a valid file name"),
+        ("@docs", "con.md", "device on Windows"),
+        ("@docs", "LPT1/a.md", "device on Windows"),
         ("@docs", "a b.md", "docs/a.md in CLAUDE.md, line 1"),
         ("@docs", " ", "empty"),
         ("(skills/ta", "other.md", "must be called SKILL.md"),

@@ -132,6 +132,7 @@ def test_a_bomb_in_the_configuration_is_refused(tmp_path):
     assert run.returncode == 2 and ".skill-lsp.yaml" in run.stderr and "nests deeper" in run.stderr
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="This system has no named pipes.")
 def test_a_named_pipe_is_not_opened(tmp_path):
     os.mkfifo(tmp_path / "CLAUDE.md")
     os.mkfifo(tmp_path / ".gitignore")

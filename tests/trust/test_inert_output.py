@@ -99,3 +99,12 @@ def test_secrets_are_masked_in_every_output_and_in_the_cache(tmp_path, capsys, m
         if (at := secret.search(output))
     }
     assert leaks == {}
+
+
+def test_a_token_shaped_path_is_masked_in_every_format_and_stays_accepted(tmp_path):
+    write_files(tmp_path, {".git/HEAD": "", f"{TOKEN}/CLAUDE.md": "# Orchard\n\n@gone.md\n"})
+    for form in ("text", "json", "sarif", "github"):
+        output = run_cli("check", "--format", form, cwd=tmp_path).stdout
+        assert "/CLAUDE.md" in output and TOKEN[4:16] not in output, form
+    run_cli("check", "--write-baseline", "baseline.json", cwd=tmp_path)
+    assert run_cli("check", "--baseline", "baseline.json", cwd=tmp_path).returncode == 0

@@ -10,6 +10,7 @@ from skill_lsp.cli.terminal import Progress
 from skill_lsp.db.stages import CHECK, DECLARE
 from skill_lsp.db.view import View
 from skill_lsp.disk.roots import enclosing_root, find_root, leaves_its_workspace
+from skill_lsp.disk.system import as_on_disk, from_here
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import TooManyFilesError
 from skill_lsp.hosts.registry import host_folders
@@ -59,7 +60,7 @@ def group_by_root(arguments: Sequence[str]) -> dict[str, list[str]]:
         if not os.path.exists(argument):
             raise UsageError(f"{argument} does not exist.")
         require_inside(argument)
-        path = os.path.realpath(argument)
+        path = as_on_disk(os.path.realpath(argument))
         fallback = None if os.path.isdir(path) else os.path.realpath(os.getcwd())
         groups.setdefault(find_root(path, host_folders(), fallback), []).append(path)
     merged: dict[str, list[str]] = {}
@@ -96,7 +97,7 @@ def open_workspace(
 ) -> Target:
     project = Project(root, Configuration({"select": select, "ignore": ignore}))
     if project.mistakes:
-        file = os.path.relpath(project.disk.absolute(CONFIG_FILE))
+        file = from_here(project.disk.absolute(CONFIG_FILE))
         places = ((mistake.range, mistake.message) for mistake in project.mistakes)
         raise UsageError(
             "\n".join(f"{file}:{at.line + 1}:{at.column + 1}: {message}" for at, message in places)

@@ -1,11 +1,14 @@
-"""Colour and progress, where the output is a terminal."""
+"""The output's encoding, and colour and progress where it is a terminal."""
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import time
 from typing import TYPE_CHECKING
+
+from skill_lsp.disk.system import terminal_shows_colour
 
 if TYPE_CHECKING:
     from skill_lsp.engine.workspace import Workspace
@@ -16,9 +19,16 @@ _STYLES = {
 _QUIET_SECONDS = 0.5
 
 
+def prepare_streams() -> None:
+    """A file or a pipe gets UTF-8, where Python would use the Windows code page and lose what that lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+
+
 def paint(text: str, style: str) -> str:
     wants_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if wants_colour else text
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if wants_colour and terminal_shows_colour() else text
 
 
 class Progress:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skill_lsp.disk.ignoring import IGNORE_FILES, IgnoreRules
-from skill_lsp.disk.system import UNSURE, status_of
+from skill_lsp.disk.system import UNSURE, is_link, is_link_entry, status_of
 from skill_lsp.disk.tracking import Tracking
 from skill_lsp.model import paths
 from skill_lsp.model.files import DANGLING, FOLDER, IGNORED, LINK, Listing
@@ -188,7 +188,7 @@ class DiskFiles:
                 self.read_bytes(ignore_file)
                 yield Change(ignore_file, False)
         for link, before in list(self.links.items()):
-            if not os.path.islink(self.absolute(link)):
+            if not is_link(self.absolute(link)):
                 del self.links[link]
                 continue
             self.link_target(link)
@@ -226,7 +226,7 @@ def digest_of(content: bytes | str) -> str:
 
 def _flags(entry: os.DirEntry[str]) -> int:
     try:
-        if not entry.is_symlink():
+        if not is_link_entry(entry):
             return FOLDER * entry.is_dir()
         return LINK + FOLDER * entry.is_dir() + DANGLING * (not os.path.exists(entry.path))
     except OSError:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Iterator
 from functools import cache
 
+from skill_lsp.disk.system import is_link
 from skill_lsp.model.settings import CONFIG_FILE
 
 
@@ -49,7 +50,7 @@ def leaves_its_workspace(path: str, host_folders: Collection[str]) -> bool:
     Links in a home folder or its host folders, and loose links to folders, are the user's own shortcuts.
     """
     real = os.path.realpath(path)
-    for link in filter(os.path.islink, _upward(os.path.join(os.getcwd(), path))):
+    for link in filter(is_link, _upward(os.path.join(os.getcwd(), path))):
         root = find_root(os.path.realpath(os.path.dirname(link)), host_folders)
         home = os.path.dirname(root) if os.path.basename(root) in host_folders else root
         is_shortcut = is_too_wide(home) or (os.path.isdir(link) and not has_marker(root))

@@ -6,6 +6,7 @@ import json
 from functools import cache
 
 from skill_lsp.cli.formats.report import Report
+from skill_lsp.model.secrets import mask_secrets
 from skill_lsp.rules.registry import get_rule
 
 VERSION = 1
@@ -13,7 +14,7 @@ VERSION = 1
 
 def render(report: Report) -> str:
     """One finding a line. The parts that repeat are encoded once, as there may be tens of thousands."""
-    quote = cache(json.dumps)
+    quote, masked = cache(json.dumps), cache(mask_secrets)
 
     @cache
     def rule_fields(rule: str) -> tuple[str, str]:
@@ -31,7 +32,7 @@ def render(report: Report) -> str:
         head, prose = rule_fields(rule)
         places = [
             {
-                "path": other.path,
+                "path": masked(other.path),
                 "line": other.range.line + 1,
                 "column": other.range.column + 1,
                 "message": other.message,
@@ -39,7 +40,7 @@ def render(report: Report) -> str:
             for other in related
         ]
         rows.append(
-            f'\n{{{head}, "also": {quote(also)}, "severity": "{severity}", "path": {quote(path)}, '
+            f'\n{{{head}, "also": {quote(also)}, "severity": "{severity}", "path": {quote(masked(path))}, '
             f'"line": {line + 1}, "column": {column + 1}, "end_line": {end_line + 1}, "end_column": {end_column + 1}, '
             f'"message": {quote(message)}, {prose}, "fix": {quote(fix)}, "related": {json.dumps(places) if places else "[]"}}}'
         )

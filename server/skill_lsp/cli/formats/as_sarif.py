@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from skill_lsp import __version__
 from skill_lsp.cli.formats.report import Report
+from skill_lsp.model.secrets import mask_secrets
 from skill_lsp.model.text import Range
 from skill_lsp.rules.registry import get_rule
 
@@ -61,5 +62,6 @@ def _location(report: Report, path: str, place: Range) -> dict[str, Any]:
             strict=True,
         )
     )
-    artifact = {"uri": quote(report.in_repository(path), errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    uri = quote(mask_secrets(report.in_repository(path)), errors="surrogateescape")
+    artifact = {"uri": uri, "uriBaseId": "%SRCROOT%"}
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skill_lsp.cli.targets import Target
 from skill_lsp.disk.roots import repository_of
+from skill_lsp.disk.system import from_here
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Finding
 from skill_lsp.model.quoting import printable
@@ -16,7 +17,9 @@ from skill_lsp.model.quoting import printable
 
 class Report(NamedTuple):
     root: str
-    """The workspace's root or, for several, the folder that holds them all. Paths start here."""
+    """The workspace's root or, for several, the folder that holds them all. Paths start here.
+
+    Empty for workspaces on several drives, whose paths are absolute."""
     files: int
     findings: list[Finding]
     source_line: Callable[[str, int], str]
@@ -27,24 +30,27 @@ class Report(NamedTuple):
 
     def from_here(self, path: str) -> str:
         """As the user would type it."""
-        try:
-            return os.path.relpath(os.path.join(self.root, path))
-        except ValueError:  # Another drive.
-            return os.path.join(self.root, path)
+        return from_here(os.path.join(self.root, path))
 
     def in_repository(self, path: str) -> str:
         """As a code host knows it."""
-        return os.path.relpath(os.path.join(self.root, path), repository_of(self.root)).replace(os.sep, "/")
+        absolute = os.path.join(self.root, path)
+        top = repository_of(self.root or os.path.dirname(os.path.normpath(absolute)))
+        return os.path.relpath(absolute, top).replace(os.sep, "/")
 
 
 def _common_root(targets: list[Target]) -> str:
-    return os.path.commonpath([target.project.disk.root for target in targets])
+    try:
+        return os.path.commonpath([target.project.disk.root for target in targets])
+    except ValueError:
+        return ""
 
 
 def prefixes_of(targets: list[Target]) -> list[str]:
     """The way to each workspace from the folder that holds them all."""
     root = _common_root(targets)
-    return [target.project.disk.root[len(root) :].replace(os.sep, "/").lstrip("/") for target in targets]
+    ways = [target.project.disk.root[len(root) :].replace(os.sep, "/") for target in targets]
+    return [way.lstrip("/") if root else way.rstrip("/") for way in ways]
 
 
 def printable_line(lines: list[str], line: int) -> str:

@@ -10,7 +10,8 @@ from typing import Any
 from skill_lsp.db.view import View
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
-from skill_lsp.packs.playbook.evaluation import Evaluation, digest
+from skill_lsp.packs.playbook.digests import digest
+from skill_lsp.packs.playbook.evaluation import Evaluation
 from skill_lsp.packs.playbook.revisions import Difference, chosen_cases, differences_between
 from skill_lsp.rules.commands import Output, Shell
 

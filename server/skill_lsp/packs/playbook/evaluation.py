@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from skill_lsp.db.view import View, remembered
@@ -14,6 +13,7 @@ from skill_lsp.model.source import Source
 from skill_lsp.model.text import Span
 from skill_lsp.packs.playbook import prompt_facts, shapes
 from skill_lsp.packs.playbook.case_format import Case
+from skill_lsp.packs.playbook.digests import digest, fixture_digests
 from skill_lsp.packs.playbook.files import case_at, is_playbook, named_beside, playbook_at, target_of
 from skill_lsp.packs.playbook.format import Playbook
 from skill_lsp.packs.playbook.orders import orders_to_change
@@ -96,10 +96,6 @@ def evaluate(view: View, path: str) -> Evaluation:
     )
 
 
-def digest(text: str) -> str:
-    return f"sha256:{sha256(text.encode('utf-8', 'surrogatepass')).hexdigest()}"
-
-
 def _score(case: Case, assertions: list[Assertion]) -> float:
     """The weighted share of the assessed properties that hold."""
     weights = {each.property: case.weights.get(each.property, 1) for each in assertions if each.is_assessed}
@@ -137,19 +133,10 @@ def _fixture(view: View, path: str, case: Case) -> Iterator[Assertion]:
     elif pinned and paths.is_within(path, found):
         yield Assertion("fixture", node.span, "the fixture holds this case, so no digest could ever match")
     elif pinned:
-        yield _same_digest("fixture", pinned, _fixture_digest(view, found))
+        digests = fixture_digests(view, found)
+        yield _same_digest("fixture", pinned, pinned.text if pinned.text in digests else digests[0])
     else:
         yield Assertion("fixture", node.span, "")
-
-
-@remembered
-def _fixture_digest(view: View, fixture: str) -> str:
-    """Of names and texts, so it is the same with any line endings. A binary file counts by its size."""
-    rows = []
-    for path in view.files_under(fixture) if view.is_folder(fixture) else (fixture,):
-        source = view.document(path).source
-        rows.append(f"{path[len(fixture) :]}\0{view.size(path) if source.fault else digest(source.text)}\n")
-    return digest("".join(rows))
 
 
 def _same_digest(name: str, pinned: Node, actual: str) -> Assertion:
