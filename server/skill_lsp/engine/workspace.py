@@ -30,7 +30,7 @@ from skill_lsp.model import globs, paths
 from skill_lsp.model.files import Files, Listing
 from skill_lsp.model.findings import Finding
 from skill_lsp.model.settings import Settings
-from skill_lsp.rules.known_files import KnownFiles
+from skill_lsp.rules.known_files import KnownFiles, may_be_hook_script
 from skill_lsp.syntax.formats import indexed_suffixes
 
 _T = TypeVar("_T")
@@ -305,7 +305,7 @@ class Workspace:
             return
         for path in found:
             self._changed_keys.add(questions.name_key(paths.name(path)))
-            if path.endswith(self._suffixes):
+            if path.endswith(self._suffixes) or may_be_hook_script(path):
                 self._stages[DECLARE].due[path] = self._stages[LINK_UP].due[path] = None
                 if is_manifest(path):
                     self._stages[LAY_OUT].due[path] = None
