@@ -33,6 +33,7 @@ class Document:
         self.source = source
         self.text = source.text
         self.format = format
+        self._data: dict[str, Data] = {}
 
     @cached_property
     def lines(self) -> LineIndex:
@@ -51,11 +52,17 @@ class Document:
     def line_count(self) -> int:
         return self.text.count("\n") + (self.text[-1:] not in ("", "\n"))
 
-    @cached_property
+    @property
     def data(self) -> Data:
         """The whole of a file in one of the data formats."""
-        data_format = DATA_FORMATS.get(self.format)
-        return data_format.parse(self.text) if data_format else Data(EMPTY_MAP)
+        return self.data_as(self.format)
+
+    def data_as(self, format: str) -> Data:
+        """In the dialect of its reader, a key of `DATA_FORMATS`: some hosts allow comments in a `.json` file."""
+        if format not in self._data:
+            data_format = DATA_FORMATS.get(format)
+            self._data[format] = data_format.parse(self.text) if data_format else Data(EMPTY_MAP)
+        return self._data[format]
 
     @cached_property
     def frontmatter(self) -> Frontmatter | None:

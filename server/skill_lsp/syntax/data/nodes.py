@@ -1,9 +1,9 @@
-"""YAML and JSON values with their positions."""
+"""YAML, JSON and TOML values with their positions."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from skill_lsp.model.text import Span
@@ -12,6 +12,8 @@ MAX_DEPTH = 64
 MAX_NODES = 200_000
 
 Type = Literal["map", "list", "string", "number", "boolean", "null"]
+UNCLOSED = "unclosed"
+"""The style of a half-typed string, which has only its opening quote."""
 
 
 class Node:
@@ -34,7 +36,7 @@ class Node:
         self.text = text
         """A scalar's value as text: `1.10` stays "1.10" and `yes` stays "yes"."""
         self.style = style
-        """A quote, `|` or `>` for scalars, `[` or `{` for flow collections, else nothing."""
+        """The quotes, `|`, `>` or `UNCLOSED` for scalars, `[` or `{` for flow collections, else nothing."""
         self.items = items
         self.pairs = pairs
         """In order, repeated keys included."""
@@ -86,7 +88,7 @@ class Node:
             yield from value.walk()
 
     def child_at(self, offset: int) -> Node | None:
-        """The item or value that holds an offset. For JSON: YAML's aliases put children out of order."""
+        """The item or value that holds an offset. For JSON: aliases and TOML's tables are out of order."""
         if self.pairs:
             child = self.pairs[bisect_right(self.pairs, offset, key=lambda pair: pair[1].span.start) - 1][1]
         elif self.items:
@@ -98,7 +100,10 @@ class Node:
     @property
     def inner(self) -> Span:
         """The span without quotes."""
-        return Span(self.span.start + 1, self.span.end - 1) if self.style in ("'", '"') else self.span
+        if self.style == UNCLOSED:
+            return Span(self.span.start + 1, self.span.end)
+        width = len(self.style) if self.style.startswith(("'", '"')) else 0
+        return Span(self.span.start + width, self.span.end - width)
 
     def plain(self) -> Any:
         """As Python values. Only `true` and `false` are booleans, and dates stay text."""
@@ -119,7 +124,7 @@ class Fault(NamedTuple):
 
 
 class Data(NamedTuple):
-    """A parsed YAML or JSON text. With a fault, the root holds whatever could be recovered."""
+    """A parsed text. With a fault, the root holds whatever could be recovered."""
 
     root: Node
     fault: Fault | None = None
@@ -131,3 +136,17 @@ TOO_COMPLEX = f"it nests deeper than {MAX_DEPTH} levels or expands to more than 
 
 class TooComplexError(Exception):
     pass
+
+
+def missing_value(offset: int) -> Node:
+    """What a half-typed key has for a value: a null without any text."""
+    return Node("null", Span(offset, offset))
+
+
+def blanked(text: str, spans: Iterable[Span]) -> str:
+    """With spaces in place of these spans, which must not overlap."""
+    pieces, position = [], 0
+    for start, end in sorted(spans):
+        pieces += [text[position:start], " " * (end - start)]
+        position = end
+    return "".join([*pieces, text[position:]])
