@@ -19,6 +19,7 @@ from skill_lsp.model.quoting import printable
 COMMANDS = {
     "server": "Run the language server on standard input and output",
     "check": "Report faults in agent files, and fix them",
+    "context": "Show what each host loads from a folder, and why not the rest",
     "rules": "List the rules",
     "explain": "Explain a rule",
     "graph": "Show what loads what, with estimated tokens",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.hosts.frontmatter import Accepted, Rejected, Schema, one_line_value
 from skill_lsp.hosts.globs import GlobDialect
+from skill_lsp.model import paths
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
@@ -120,6 +121,8 @@ class Host:
     """How many imports deep it goes from a memory file or a rule, where a limit is known."""
     imports_from_own_folder = False
     """Whether an import in its memory files and rules starts from that file's folder, and from nowhere else."""
+    imports_from_home = False
+    """Whether an import may start with `~/`."""
     escapes_spaces = True
     """Whether a backslash keeps a space in an import's path."""
     drops_comments = False
@@ -170,6 +173,10 @@ class Host:
         from skill_lsp.hosts.entries import Mention
 
         return (Mention(*each) for each in self.imports(document, Kind.MEMORY))
+
+    def import_folders(self, role: Role) -> list[str]:
+        """Where the path of an import may start."""
+        return [paths.parent(role.path), paths.parent(role.seen_as)]
 
     def target_refusal(self, written: str) -> Reason | None:
         """Why it imports no file of this name."""

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
+from skill_lsp.hosts.api import Host
 from skill_lsp.index.roles import role_of
-from skill_lsp.loading.costs import Cost, about_tokens, cost_of
-from skill_lsp.loading.imports import IMPORTERS
+from skill_lsp.loading.costs import Cost, about_tokens, cost_of, cost_within
+from skill_lsp.loading.expansion import expansion_from, loading_importers
 from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Location, Span
@@ -38,26 +39,29 @@ def describe_cost(cost: Cost) -> str:
     return f"{own}, ~{cost.total:,} with {count(len(cost.loads), 'import')}" if cost.loads else own
 
 
-def import_hints(view: View, path: str, within: Span) -> Iterator[Hint]:
+def import_hints(view: View, path: str, within: Span, host: Host | None = None) -> Iterator[Hint]:
     if role_of(view, path).kind is Kind.OTHER:
         return
+    expansion = expansion_from(view, path, host)
+    # The import itself is the first hop.
+    onward = expansion._replace(hop_limit=expansion.hop_limit and expansion.hop_limit - 1)
     costs: dict[str, Cost] = {}
     visited = 0
-    for found in resolved_references(view, path):
-        span, target = found.reference.span, found.resolution.target
+    for found in expansion.imports(path):
+        span, target = found.span, found.target
         if found.loads and target and within.touches(span.end) and not view.document(target).source.fault:
             if target not in costs:
                 if visited > MAX_VISITS:
                     return
-                costs[target] = cost_of(view, target)
+                costs[target] = cost_within(onward, target)
                 visited += len(costs[target].loads)
             cost = costs[target]
             yield Hint(span, about_tokens(cost.total), f"Estimated: {describe_cost(cost)}")
 
 
-def cost_title(view: View, path: str) -> str | None:
+def cost_title(view: View, path: str, host: Host | None = None) -> str | None:
     is_prompt = role_of(view, path).kind in PROMPTS and not view.document(path).source.fault
-    return describe_cost(cost_of(view, path)) if is_prompt else None
+    return describe_cost(cost_of(view, path, host)) if is_prompt else None
 
 
 def users_of(view: View, path: str) -> list[Users]:
@@ -65,7 +69,7 @@ def users_of(view: View, path: str) -> list[Users]:
     kind = role_of(view, path).kind
     if kind not in PROMPTS:
         return []
-    importers = view.facts(IMPORTERS, path).keys() - {path}
+    importers = set(loading_importers(view, path)) - {path}
     referrers = view.facts(REFERRERS, path).keys() - importers
     users = []
     if importers or (kind in _ONLY_IMPORTED and not referrers):

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from skill_lsp.db.view import View
-from skill_lsp.loading.imports import direct_imports, hop_limit
+from skill_lsp.hosts.api import Host
+from skill_lsp.loading.expansion import Expansion, expansion_from
 from skill_lsp.loading.search import breadth_first
 from skill_lsp.model.spelling import count
 
@@ -33,13 +34,18 @@ class Cost(NamedTuple):
         return self.own + sum(self.loads.values())
 
 
-def loaded_files(view: View, path: str) -> Collection[str]:
+def loaded_files(expansion: Expansion, path: str) -> Collection[str]:
     """The file itself and all that it loads, nearest first."""
-    return breadth_first([path], lambda each: direct_imports(view, each), hop_limit(view, path))
+    return breadth_first([path], expansion.onward, expansion.hop_limit)
 
 
-def cost_of(view: View, path: str) -> Cost:
-    tokens = {each: view.document(each).tokens for each in loaded_files(view, path)}
+def cost_of(view: View, path: str, host: Host | None = None) -> Cost:
+    """By default, for the host whose file it is."""
+    return cost_within(expansion_from(view, path, host), path)
+
+
+def cost_within(expansion: Expansion, path: str) -> Cost:
+    tokens = {each: expansion.view.document(each).tokens for each in loaded_files(expansion, path)}
     return Cost(tokens.pop(path), tokens)
 
 

@@ -26,6 +26,8 @@ class HostImport(NamedTuple):
     refusal: Reason | None = None
     read_as: str = ""
     """The path as the host reads it."""
+    is_recognised: bool = True
+    """False for an `@` that only the host takes for a path, such as `@alice`."""
 
     @property
     def loads(self) -> bool:
@@ -44,17 +46,15 @@ def imports_for(view: View, host: Host, path: str) -> list[HostImport]:
     if "@" not in document.text:
         return []
     role = role_of(view, path)
-    meant = _meant_imports(view, path)
     if not host.expands_imports_in(role.seen_as, role.kind):
-        return [
-            _unexpanded(host, role.kind, each) for each in meant.values() if each.reference.zone == "prose"
-        ]
+        return unexpanded_imports(view, host, path)
+    meant = _meant_imports(view, path)
     if document.format != "markdown":
         document = Document(from_text(document.text))  # Hosts look for imports in whatever they import.
-    folders = dict.fromkeys((paths.parent(path), paths.parent(role.seen_as)))
+    folders = host.import_folders(role)
     found = []
     for mention in host.mentions(document):
-        judged = _judge(view, host, list(folders), mention, meant.get(mention.span.start))
+        judged = _judge(view, host, folders, mention, meant.get(mention.span.start))
         if judged:
             found.append(judged)
     return found
@@ -69,15 +69,30 @@ def _meant_imports(view: View, path: str) -> dict[int, _Meant]:
     return meant
 
 
-def _unexpanded(host: Host, kind: Kind, meant: _Meant) -> HostImport:
+def unexpanded_imports(view: View, host: Host, path: str) -> list[HostImport]:
+    """For a host that leaves them all as text."""
     where = " in this file" if host.expands_imports_in("", Kind.MEMORY) else ""
     reason = Reason(
         Cause.NO_IMPORTS,
         f"{host.name} expands no imports{where}, so the line stays as text.",
         "Put the text in place of the import, or tell the agent to read the file.",
-        is_confirmed=kind is not Kind.RULE or bool(where),
     )
-    return HostImport(meant.reference.span, meant.reference.target, meant.target, reason)
+    in_prose = (each for each in _meant_imports(view, path).values() if each.reference.zone == "prose")
+    return [HostImport(reference.span, reference.target, target, reason) for reference, target in in_prose]
+
+
+def possible_imports(view: View, path: str) -> list[HostImport]:
+    """As the resolver sees them, for files of which no host's grammar is known."""
+    found = []
+    for each in resolved_references(view, path):
+        reference, target = each.reference, each.resolution.target
+        if each.loads and target and view.is_file(target):
+            found.append(HostImport(reference.span, reference.target, target))
+        elif reference.kind == "import" and reference.zone == "prose" and each.resolution.miss:
+            found.append(
+                HostImport(reference.span, reference.target, target, Reason(Cause.MISSING, "It is broken."))
+            )
+    return found
 
 
 def _judge(
@@ -95,7 +110,7 @@ def _judge(
         return HostImport(span, written, outcome, host.target_refusal(mention.path), mention.path)
     if target is not None and view.is_file(target) and mention.path != written:
         outcome = _misread(host, mention.path, written)
-    return HostImport(span, written, target, outcome, mention.path)
+    return HostImport(span, written, target, outcome, mention.path, is_recognised=meant is not None)
 
 
 def _follow(view: View, folder: str, written: str) -> str | Reason:
@@ -115,10 +130,3 @@ def _follow(view: View, folder: str, written: str) -> str | Reason:
 def _misread(host: Host, read_as: str, written: str) -> Reason:
     remedy = "Put white space directly after the path." if read_as.startswith(written) else "Rename the file."
     return Reason(Cause.MISREAD, f'{host.name} takes "{read_as}" for the path.', remedy)
-
-
-def loaded_imports(view: View, host: Host, path: str) -> list[str]:
-    """The files that a host loads with one that it has loaded, in order."""
-    return list(
-        dict.fromkeys(each.target for each in imports_for(view, host, path) if each.loads and each.target)
-    )

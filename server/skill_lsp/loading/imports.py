@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skill_lsp.db.facts import Facts, FactTable
 from skill_lsp.db.stages import LINK_UP, REACH
 from skill_lsp.db.view import View, remembered
-from skill_lsp.hosts.registry import host_of
+from skill_lsp.hosts.registry import default_host, host_of
 from skill_lsp.index.roles import REACHED, Reach, role_of
 from skill_lsp.loading.search import Visit, breadth_first
 from skill_lsp.model import paths
@@ -84,9 +84,18 @@ def reach_facts(view: View) -> Facts:
 
 
 def hop_limit(view: View, path: str) -> int | None:
-    """How many imports deep the host goes from this file, where it documents a limit."""
+    """How many imports deep a host goes that starts from this file, where a limit is known.
+
+    `AGENTS.md` is the file of a host without imports, but the default host reads it unless its own file hides it.
+    """
     role = role_of(view, path)
-    return host_of(role).hop_limit if role.kind in (Kind.MEMORY, Kind.RULE) else None
+    if role.kind not in (Kind.MEMORY, Kind.RULE):
+        return None
+    own, fallback = host_of(role), default_host()
+    if own.hop_limit is not None or not own.imports_from_own_folder:
+        return own.hop_limit
+    entry = fallback.started_in(view, paths.parent(path)).judge(role)
+    return fallback.hop_limit if entry.has_text_loaded else None
 
 
 def reach_of(view: View, path: str) -> Reach | None:

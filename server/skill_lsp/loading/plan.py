@@ -61,6 +61,14 @@ def listing_at(view: View, host: Host, folder: str) -> LoadPlan:
     return LoadPlan(host, folder, "", [with_tokens(session, entry) for entry in entries], budgets)
 
 
+def only_file(view: View, plan: LoadPlan, path: str) -> LoadPlan:
+    """With that file's entry alone, also if it is no agent file."""
+    session = plan.host.started_in(view, plan.folder)
+    real = next(iter(real_paths(session, [path])), path)
+    entry = plan.entry(real) or with_tokens(session, judge(session, real))
+    return plan._replace(entries=[entry], budgets=[])
+
+
 def plan_of(
     host: Host, session: Session, files: Iterable[str], touching: str = "", all_files: bool = False
 ) -> LoadPlan:

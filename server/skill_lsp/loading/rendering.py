@@ -8,18 +8,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
-from skill_lsp.hosts.registry import host_of
-from skill_lsp.index.roles import role_of
+from skill_lsp.hosts.api import Host
+from skill_lsp.hosts.entries import Cause
 from skill_lsp.loading.costs import loaded_files
-from skill_lsp.loading.imports import hop_limit
+from skill_lsp.loading.expansion import Expansion, expansion_from
+from skill_lsp.loading.host_imports import HostImport
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit
 from skill_lsp.model.quoting import one_line, printable
 from skill_lsp.model.text import Span
-from skill_lsp.resolve.resolver import resolved_references
 from skill_lsp.syntax.document import Document
 
 MAX_RENDERED_LENGTH = 4 * 1024 * 1024
+_NOT_MEANT_TO_LOAD = (Cause.IN_CODE, Cause.IN_COMMENT, Cause.IN_FRONTMATTER, Cause.FOLDER)
 _CREDENTIALS = (
     r"\.env(?!.*\.(?:example|sample|template)$)(?:\..+|rc)?|\.(?:netrc|npmrc|pypirc)|.+\.(?:pem|key)"
 )
@@ -43,15 +44,29 @@ def holds_credentials(path: str) -> bool:
     return bool(re.fullmatch(_CREDENTIALS, paths.name(path))) or ".git" in path.split("/")
 
 
+def why_withheld(view: View, path: str) -> str | None:
+    fault = view.document(path).fault or ("may hold credentials" if holds_credentials(path) else "")
+    return f"{path} is left out: it {fault}" if fault else None
+
+
+def marker(text: str) -> str:
+    return f"<!-- {one_line(text).replace('-->', '--&gt;')} -->\n"
+
+
 def render(
-    view: View, path: str, markers: bool = True, edits: Sequence[Edit] = (), masked: bool = True
+    view: View,
+    path: str,
+    markers: bool = True,
+    edits: Sequence[Edit] = (),
+    masked: bool = True,
+    host: Host | None = None,
 ) -> Rendering:
     """The body of a file with each import expanded once. `markers` adds comments that name the files.
 
     `edits`, in order, change the file's own text and drop the imports under them. Text that is not
-    `masked` is only to examine, never to show.
+    `masked` is only to examine, never to show. The default `host` is the one whose file it is.
     """
-    renderer = _Renderer(view, path, markers, edits)
+    renderer = _Renderer(expansion_from(view, path, host), path, markers, edits)
     pieces, length = [], 0
     for piece in renderer.pieces():
         pieces.append(piece)
@@ -65,12 +80,13 @@ def render(
 
 
 class _Renderer:
-    def __init__(self, view: View, root: str, markers: bool, edits: Sequence[Edit]) -> None:
-        self.view, self.root, self.markers, self.edits = view, root, markers, edits
+    def __init__(self, expansion: Expansion, root: str, markers: bool, edits: Sequence[Edit]) -> None:
+        self.view, self.expansion = expansion.view, expansion
+        self.root, self.markers, self.edits = root, markers, edits
         self.notes: dict[str, None] = {}
-        self.limit = hop_limit(view, root)
-        self.within = loaded_files(view, root)
-        self.drops_comments = self.limit is not None and host_of(role_of(view, root)).drops_comments
+        self.limit = expansion.hop_limit
+        self.within = loaded_files(expansion, root)
+        self.drops_comments = self.limit is not None and expansion.host.drops_comments
 
     def pieces(self) -> Iterator[str]:
         """Without recursion, as a chain of imports may be thousands long."""
@@ -101,12 +117,12 @@ class _Renderer:
         return self._marker(text)
 
     def _marker(self, text: str) -> str:
-        return f"<!-- {one_line(text).replace('-->', '--&gt;')} -->\n" if self.markers else ""
+        return marker(text) if self.markers else ""
 
     def _parts(self, path: str) -> Iterator[str | _Import]:
         document = self.view.document(path)
-        if fault := document.fault or ("may hold credentials" if holds_credentials(path) else ""):
-            yield self.note(f"{path} is left out: it {fault}")
+        if withheld := why_withheld(self.view, path):
+            yield self.note(withheld)
             return
         text = document.text if document.text[-1:] in ("", "\n") else document.text + "\n"
         position = 0
@@ -128,20 +144,26 @@ class _Renderer:
 
     def _splices(self, path: str, document: Document) -> Iterator[tuple[Span, str]]:
         """An import alone on its line gives way to the file. One in a sentence stays, and the file follows."""
-        if document.format != "markdown":
-            return
-        for found in resolved_references(self.view, path):
-            reference, target = found.reference, found.resolution.target
-            if path == self.root and self._is_edited(reference.span.start):
+        for found in self.expansion.imports(path):
+            if path == self.root and self._is_edited(found.span.start):
                 continue
-            if found.loads and target and self.view.is_file(target):
-                end = document.block_at(reference.span.start).end + 1
-                yield _own_lines(document, reference.span) or Span(end, end), target
-            elif reference.kind == "import" and reference.zone == "prose" and found.resolution.miss:
-                self.note(f"@{reference.target} in {path} is broken, so it stays as text")
+            if found.loads and found.target:
+                end = document.block_at(found.span.start).end + 1
+                yield _own_lines(document, found.span) or Span(end, end), found.target
+            else:
+                self._note_refusal(path, found)
         for comment in document.comments if self.drops_comments else ():
             if lines := _own_lines(document, comment):
                 yield lines, ""
+
+    def _note_refusal(self, path: str, found: HostImport) -> None:
+        refusal = found.refusal
+        if not refusal or not found.is_recognised or refusal.cause in _NOT_MEANT_TO_LOAD:
+            return
+        if refusal.cause is Cause.MISSING:
+            self.note(f"@{found.written} in {path} is broken, so it stays as text")
+        else:
+            self.note(f"@{found.written} in {path} is not loaded. {refusal.text.removesuffix('.')}")
 
 
 def _own_lines(document: Document, span: Span) -> Span | None:

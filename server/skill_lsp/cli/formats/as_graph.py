@@ -53,8 +53,8 @@ def _remark(graph: Graph, step: Step) -> str:
 def _root_remark(graph: Graph, step: Step) -> str:
     own = _remark(graph, step)
     if graph.reverse:
-        return own if graph.onward(step.path) else f"{own}, imported by no file"
-    cost = cost_of(graph.view, step.path)
+        return own if graph.leads_on(step.path) else f"{own}, imported by no file"
+    cost = cost_of(graph.view, step.path, graph.host)
     return f"{own}, ~{cost.total:,} with {count(len(cost.loads), 'imported file')}" if cost.loads else own
 
 
@@ -65,7 +65,7 @@ def as_json(graph: Graph) -> str:
         for path in graph.files()
     }
     for root in graph.roots if not graph.reverse else ():
-        nodes[root]["total_tokens"] = cost_of(view, root).total
+        nodes[root]["total_tokens"] = cost_of(view, root, graph.host).total
     report = {
         "version": 1,
         "tokens_are_estimates": True,

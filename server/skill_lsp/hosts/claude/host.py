@@ -46,6 +46,7 @@ class ClaudeCode(Host):
     )
 
     hop_limit = 4
+    imports_from_home = True
     drops_comments = True
     expands_prompts = True
     preloads_skills = True

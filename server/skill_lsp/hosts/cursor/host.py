@@ -54,6 +54,13 @@ class CursorEditor(SpecificationHost):
     def schema_for(self, role: Role) -> Schema | None:
         return None if role.path.endswith(".cursorrules") else super().schema_for(role)
 
+    def expands_imports_in(self, path: str, kind: Kind) -> bool:
+        return kind is Kind.RULE
+
+    def import_folders(self, role: Role) -> list[str]:
+        """The documentation does not say from where."""
+        return [*super().import_folders(role), role.project]
+
     def started_in(self, view: View, folder: str) -> Session:
         from skill_lsp.hosts.cursor.session import CursorSession
 
