@@ -37,7 +37,9 @@ _EVENTS = {
     "PreToolUse": Event("Before a tool runs. Exit code 2 blocks the call.", Matched.TOOL, blocks=True),
     "PostToolUse": Event("After a tool has succeeded.", Matched.TOOL),
     "PostToolUseFailure": Event("After a tool has failed.", Matched.TOOL),
-    "PermissionRequest": Event("When the user would be asked. Only a JSON decision denies.", Matched.TOOL),
+    "PermissionRequest": Event(
+        "When the user would be asked. Only a JSON decision denies.", Matched.TOOL, ignores_exit_two=True
+    ),
     "PermissionDenied": Event("After auto mode has refused a call.", Matched.TOOL),
     "PostToolBatch": Event("After a batch of parallel calls has ended.", blocks=True),
     "UserPromptSubmit": Event("Before a prompt is sent. Its output reaches the model.", blocks=True),
@@ -131,6 +133,7 @@ HOOKS = Hooks(
     plugin_variables=("CLAUDE_PLUGIN_ROOT",),
     unset_variables=r"CLAUDE_FILE_PATHS?|CLAUDE_FILE|(?:CLAUDE_)?TOOL_(?:INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS?)(?:_\w+)?",
     follows_cd=True,
+    has_conditions=True,
 )
 
 FILE = Contents(

@@ -45,12 +45,16 @@ MCP = Contents(
     table("The MCP servers of a project or a plugin.", {"$schema": SCHEMA_KEY, "mcpServers": SERVERS}),
     servers=Servers(
         "mcpServers",
-        Variables("${NAME}", r"\$?\{env:(?P<name>\w+)\}|\$\{(?:input:[\w.-]+|workspaceFolder|userHome)\}"),
+        Variables(
+            "${NAME}",
+            r"\$?\{env:(?P<name>\w+)\}|\$\{(?:input:[\w.-]+|workspaceFolder|userHome)\}|(?<![\w$])\$(?P<plain>[A-Z][A-Z0-9]*_[A-Z0-9_]+)\b",
+        ),
         unit="milliseconds",
         remote_type="http",
         reserved_names=("workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"),
         unset_outside_plugins=("CLAUDE_PROJECT_DIR",),
     ),
+    values_of_others={"local": "stdio", "remote": "http", "url": "http", "streamableHttp": "http"},
     keys_of_others={
         **dict.fromkeys(("servers", "mcp_servers", "mcp"), "mcpServers"),
         **dict.fromkeys(("serverUrl", "httpUrl"), "url"),

@@ -138,7 +138,9 @@ _FIELDS = {
     **dict.fromkeys(_USER_ONLY, unlisted("Read only from ~/.codex/config.toml.")),
 }
 _OF_OTHERS = {"mcpServers": "mcp_servers", "headers": "http_headers", "environment": "env"}
-_SERVERS = Servers("mcp_servers", Variables("", r"\$?\{env:\w+\}|\$\{(?:input:[\w.-]+|\w+(?::-[^}]*)?)\}"))
+_SERVERS = Servers(
+    "mcp_servers", Variables("", r"\$?\{env:\w+\}|\$\{(?:input:[\w.-]+|\w+(?::-[^}]*)?)\}"), is_merged=True
+)
 
 CONFIG = Contents(
     table("Codex's configuration.", _FIELDS),

@@ -33,6 +33,8 @@ class Event(NamedTuple):
     """Whether exit code 2 stops what was about to happen."""
     lacks: tuple[str, ...] = ()
     """Types of handler that do not run on it."""
+    ignores_exit_two: bool = False
+    """It looks like the place for a guard, and that exit code does nothing."""
 
 
 class MatcherSyntax(Enum):
@@ -72,6 +74,10 @@ class Hooks(NamedTuple):
     follows_cd: bool = False
     """Whether commands run wherever the agent has moved to, rather than in the project's folder."""
     only_exit_two_blocks: bool = True
+    has_conditions: bool = False
+    """Whether handlers take `if`, `args` and `allowedEnvVars`."""
+    other_keys: tuple[str, ...] = ()
+    """Lists beside the events that are none."""
 
 
 class Variables(NamedTuple):
@@ -80,7 +86,7 @@ class Variables(NamedTuple):
     spelling: str
     """With `NAME` for the variable. Empty if nothing is expanded."""
     foreign: str
-    """A pattern for what other hosts expand and this one leaves. Its group `name` is a variable of the environment."""
+    """A pattern for what other hosts expand and this one leaves. A group holds the variable's name."""
 
 
 class Servers(NamedTuple):
@@ -98,6 +104,10 @@ class Servers(NamedTuple):
     declares_inputs: bool = False
     """Whether `${input:id}` must be among the file's `inputs`."""
     unset_outside_plugins: tuple[str, ...] = ()
+    splits_command: bool = False
+    """Whether `command` may hold arguments too."""
+    is_merged: bool = False
+    """Whether an entry may only adjust a server that the user's own file defines."""
 
 
 class Ignored(NamedTuple):
@@ -121,6 +131,8 @@ class Contents(NamedTuple):
     """By dotted path."""
     keys_of_others: Mapping[str, str] = MappingProxyType({})
     """Another host's key, with this one's. It counts only in a map that takes the latter."""
+    values_of_others: Mapping[str, str] = MappingProxyType({})
+    """Likewise for values."""
     rejects_unknown_keys: bool = False
     """At the top."""
     placeholders_of_others: Mapping[str, str] = MappingProxyType({})

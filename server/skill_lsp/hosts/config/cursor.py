@@ -101,6 +101,8 @@ MCP = Contents(
         {"$schema": SCHEMA_KEY, "mcpServers": named("MCP servers, by name.", _SERVER)},
     ),
     # Whether a plain ${NAME} is expanded is not documented, so it is left alone.
-    servers=Servers("mcpServers", Variables("${env:NAME}", r"(?<!\$)\{env:(?P<name>\w+)\}")),
+    servers=Servers(
+        "mcpServers", Variables("${env:NAME}", r"(?<!\$)\{env:(?P<name>\w+)\}"), splits_command=True
+    ),
     keys_of_others={"servers": "mcpServers", "mcp_servers": "mcpServers", "environment": "env"},
 )

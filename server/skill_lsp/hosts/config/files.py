@@ -11,7 +11,7 @@ from skill_lsp.model.findings import Severity
 if TYPE_CHECKING:
     from skill_lsp.hosts.config.contents import Contents
 
-Dialect = Literal["json", "json with comments", "jsonc", "toml"]
+Dialect = Literal["json", "json-with-comments", "jsonc", "toml"]
 """`jsonc` allows trailing commas as well as comments."""
 
 
@@ -27,6 +27,8 @@ class ConfigFile(NamedTuple):
     severity: Severity = "error"
     """Of such a value. A warning where the host goes on, or where we have not seen what it does."""
     shown_host: str = ""
+    rejects_empty_file: bool = False
+    rejects_bom: bool = False
     belongs_at: str = ""
     """For a file that lies where the host does not look: the right one, from the project's folder."""
 
@@ -58,7 +60,12 @@ PLUGIN_HOOKS = ConfigFile("claude", "json", "claude_hooks.FILE", _NO_HOOKS, _NO_
 INLINE_HOOKS = ConfigFile("claude", "json", "claude_hooks.FILE", "", "these hooks do not run", "warning")
 """Stands for the hooks in frontmatter or in a manifest."""
 MCP_SERVERS = ConfigFile(
-    "claude", "json", "claude_servers.MCP", _NO_SERVERS, "Claude Code does not start this server"
+    "claude",
+    "json",
+    "claude_servers.MCP",
+    _NO_SERVERS,
+    "Claude Code does not start this server",
+    rejects_empty_file=True,
 )
 LSP_SERVERS = ConfigFile(
     "claude", "json", "claude_servers.LSP", _NO_SERVERS, "Claude Code does not start this server"
@@ -80,11 +87,13 @@ _BY_ENDING = {
     ".codex/hooks.json": ConfigFile("codex", "json", "codex.HOOKS_FILE", _NO_HOOKS, _NO_HOOKS),
     ".gemini/settings.json": ConfigFile(
         "gemini",
-        "json with comments",
+        "json-with-comments",
         "gemini.SETTINGS",
         "Gemini CLI refuses to start",
         "Gemini CLI warns at each start and may not apply it",
         "warning",
+        rejects_empty_file=True,
+        rejects_bom=True,
     ),
     # Cursor does not say which JSON it reads. Its editor takes comments, so they are not reported.
     ".cursor/hooks.json": ConfigFile(
@@ -104,6 +113,11 @@ _TOML_FOLDERS = {
 }
 _NAMES = frozenset(ending.rpartition("/")[2] for ending in _BY_ENDING)
 
+FILES_OF_HOOKS = (
+    ".claude/settings.json", ".claude/settings.local.json", "hooks/hooks.json", ".claude-plugin/plugin.json",
+    ".codex/hooks.json", ".codex/config.toml", ".cursor/hooks.json",
+)  # fmt: skip
+"""Those whose scripts are read, from the folder of a project or a plugin."""
 SUFFIXES = (".json", ".jsonc", ".toml")
 OTHER_PLUGIN_MARKS = (".codex-plugin", ".cursor-plugin", ".plugin", "plugin.json", "gemini-extension.json")
 """Beside one of these, a `.mcp.json` may be another host's, which has other rules."""

@@ -81,6 +81,7 @@ _HOOKS = Hooks(
     },
     project_variables=("GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
     only_exit_two_blocks=False,
+    other_keys=("disabled",),
 )
 
 _SERVER = table(

@@ -120,6 +120,7 @@ CONFIG = Contents(
         unit="milliseconds",
         remote_type="remote",
         local_type="local",
+        is_merged=True,
     ),
     ignored={"hooks": Ignored("is no setting of OpenCode, whose hooks are plugins")},
     keys_of_others={
@@ -128,5 +129,6 @@ CONFIG = Contents(
         "permissions": "permission",
         "env": "environment",
     },
+    values_of_others={"stdio": "local", "http": "remote", "sse": "remote"},
     rejects_unknown_keys=True,
 )

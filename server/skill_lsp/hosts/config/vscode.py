@@ -45,7 +45,10 @@ MCP = Contents(
         },
     ),
     servers=Servers(
-        "servers", Variables("${env:NAME}", r"(?<!\$)\{env:(?P<name>\w+)\}"), declares_inputs=True
+        "servers",
+        Variables("${env:NAME}", r"(?<!\$)\{env:(?P<name>\w+)\}"),
+        declares_inputs=True,
+        splits_command=True,
     ),
     keys_of_others={"mcpServers": "servers", "mcp_servers": "servers", "environment": "env"},
 )
