@@ -1,5 +1,6 @@
 """The one test of every rule, from the examples in its declaration."""
 
+import os
 import re
 
 import pytest
@@ -11,7 +12,12 @@ from support.workspaces import Sandbox, check_json, marked_spans, unmarked, writ
 
 RULES = all_rules()
 ABOUT_SYMLINKS = [rule for rule in RULES if rule.bad.symlinks]
-ASSESSED = [rule for rule in RULES if not rule.review and rule.id != CRASH_RULE and not rule.bad.symlinks]
+ABOUT_MODES = [rule for rule in RULES if rule.bad.on_disk]
+ASSESSED = [
+    rule
+    for rule in RULES
+    if not rule.review and rule.id != CRASH_RULE and not rule.bad.symlinks and not rule.bad.on_disk
+]
 
 
 def each(rules):
@@ -54,6 +60,15 @@ def test_examples_with_symlinks(rule, tmp_path):
         root = write_files(tmp_path / name, example.files)
         for link, target in example.symlinks.items():
             (root / link).symlink_to(target)
+        assert [found["path"] for found in check_json(root, "--select", rule.id)] == expected
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@each(ABOUT_MODES)
+def test_examples_with_modes(rule, tmp_path):
+    subject = next(iter(rule.bad.files))
+    for name, example, expected in (("bad", rule.bad, [subject]), ("good", rule.good, [])):
+        root = write_files(tmp_path / name, example.files)
         assert [found["path"] for found in check_json(root, "--select", rule.id)] == expected
 
 

@@ -87,6 +87,8 @@ class Example(NamedTuple):
     """Each with the path that it holds."""
     earlier: Mapping[str, str] | None = None
     """For a rule of `check --since`: the files at the merge base. One whose text is now elsewhere was renamed."""
+    on_disk: bool = False
+    """It depends on files' modes, which a workspace in memory lacks. None of its files is executable."""
 
 
 def unmarked(text: str) -> str:

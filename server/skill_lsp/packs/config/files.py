@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from skill_lsp.db.view import View
+from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.config.files import (
+    FILES_OF_HOOKS,
     LSP_SERVERS,
     MCP_SERVERS,
     PLUGIN_HOOKS,
@@ -17,16 +18,35 @@ from skill_lsp.index.plugins import plugin_at
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind, declare_kind
 from skill_lsp.model.roles import Role
+from skill_lsp.rules.known_files import may_be_hook_script
 
 CONFIGURATION = declare_kind("configuration")
 """A host's configuration file, other than those that have a kind of their own."""
+HOOK_SCRIPT = declare_kind("hook script")
 CONFIGURING = frozenset({CONFIGURATION, Kind.SETTINGS, Kind.HOOKS})
 
 _LISTED_IN_MANIFEST = {".mcp.json": MCP_SERVERS, ".lsp.json": LSP_SERVERS}
 
 
 def kind_of(view: View, path: str) -> Kind | None:
-    return CONFIGURATION if path.endswith(SUFFIXES) and _by_place(view, path) else None
+    if path.endswith(SUFFIXES):
+        return CONFIGURATION if _by_place(view, path) else None
+    return HOOK_SCRIPT if may_be_hook_script(path) and files_that_name(view, path) else None
+
+
+def files_that_name(view: View, script: str) -> list[str]:
+    """The files of hooks, in the folders above a script, whose text has its path."""
+    return [
+        path
+        for folder in paths.ancestors(script)
+        for path in _files_of_hooks(view, folder)
+        if script[len(folder) :].lstrip("/") in view.document(path).text
+    ]
+
+
+@remembered
+def _files_of_hooks(view: View, folder: str) -> list[str]:
+    return [path for place in FILES_OF_HOOKS if view.is_file(path := paths.child(folder, place))]
 
 
 def config_file_of(view: View, role: Role) -> ConfigFile | None:

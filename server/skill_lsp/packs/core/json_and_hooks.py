@@ -9,7 +9,7 @@ from skill_lsp.model.spelling import nearest
 from skill_lsp.packs.core.samples import HOOK_DOCS
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
-from skill_lsp.syntax.data.nodes import Node
+from skill_lsp.syntax.data.nodes import TOO_COMPLEX, Node
 
 _CONSEQUENCES = {
     Kind.PLUGIN: "the plugin does not load",
@@ -53,7 +53,13 @@ def invalid_json_or_hook(file: File) -> Iterator[Problem]:
     if file.doc.format != "json" or (file.kind is Kind.SETTINGS and not file.text.strip()):
         return
     (root, fault), consequence = file.doc.data, _CONSEQUENCES[file.kind]
-    if fault:
+    if file.kind is Kind.SETTINGS and file.role.host_folder is not None:
+        consequence += ", deny rules included"
+    if fault and fault.message == TOO_COMPLEX:
+        yield Problem(
+            fault.span, f"This file is not checked: {fault.message}.", severity="warning", fatal=True
+        )
+    elif fault:
         yield Problem(fault.span, f"This is not valid JSON ({fault.message}), so {consequence}.", fatal=True)
     elif root.type != "map":
         yield Problem(file.doc.head, f"This file must hold one JSON object, so {consequence}.", fatal=True)

@@ -1,0 +1,148 @@
+"""A file's configuration, read in its host's dialect and joined with its shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from skill_lsp.db.view import View
+from skill_lsp.hosts.config.contents import Contents
+from skill_lsp.hosts.config.files import (
+    INLINE_HOOKS,
+    LSP_SERVERS,
+    MCP_SERVERS,
+    OTHER_PLUGIN_MARKS,
+    ConfigFile,
+)
+from skill_lsp.model import paths
+from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.kinds import INVOCABLE, Kind
+from skill_lsp.model.roles import MANIFEST_FOLDER, Role
+from skill_lsp.model.spelling import is_typo
+from skill_lsp.model.text import Span
+from skill_lsp.packs.config.files import CONFIGURING, config_file_of
+from skill_lsp.rules.api import File, once_a_check
+from skill_lsp.schema.shape import Shape
+from skill_lsp.syntax.data.nodes import EMPTY_MAP, Fault, Node
+
+WITH_CONFIGURATION = CONFIGURING | INVOCABLE | {Kind.PLUGIN, Kind.MARKETPLACE}
+
+
+class Config(NamedTuple):
+    """A whole file, or the hooks or servers inside a manifest or frontmatter."""
+
+    about: ConfigFile
+    root: Node
+    shape: Shape
+    fault: Fault | None = None
+    is_bare: bool = False
+    """The root is itself the map of events or of servers."""
+
+    @property
+    def contents(self) -> Contents:
+        return self.about.contents
+
+    @property
+    def events(self) -> Node:
+        if not self.contents.hooks:
+            return EMPTY_MAP
+        return self.root if self.is_bare else self.root.get("hooks") or EMPTY_MAP
+
+    @property
+    def servers(self) -> Node:
+        if not (servers := self.contents.servers):
+            return EMPTY_MAP
+        return self.root if self.is_bare else self.root.get(servers.key) or EMPTY_MAP
+
+
+def config_of(file: File) -> Config | None:
+    """For a configuration file. With a fault, its root holds what could be read."""
+    return read_config(file.view, file.role)
+
+
+def read_config(view: View, role: Role) -> Config | None:
+    if not (about := config_file_of(view, role)):
+        return None
+    root, fault = view.document(role.path).data_as(about.dialect)
+    if about is MCP_SERVERS and _is_bare_map_of_servers(root):
+        return _bare(about, root, "mcpServers")._replace(fault=fault)
+    return Config(about, root, about.contents.shape, fault)
+
+
+def _is_bare_map_of_servers(root: Node) -> bool:
+    has_server = any(value.get("command") or value.get("url") for _, value in root.pairs)
+    return has_server and not root.get("mcpServers")
+
+
+def _bare(about: ConfigFile, root: Node, key: str) -> Config:
+    return Config(about, root, about.contents.shape.fields[key], is_bare=True)
+
+
+@once_a_check
+def configs_in(file: File) -> list[Config]:
+    """All that the host can read in a file, and does."""
+    if file.kind in INVOCABLE:
+        return list(_in_frontmatter(file))
+    if file.kind not in CONFIGURING:
+        return list(_in_manifest(file))
+    config = config_of(file)
+    if not config or config.fault or config.root.type != "map" or config.about.belongs_at:
+        return []
+    return [] if _is_another_hosts(file, config) else [config]
+
+
+def _in_frontmatter(file: File) -> Iterator[Config]:
+    frontmatter, hooks = file.doc.frontmatter, file.doc.fields.get("hooks")
+    if not frontmatter or frontmatter.fault or not hooks or hooks.type != "map":
+        return
+    is_ignored = file.role.is_unloaded_copy or (file.kind is Kind.AGENT and file.role.in_plugin)
+    if file.role.host == INLINE_HOOKS.host and not is_ignored:
+        yield _bare(INLINE_HOOKS, hooks, "hooks")
+
+
+def _in_manifest(file: File) -> Iterator[Config]:
+    root, fault = file.doc.data
+    if fault:
+        return
+    for owner in (root.get("plugins") or EMPTY_MAP).items if file.kind is Kind.MARKETPLACE else (root,):
+        if (hooks := owner.get("hooks")) and hooks.type == "map":
+            yield _bare(INLINE_HOOKS, hooks.get("hooks") or hooks, "hooks")
+        if (servers := owner.get("mcpServers")) and servers.type == "map":
+            yield _bare(MCP_SERVERS, servers, "mcpServers")
+        if (servers := owner.get("lspServers")) and servers.type == "map":
+            yield Config(LSP_SERVERS, servers, LSP_SERVERS.contents.shape)
+
+
+def _is_another_hosts(file: File, config: Config) -> bool:
+    folder = paths.parent(file.path)
+    if config.about is not MCP_SERVERS or file.view.exists(paths.child(folder, MANIFEST_FOLDER)):
+        return False
+    return any(file.view.exists(paths.child(folder, mark)) for mark in OTHER_PLUGIN_MARKS)
+
+
+def strings_in(node: Node | None) -> list[Node]:
+    return [item for item in node.items if item.type == "string"] if node else []
+
+
+def span_in(text: str, node: Node, part: str) -> Span:
+    """Where a part of a string is written; all of the string if escapes hide it."""
+    at = text.find(part, *node.span) if part else -1
+    return Span(at, at + len(part)) if at >= 0 else node.span
+
+
+def replacement(text: str, span: Span, old: str, new: str, *, manual: bool = False) -> tuple[Fix, ...]:
+    """Nothing where escapes make the written text differ from the value."""
+    if span.of(text) != old:
+        return ()
+    return (Fix(f"Change to {new}", (Edit(span, new),), manual=manual),)
+
+
+def near_miss(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that differs in letter case, in separators or by one letter."""
+
+    def bare(text: str) -> str:
+        return text[:1].lower() + text[1:].lower().replace("-", "").replace("_", "").replace(" ", "")
+
+    by_bare, written = {bare(choice): choice for choice in sorted(choices)}, bare(word)
+    typos = (choice for other, choice in by_bare.items() if is_typo(written, other))
+    return by_bare.get(written) or next(typos, None)

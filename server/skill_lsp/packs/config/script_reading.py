@@ -1,0 +1,66 @@
+"""What the text of a script or a command evidently does. It is never run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from skill_lsp.model.text import Span
+
+_EXIT = r"(?:\bexit[ (]|\bSystemExit\(|\bexitCode = ){code}\b"
+_PRINTS = r"\b(?:echo|printf|print|console\.(?:error|log)|stderr\.write)\b"
+_SAYS_BLOCKED = (
+    r"(?i)(?<!non-)(?<!not )\b(?:blocked|blocking|denied|forbidden|refus(?:ed|ing)|not allowed|prohibited)\b"
+)
+_DECIDES_IN_JSON = r"""permissionDecision|["']?\b(?:decision|permission|continue|behavior)\\?["']?\s*:"""
+_READS_INPUT = re.compile(
+    r"""
+      stdin | \bread[ ] | readFileSync\(0 | \binput\(\)
+    | \bcat [ ]* (?: [-|)>;] | 2> | $ )
+    | (?: ^ | [(;&] ) [ ]* jq\b
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_LINES_OF_A_MESSAGE = 6
+
+
+def without_comments(text: str) -> str:
+    """Whole lines only. Offsets stay."""
+    return re.sub(r"(?m)^[ \t]*(?:#|//).*", lambda comment: " " * len(comment[0]), text)
+
+
+def exits_with(code: str, status: int) -> bool:
+    return bool(re.search(_EXIT.format(code=status), code))
+
+
+def decides_in_json(code: str) -> bool:
+    return bool(re.search(_DECIDES_IN_JSON, code))
+
+
+def reads_input(code: str) -> bool:
+    return bool(_READS_INPUT.search(code))
+
+
+def refusals(code: str, status: int) -> Iterator[Span]:
+    """Each exit with this status that follows a message which says that something was blocked."""
+    for found in re.finditer(_EXIT.format(code=status) + r"\)?", code):
+        lines = code[max(found.start() - 1000, 0) : found.start()].split("\n")[-_LINES_OF_A_MESSAGE:]
+        branch = re.split(
+            r"(?m)\bexit\b|^\s*(?:if|elif|else|fi|except|\} (?:catch|else))\b", "\n".join(lines)
+        )[-1]
+        if re.search(_PRINTS, branch) and re.search(_SAYS_BLOCKED, branch):
+            yield Span(*found.span())
+
+
+def unset_variables(code: str, names: str, elsewhere: str = "") -> Iterator[tuple[str, Span]]:
+    """The first use of each variable that matches `names` and that neither `code` nor `elsewhere` sets."""
+    reading = r"""(?:\$\{?|\$env:|\benv\.|\b(?:environ\.get\(|environ\[|getenv\()["'])"""
+    seen = set()
+    for found in re.finditer(rf"{reading}({names})\b", code):
+        if (name := found[1]) in seen:
+            continue
+        seen.add(name)
+        if not re.search(
+            rf"\b{name}(?:=|:?-\$\(|:=)|\b(?:read|for)\b[^\n;$]*\b{name}\b", f"{code}\n{elsewhere}"
+        ):
+            yield name, Span(*found.span(1))
