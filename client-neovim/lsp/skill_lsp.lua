@@ -1,5 +1,7 @@
 -- Neovim 0.11+ finds this file on the runtime path: vim.lsp.enable('skill_lsp')
 
+local pages = require('skill_lsp.pages')
+
 --- The server rewrites the file on disk, and Neovim would put the old encoding back at the next write.
 local function fix_on_disk(command, context)
   local client = assert(vim.lsp.get_client_by_id(context.client_id))
@@ -25,21 +27,11 @@ local function show_references(command, context)
   vim.cmd('botright copen')
 end
 
---- A command that asks the server for a text about a file, and shows it in a scratch window.
-local function show_text(method)
+--- A command that asks the server for a page about a file.
+local function show_page(method)
   return function(command, context)
     local client = assert(vim.lsp.get_client_by_id(context.client_id))
-    client:request(method, { uri = command.arguments[1] }, function(err, result)
-      if err then
-        return vim.notify(err.message, vim.log.levels.WARN)
-      end
-      local buffer = vim.api.nvim_create_buf(false, true)
-      vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(result.text, '\n', { trimempty = true }))
-      vim.bo[buffer].bufhidden = 'wipe'
-      vim.bo[buffer].modifiable = false
-      vim.api.nvim_open_win(buffer, true, { vertical = true })
-      vim.bo[buffer].filetype = 'markdown'
-    end, context.bufnr)
+    pages.open(client, method, { uri = command.arguments[1] })
   end
 end
 
@@ -57,16 +49,19 @@ end
 
 vim.filetype.add({ extension = { mdc = 'markdown' }, filename = { ['.cursorrules'] = 'markdown' } })
 
+require('skill_lsp.commands').create()
+
 return {
   cmd = { 'skill-lsp', 'server' },
   filetypes = { 'markdown', 'json', 'jsonc', 'toml', 'yaml' },
   root_markers = { '.skill-lsp.yaml', '.git' },
-  capabilities = { experimental = { ['skill-lsp'] = { leftovers = true } } },
-  handlers = { ['skill-lsp/leftovers'] = list_leftovers },
+  capabilities = { experimental = { ['skill-lsp'] = { leftovers = true, changes = true } } },
+  handlers = { ['skill-lsp/leftovers'] = list_leftovers, ['skill-lsp/changed'] = pages.refresh },
   commands = {
     ['skill-lsp.fixOnDisk'] = fix_on_disk,
     ['skill-lsp.showReferences'] = show_references,
-    ['skill-lsp.showPrompt'] = show_text('skill-lsp/render'),
-    ['skill-lsp.showScorecard'] = show_text('skill-lsp/scorecard'),
+    ['skill-lsp.showPrompt'] = show_page('skill-lsp/render'),
+    ['skill-lsp.showScorecard'] = show_page('skill-lsp/scorecard'),
+    ['skill-lsp.showReaders'] = show_page('skill-lsp/readers'),
   },
 }

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Location, Position } from "vscode-languageclient";
+import type { ContextView } from "./context/view";
 import { type Inventory, Row } from "./inventory";
 import type { Pages } from "./pages";
 import type { ReportPanel } from "./report/panel";
@@ -17,6 +18,7 @@ export function registerCommands(
   server: Server,
   pages: Pages,
   inventory: Inventory,
+  loads: ContextView,
   report: ReportPanel,
 ): vscode.Disposable[] {
   const commands: Record<string, (...args: never[]) => unknown> = {
@@ -35,6 +37,8 @@ export function registerCommands(
     showReport: (target: Target) => report.show(target ? fileOf(target) : undefined),
     showReferences,
     openLocation,
+    chooseHost: () => loads.chooseHost(),
+    openLoaded: (uri: string, line?: number) => loads.open(uri, line),
     openSkillsAsMarkdown,
     refreshInventory: () => inventory.refresh(),
   };

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { registerCommands } from "./commands";
+import { ContextView } from "./context/view";
 import { whenServerIsNeeded } from "./documents";
 import { Inventory } from "./inventory";
 import { Pages } from "./pages";
@@ -15,14 +16,16 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = new Server(context.extensionPath);
   const pages = new Pages(server);
   const inventory = new Inventory(server);
+  const loads = new ContextView(server, context.workspaceState);
   const report = new ReportPanel(server);
   context.subscriptions.push(
     pages,
     inventory,
+    loads,
     report,
     showHealth(server),
     offerPlainMarkdown(),
-    ...registerCommands(server, pages, inventory, report),
+    ...registerCommands(server, pages, inventory, loads, report),
     vscode.workspace.onDidChangeConfiguration((change) => {
       const changed = (name: string) => change.affectsConfiguration(`${SECTION}.${name}`);
       if (changed("pythonPath") || changed("serverCommand")) void server.restart();

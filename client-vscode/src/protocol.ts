@@ -31,6 +31,36 @@ export interface InventoryItem extends Load {
   loads: Load[];
 }
 
+export type Loads = "start" | "listed" | "on-demand" | "manual" | "never";
+
+export interface ContextEntry extends Load {
+  loads: Loads;
+  size: number;
+  why: string;
+  name?: string;
+  description?: string;
+  remedy?: string;
+  importer?: string;
+  unconfirmed?: boolean;
+  cut?: { line: number; why: string };
+}
+
+export interface Budget {
+  name: string;
+  unit: string;
+  limit: number;
+  used: number;
+  cut?: string;
+}
+
+export interface Context {
+  hostName: string;
+  folder: string;
+  tokens: number;
+  entries: ContextEntry[];
+  budgets: Budget[];
+}
+
 export interface Changed {
   outdated: { request: string; uri: string | null }[];
   items: InventoryItem[];
@@ -100,6 +130,8 @@ export interface Requests {
   render: { params: { uri: string }; result: Page };
   scorecard: { params: { uri: string }; result: Page };
   readers: { params: { uri: string }; result: Page };
+  hosts: { params: { uri?: string }; result: { id: string; name: string; inUse: boolean }[] };
+  context: { params: { uri?: string; host?: string }; result: Context };
   inventory: { params: object; result: { items: InventoryItem[] } };
   report: { params: { uri?: string }; result: { reports: BundleReport[] } };
 }

@@ -7,6 +7,7 @@ import { counted, withoutLinks } from "./wording";
 
 const MENU = [
   { label: "$(warning) Show Problems", command: "workbench.actions.view.problems" },
+  { label: "$(layers) Show What Loads", command: "skill-lsp.context.focus" },
   { label: "$(list-tree) Show Agent Files", command: "skill-lsp.inventory.focus" },
   { label: "$(book) Explain a Rule", command: "skill-lsp.explainRule" },
   { label: "$(gear) Open Settings", command: "skill-lsp.openSettings" },

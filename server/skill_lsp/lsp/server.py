@@ -42,6 +42,7 @@ FEATURES = (
     "rule_requests",
     "scorecards",
     "report",
+    "context",
 )
 
 

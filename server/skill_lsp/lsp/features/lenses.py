@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.engine.scoring import score_file
+from skill_lsp.ide.context import readers_title
 from skill_lsp.ide.costs import cost_title, import_hints, users_of
 from skill_lsp.lsp.root import Place
 from skill_lsp.model.quoting import one_line
@@ -45,3 +46,5 @@ def _commands(place: Place, uri: str) -> Iterator[types.Command]:
         yield types.Command(title=cost, command="skill-lsp.showPrompt", arguments=[uri])
     if card := score_file(place.view, place.path):
         yield types.Command(title=one_line(card.headline), command="skill-lsp.showScorecard", arguments=[uri])
+    if readers := readers_title(place.view, place.path):
+        yield types.Command(title=readers, command="skill-lsp.showReaders", arguments=[uri])

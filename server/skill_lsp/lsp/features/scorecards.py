@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from lsprotocol import types
-
 from skill_lsp.engine.checking import active_rules, run_rules
 from skill_lsp.engine.scoring import score_file, scorecard_text
-from skill_lsp.ide.scorecard_links import CardLink, card_links
+from skill_lsp.ide.scorecard_page import scorecard_page
 from skill_lsp.lsp.answers import Topic
+from skill_lsp.lsp.pages import page_as_json
 from skill_lsp.lsp.root import Place
 from skill_lsp.lsp.transport import RefusalError
 from skill_lsp.model.quoting import one_line
-from skill_lsp.model.text import to_units
 from skill_lsp.rules.api import File
 
 if TYPE_CHECKING:
@@ -32,17 +30,6 @@ def register(server: Server) -> None:
 def _page(place: Place) -> dict[str, Any]:
     if not (card := score_file(place.view, place.path)):
         raise RefusalError(one_line(f"{place.path} has no scorecard: no pack that is on scores such a file."))
-    text, file = scorecard_text(place.path, card) + "\n", File(place.view, place.path)
-    links = card_links(text, list(run_rules(file, active_rules(file))))
-    lines = text.split("\n")
-    return {"text": text, "links": [_link(place, lines[link.line], link) for link in links]}
-
-
-def _link(place: Place, line: str, link: CardLink) -> types.DocumentLink:
-    start, end = (types.Position(link.line, to_units(line, at, place.root.encoding)) for at in link.columns)
-    number = place.range(link.problem.span).start.line + 1
-    return types.DocumentLink(
-        types.Range(start, end),
-        target=f"{place.root.uri(place.path)}#L{number}",
-        tooltip=one_line(f"Line {number}: {link.problem.message}"),
-    )
+    file = File(place.view, place.path)
+    outcomes = list(run_rules(file, active_rules(file)))
+    return page_as_json(place.root, scorecard_page(file, scorecard_text(place.path, card), outcomes))
