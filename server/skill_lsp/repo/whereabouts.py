@@ -7,13 +7,7 @@ from skill_lsp.index.roles import is_test_data
 from skill_lsp.model import paths
 from skill_lsp.model.spelling import MOST_GUESSES, NO_GUESSES, Guesses, certainly
 from skill_lsp.repo.elsewhere import namesakes
-from skill_lsp.resolve.near_misses import COMMON_NAMES, misspellings
-
-# Frameworks and languages give these to a file in every folder.
-_COMMON_STEMS = frozenset({
-    "index", "main", "mod", "lib", "__init__", "page", "route", "layout", "types", "utils", "config", "app", "src",
-    "test", "tests", "readme",
-})  # fmt: skip
+from skill_lsp.resolve.near_misses import is_common_name, misspellings
 
 
 def whereabouts(view: View, expected: str, source: str) -> Guesses:
@@ -25,6 +19,10 @@ def whereabouts(view: View, expected: str, source: str) -> Guesses:
         return Guesses(tuple(moved[:MOST_GUESSES]), is_sure)
     found = in_other_languages(view, expected) or misspellings(view, expected)
     return Guesses(tuple(found[:MOST_GUESSES])) if found else NO_GUESSES
+
+
+def topmost_absent(view: View, path: str) -> str:
+    return next((part for part in paths.descent(path) if not view.exists(part)), path)
 
 
 def in_other_languages(view: View, expected: str) -> list[str]:
@@ -39,7 +37,7 @@ def _moved(view: View, expected: str, source: str) -> list[str]:
     found = [
         each for each in namesakes(view, name, source) if each != source and not is_test_data(view, each)
     ]
-    if name.lower() in COMMON_NAMES or paths.stem(name).lower() in _COMMON_STEMS:
+    if is_common_name(name):
         found = [each for each in found if each.split("/")[-2:] == expected.split("/")[-2:]]
     parts = set(expected.split("/"))
     shared = {each: len(parts.intersection(each.split("/"))) for each in found}

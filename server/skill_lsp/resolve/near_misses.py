@@ -26,6 +26,17 @@ COMMON_NAMES = frozenset({
 })  # fmt: skip
 
 
+# Frameworks and languages give these to a file in every folder.
+_COMMON_STEMS = frozenset({
+    "index", "main", "mod", "lib", "__init__", "page", "route", "layout", "types", "utils", "config", "app", "src",
+    "test", "tests",
+})  # fmt: skip
+
+
+def is_common_name(name: str) -> bool:
+    return name.lower() in COMMON_NAMES or (paths.stem(name) in _COMMON_STEMS and not paths.is_markdown(name))
+
+
 def near_misses(view: View, base: Base, written: str) -> Guesses:
     """Existing paths that differ by their extension or by their number of `../`."""
     found = _in_other_formats(view, base.follow(written)) or _at_other_depths(view, base, written)
@@ -83,7 +94,7 @@ def _is_near(view: View, expected: str, namesake: str) -> bool:
 def _namesakes(view: View, role: Role, expected: str) -> list[str]:
     """Nearest first. Another skill's `references/x.md` is that skill's own matter, whatever it is called."""
     name = paths.name(expected)
-    tail = "/".join(expected.split("/")[-2:]) if name.lower() in COMMON_NAMES else name
+    tail = "/".join(expected.split("/")[-2:]) if is_common_name(name) else name
     home = role.skill if role.skill is not None and paths.is_within(expected, role.skill) else ""
     territory = territory_of(view, role.path)
     found = [

@@ -115,12 +115,7 @@ def _found(
     if reference.within and resolution.base and resolution.base.origin is not Origin.ENTERED:
         return resolution._replace(is_guess=not resolution.base.prefix)
     if reference.kind == "import" and reference.zone == "prose":
-        has_colon = document.text.startswith(":", reference.span.end) and not reference.anchor
-        if (
-            has_colon
-            and imports_strictly(view, role)
-            and not document.text[reference.span.end + 1 :][:1].isdigit()
-        ):
+        if _is_read_with_its_colon(view, role, document, reference):
             return resolution._replace(miss=Miss.CUT_SHORT, expected=resolution.target or "")
     elif reference.kind == "path" and role.kind is not Kind.OTHER and "/" not in reference.target:
         # A bare `package.json` or `README.md` in a distributed file is its user's, not this repository's.
@@ -134,3 +129,11 @@ def _found(
         ):
             return UNKNOWN
     return resolution
+
+
+def _is_read_with_its_colon(view: View, role: Role, document: Document, reference: Reference) -> bool:
+    """Some hosts take the colon of `@guide.md: read it` for a part of the path."""
+    if not document.text.startswith(":", reference.span.end) or not imports_strictly(view, role):
+        return False
+    mentions = host_of(role).mentions(document)
+    return any(each.span.start == reference.span.start and each.path.endswith(":") for each in mentions)

@@ -313,13 +313,13 @@ def wrong_bundle(file: File) -> Iterator[Problem]:
     severity="warning",
     fix="safe",
     applies=lambda file: imports_strictly(file.view, file.role),
-    summary="A memory import is cut short by a space, or has a colon stuck to its end.",
+    summary="A memory import is cut short by a space, or ends in a colon that its host takes for a part of it.",
     rationale="The host reads the path up to the next space, so it looks for another file and loads nothing.",
     remedy="Put a backslash before each space in the path, and a space before a colon that follows it.",
     provenance=f"{MEMORY_DOCS}, and public bug reports",
     bad=Example(
-        {"CLAUDE.md": "# Orchard\n\nFollow «@docs/guide.md:» it is short.\n", **GUIDE},
-        fixed={"CLAUDE.md": "# Orchard\n\nFollow @docs/guide.md : it is short.\n"},
+        {"GEMINI.md": "# Orchard\n\nFollow «@docs/guide.md:» it is short.\n", **GUIDE},
+        fixed={"GEMINI.md": "# Orchard\n\nFollow @docs/guide.md : it is short.\n"},
     ),
     good=Example(
         {"CLAUDE.md": "# Orchard\n\nFollow @team\\ docs/guide.md\n", "team docs/guide.md": "# Guide\n"}

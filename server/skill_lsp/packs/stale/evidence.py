@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
 from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.whereabouts import whereabouts
@@ -15,10 +16,12 @@ from skill_lsp.resolve.bases import bases_for
 from skill_lsp.resolve.diagrams import folder_shown
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved
+from skill_lsp.syntax.code_scan import PLAIN_PATH
 from skill_lsp.syntax.intent import starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
 _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
+_BETWEEN_ENTRIES = r"[`*\s]*[,、，+&][`*\s]*"
 
 
 class Evidence(NamedTuple):
@@ -27,17 +30,31 @@ class Evidence(NamedTuple):
     is_strong: bool
 
 
-def evidence_for(survey: Survey, found: Resolved) -> Evidence | None:
+class _Trail(NamedTuple):
+    """How far a written path can be followed from one base."""
+
+    base: Base
+    expected: str
+    present: int
+    absent: int
+
+
+def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) -> Evidence | None:
+    """`gone` holds the folders that other lines of the file have shown to be gone."""
     reference = found.reference
     if reference.form == "diagram":
         return _in_a_diagram(survey, found)
     if not _has_the_shape(survey, reference):
         return None
-    evidence = _by_its_folders(survey, reference) or _by_its_name(survey, reference)
-    evidence = (
-        evidence if evidence and evidence.is_strong else _by_its_neighbours(survey, reference) or evidence
+    tests = (
+        _by_its_folders(survey, reference),
+        _by_its_neighbours(survey, reference),
+        _in_a_folder_that_is_gone(survey, reference, gone),
     )
-    return evidence._replace(is_strong=False) if evidence and survey.may_be_borrowed else evidence
+    evidence = max(filter(None, tests), key=lambda each: each.is_strong, default=None)
+    if not evidence or not survey.may_be_borrowed:
+        return evidence
+    return evidence._replace(is_strong=False) if evidence.is_strong else None
 
 
 def _has_the_shape(survey: Survey, reference: Reference) -> bool:
@@ -64,63 +81,62 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
     has_children = any(other.folder == entry.path for other in diagram.entries)
     if not (entry.name.endswith("/") or has_children or re.fullmatch(_FILE_NAME, entry.name)):
         return None
-    judged = [
-        each for each in diagram.entries if file.view.is_folder(paths.join(shown.folder, each.folder) or "")
-    ]
-    is_strong = shown.present >= 2 and shown.present * 2 >= len(judged) and not survey.may_be_borrowed
-    return Evidence(resolution.base, resolution.expected, is_strong)
+    folders = (
+        paths.join(shown.folder, each.folder) for each in diagram.entries if PLAIN_PATH.fullmatch(each.name)
+    )
+    judged = sum(folder is not None and file.view.is_folder(folder) for folder in folders)
+    # A rule's diagram is as often a convention as a map.
+    fits = shown.present * 3 >= judged if file.kind is Kind.MEMORY else shown.present * 2 > judged
+    if shown.present < 2:
+        return None
+    return Evidence(resolution.base, resolution.expected, fits and not survey.may_be_borrowed)
 
 
 def _by_its_folders(survey: Survey, reference: Reference) -> Evidence | None:
     """Its first folders exist. The more do, and the fewer are missing, the surer."""
-    view = survey.file.view
-    parts = [part for part in reference.target.split("/") if part not in ("", ".", "..")]
-    best: tuple[int, Base, str] | None = None
-    for base in _starts(survey, reference):
-        if not (expected := base.follow(reference.target)):
-            continue
-        present = len(parts) - sum(not view.is_folder(part) for part in paths.descent(expected))
-        if present > (best[0] if best else 0):
-            best = present, base, expected
-    if not best:
+    trail = max(_trails(survey, reference), key=lambda each: each.present, default=None)
+    if not trail or not trail.present:
         return None
-    present, base, expected = best
-    fit = survey.fit
-    is_close = present >= 2 or len(parts) - present == 1
-    is_usual = base.origin is not Origin.NAMED or present >= 2
-    is_moved = bool(whereabouts(view, expected, survey.file.path).candidates)
-    return Evidence(
-        base, expected, is_moved or (is_usual and (fit.is_mostly_present or (is_close and fit.present > 0)))
-    )
+    file, fit = survey.file, survey.fit
+    if whereabouts(file.view, trail.expected, file.path).candidates:
+        return Evidence(trail.base, trail.expected, is_strong=True)
+    is_close = trail.present >= 2 or trail.absent == 1
+    if not is_close and not fit.is_mostly_present:
+        return None
+    is_document = paths.is_markdown(trail.expected) and trail.absent == 1
+    is_from_a_usual_folder = trail.base.origin is not Origin.NAMED or trail.present >= 2
+    return Evidence(trail.base, trail.expected, is_from_a_usual_folder and (fit.present > 0 or is_document))
+
+
+def _trails(survey: Survey, reference: Reference) -> Iterator[_Trail]:
+    parts = sum(part not in ("", ".", "..") for part in reference.target.split("/"))
+    for base in _starts(survey, reference):
+        if expected := base.follow(reference.target):
+            absent = sum(not survey.file.view.is_folder(part) for part in paths.descent(expected))
+            yield _Trail(base, expected, max(parts - absent, 0), absent)
 
 
 def _starts(survey: Survey, reference: Reference) -> Iterator[Base]:
-    """The usual ones, then each folder that holds the folder which it is said to be in."""
+    """The usual ones, then the nearest that holds the folder which it is said to be in."""
     file = survey.file
     yield from bases_for(file.view, file.role, reference)
     folder = paths.parent(reference.target.removeprefix("./").rstrip("/"))
-    for holder in ending_in(file.view, folder, file.path)[:1] if folder and not reference.within else ():
-        yield Base(Origin.NAMED, holder.removesuffix(folder).rstrip("/"))
+    if folder and not reference.within and (holders := ending_in(file.view, folder, file.path)):
+        yield Base(Origin.NAMED, holders[0].removesuffix(folder).rstrip("/"))
 
 
-def _by_its_name(survey: Survey, reference: Reference) -> Evidence | None:
-    """None of its folders is left, but a file of its name lies elsewhere."""
-    file, written = survey.file, reference.target
-    base = next(iter(bases_for(file.view, file.role, reference)), None)
-    expected = base.follow(written) if base else None
-    if not base or not expected or "/" not in written.strip("./") or written.endswith("/"):
+def _in_a_folder_that_is_gone(survey: Survey, reference: Reference, gone: Collection[str]) -> Evidence | None:
+    if not gone or "/" not in reference.target:
         return None
-    if not whereabouts(file.view, expected, file.path).candidates:
-        return None
-    return Evidence(base, expected, is_strong=False)
+    for trail in _trails(survey, reference):
+        if any(part in gone for part in paths.descent(trail.expected)):
+            return Evidence(trail.base, trail.expected, is_strong=True)
+    return None
 
 
 def _by_its_neighbours(survey: Survey, reference: Reference) -> Evidence | None:
-    """It is one entry of a list or a table whose other entries are there, all from one folder."""
-    document = survey.file.doc
-    if not starts_item(document, reference):
-        return None
-    entries = [each for each in survey.neighbours(reference) if starts_item(document, each.reference)]
+    """It is one of a series whose other entries are there, all from one folder."""
+    entries = _series_of(survey, reference)
     starts = Counter(_start_of(each) for each in entries if each.resolution.target)
     if not starts:
         return None
@@ -130,6 +146,24 @@ def _by_its_neighbours(survey: Survey, reference: Reference) -> Evidence | None:
     if not expected or present < 2:
         return None
     return Evidence(base, expected, Tally(present, len(entries) - present).is_mostly_present)
+
+
+def _series_of(survey: Survey, reference: Reference) -> list[Resolved]:
+    """The others that start the items of its list or table, or that stand in a row with it between commas."""
+    document, neighbours = survey.file.doc, survey.neighbours(reference)
+    in_a_row: list[Resolved] = []
+    earlier = [each for each in neighbours if each.reference.span < reference.span]
+    for side in (reversed(earlier), neighbours[len(earlier) :]):
+        last = reference.span
+        for each in side:
+            first, second = sorted((last, each.reference.span))
+            if not re.fullmatch(_BETWEEN_ENTRIES, document.text[first.end : second.start]):
+                break
+            in_a_row.append(each)
+            last = each.reference.span
+    if len(in_a_row) >= 2 or not starts_item(document, reference):
+        return in_a_row
+    return [each for each in neighbours if starts_item(document, each.reference)]
 
 
 def _start_of(found: Resolved) -> str:

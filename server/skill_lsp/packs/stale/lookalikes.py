@@ -7,7 +7,7 @@ import re
 from skill_lsp.model import globs, paths
 from skill_lsp.packs.stale.survey import Survey
 from skill_lsp.packs.stale.wording import is_said_to_be_absent, is_said_to_be_made
-from skill_lsp.repo.whereabouts import in_other_languages
+from skill_lsp.repo.whereabouts import in_other_languages, topmost_absent
 from skill_lsp.resolve.bases import entered_folders
 from skill_lsp.resolve.misses import may_be_generated, reads_as_placeholder
 from skill_lsp.rules.api import File
@@ -17,15 +17,16 @@ from skill_lsp.syntax.markdown.references import Reference
 
 _STAND_IN = r"""(?x)
     (?:^|[/_.-]) (?: [Mm]y | [Yy]our | [Nn]ew | [Ss]ome | [Ff]oo | Xx+ ) (?: [A-Z_.-] | / | $ )
-  | (?:^|/) (?: my | new | your ) [a-z]+ (?:_test)? \.
-  | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample ) (?: [A-Z_.-] | $ )
-  | [_-]name\b | [a-z]Name\b | XX | xx | NN | \bv?x\.y | \.x\b | \b[xyz]\. | \b(?:feature|module|component)\."""
+  | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
+  | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample ) (?: [A-Z_./-] | $ )
+  | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | \bv?x\.y | \.x\b | \b[xyz]\. | \b(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
     (?:^|/) \.? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
                   | venv | vendor | gen | generated | uploads | backups? | artifacts | reports | results | bin | obj
                   | next | worktrees | archive ) (?:/|$)
   | (?:^|/) \.env (?! .* (?:example|sample|template) ) | \.local\b | \.(?:log|db|sqlite3?|lock|pem|key|bak|pid)$"""
-_MAKES_OR_REMOVES = frozenset({"mkdir", "touch", "rm", "tee", "git", "ln", "echo", "curl", "wget", "docker"})
+_MAKE_FILES = ("mkdir", "touch", "tee", "ln")
+_NEED_NO_FILE = ("rm", "git", "echo", "curl", "wget", "docker", "ssh", "test", "[")
 _COPIES = ("cp", "mv", "copy", "rsync", "scp")
 _WRITES_TO = (
     r"-o|-O|--?(?:out|dest|target|save|log|report|export|write|template|example)\S*|init|new|create|add"
@@ -44,7 +45,7 @@ def why_not_stale(survey: Survey, reference: Reference, expected: str) -> str:
 
 def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
     written = reference.target
-    absent = next((part for part in paths.descent(expected) if not file.view.exists(part)), expected)
+    absent = topmost_absent(file.view, expected)
     unknown = expected[len(paths.parent(absent)) :][-len(written) - 1 :]
     if reads_as_placeholder(unknown) or re.search(_STAND_IN, unknown):
         return "it reads as a placeholder"
@@ -53,9 +54,7 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
     suffix = paths.suffix(written)
     if not suffix or any(paths.stem(other) == paths.name(expected) for other in others):
         return "it names a module, as an import does"
-    if any(file.view.is_folder(other) for other in others) and not re.fullmatch(r"\.[a-z]{1,5}", suffix):
-        return "it names a member of a package"
-    return "" if re.fullmatch(r"\.[a-z]{1,5}", suffix) else "it names a member of a module"
+    return "" if re.fullmatch(r"\.[a-z][a-z0-9]{0,4}", suffix) else "it names a member of a module"
 
 
 def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
@@ -65,12 +64,14 @@ def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
         return "it is listed under runtime-paths"
     # A folder that git would hold nothing of is not in a checkout.
     inside = (expected,) if paths.suffix(expected) else (expected, f"{expected}/file")
-    if any(may_be_generated(view, path, file.path) for path in inside):
+    if any(may_be_generated(view, path, file.path) for path in (*inside, paths.join("", written)) if path):
         return "git ignores it, so it may be generated"
-    absent = next((part for part in paths.descent(expected) if not view.exists(part)), expected)
+    absent = topmost_absent(view, expected)
     holder = paths.parent(absent)
-    if re.search(_LOCAL_OR_BUILT, expected[len(holder) :]):
+    if expected.startswith(".git/") or re.search(_LOCAL_OR_BUILT, expected[len(holder) :]):
         return "it looks like something that is built or kept locally"
+    if not holder and absent != expected and ("." in absent or absent == view.root_name):
+        return "it starts with a tool's folder, a web address or the project's own name"
     if holder and set(view.listing(holder)) <= {".gitkeep", ".keep", ".gitignore"}:
         return "its folder is empty: a submodule, or one that is filled later"
     if any(view.exists(f"{expected}.{ending}") for ending in ("example", "sample", "template", "dist", "in")):
@@ -86,13 +87,20 @@ def _is_not_read_by_its_command(survey: Survey, reference: Reference) -> str:
         return ""
     if command.within and not entered_folders(survey.file.view, survey.file.role, command.within):
         return "its command runs in a folder that is not here"
-    return "its command makes or removes it" if is_written_by(command, reference) else ""
+    return "its command does not need it to be here" if command.program in _NEED_NO_FILE else ""
 
 
-def is_written_by(command: Command, reference: Reference) -> bool:
+def is_to_be_made(survey: Survey, reference: Reference) -> bool:
+    command = survey.code.command_of.get(reference.span.start)
+    if command and reference.form != "diagram" and _is_written_by(command, reference):
+        return True
+    return is_said_to_be_made(survey.file.doc, reference.span)
+
+
+def _is_written_by(command: Command, reference: Reference) -> bool:
     words = command.words
     index = next(at for at, word in enumerate(words) if word.span.touches(reference.span.start))
-    if words[index].is_redirected_to or command.program in _MAKES_OR_REMOVES:
+    if words[index].is_redirected_to or command.program in _MAKE_FILES:
         return True
     if command.program in _COPIES:
         return index == len(words) - 1
@@ -102,8 +110,6 @@ def is_written_by(command: Command, reference: Reference) -> bool:
 def _is_disowned(file: File, reference: Reference) -> str:
     if is_said_to_be_absent(file.doc, reference.span):
         return "the text speaks of it as gone, forbidden or imagined"
-    if is_said_to_be_made(file.doc, reference.span):
-        return "the text says that it gets made"
     if reference.zone != "fence" and intent_of(file.doc, reference) in ("example", "optional", "create"):
         return "the text gives it as an example, as optional or as something to create"
     return ""

@@ -8,10 +8,11 @@ from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS
 from skill_lsp.packs.stale.evidence import Evidence, evidence_for
-from skill_lsp.packs.stale.lookalikes import why_not_stale
-from skill_lsp.packs.stale.survey import PROVENANCE, is_held_to_the_code, survey_of
-from skill_lsp.repo.whereabouts import whereabouts
+from skill_lsp.packs.stale.lookalikes import is_to_be_made, why_not_stale
+from skill_lsp.packs.stale.survey import PROVENANCE, Survey, is_held_to_the_code, survey_of
+from skill_lsp.repo.whereabouts import topmost_absent, whereabouts
 from skill_lsp.resolve.resolution import Base, Origin
+from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
 from skill_lsp.syntax.code_scan import PLAIN_PATH
@@ -43,16 +44,28 @@ def _layout(queries: str) -> str:
 )
 def stale_path(file: File) -> Iterator[Problem]:
     survey = survey_of(file)
-    labels = [link.label for link in file.doc.links]
-    for found in survey.paths:
-        reference, resolution = found
-        if reference.kind != "path" or resolution.target is not None or resolution.miss:
-            continue
-        evidence = evidence_for(survey, found)
-        if not evidence or why_not_stale(survey, reference, evidence.expected):
-            continue
-        if not any(label.holds(reference.span.start) for label in labels):  # The link is what counts.
-            yield _problem(file, reference, evidence)
+    labels = {at for link in file.doc.links for at in range(*link.label)}  # There, the link is what counts.
+    absent = [
+        found
+        for found in survey.paths
+        if found.reference.kind == "path" and found.resolution.target is None and not found.resolution.miss
+        if found.reference.span.start not in labels
+    ]
+    stale = _judged(survey, absent, set())
+    if gone := {topmost_absent(file.view, each.expected) for each in stale.values() if each.is_strong}:
+        stale = _judged(survey, absent, gone)
+    return (_problem(file, reference, evidence) for reference, evidence in stale.items())
+
+
+def _judged(survey: Survey, absent: list[Resolved], gone: set[str]) -> dict[Reference, Evidence]:
+    """What one line says is made later is no fault on another."""
+    found = {each.reference: evidence for each in absent if (evidence := evidence_for(survey, each, gone))}
+    made = {evidence.expected for reference, evidence in found.items() if is_to_be_made(survey, reference)}
+    return {
+        reference: evidence
+        for reference, evidence in found.items()
+        if evidence.expected not in made and not why_not_stale(survey, reference, evidence.expected)
+    }
 
 
 def _problem(file: File, reference: Reference, evidence: Evidence) -> Problem:

@@ -55,15 +55,16 @@ class Survey:
     @cached_property
     def fit(self) -> Tally:
         """How many of the different paths with a folder in them are this repository's."""
-        own = self.file.role.skill or self.file.role.host_folder or "\0"
         targets = {
             reference.target: resolution.target
             for reference, resolution in self.paths
             if "/" in reference.target.strip("./") and reference.form != "diagram"
             if reference.target.endswith("/") or paths.suffix(reference.target) or resolution.target
         }
-        present = sum(target is not None and not paths.is_within(target, own) for target in targets.values())
-        return Tally(present, sum(target is None for target in targets.values()))
+        absent = sum(target is None for target in targets.values())
+        # A dot-folder holds a tool's files, which came with the instructions.
+        present = sum(target is not None and not target.startswith(".") for target in targets.values())
+        return Tally(present, absent)
 
     @property
     def may_be_borrowed(self) -> bool:

@@ -29,7 +29,7 @@ _TOKEN = re.compile(
 )
 _LOGICAL_LINE = re.compile(r"(?:[^\n\\]|\\.?)+", re.DOTALL)
 _HERE_DOCUMENT = re.compile(r"<<-?\s*['\"]?(\w+)")
-_BEFORE_THE_PROGRAM = re.compile(r"[$%❯]|sudo|time|env|exec|corepack|then|do|[A-Za-z_]\w*=.*")
+_BEFORE_THE_PROGRAM = re.compile(r"[$%❯*-]|\d+\.|sudo|time|env|exec|corepack|then|do|[A-Za-z_]\w*=.*")
 
 
 class Word(NamedTuple):
