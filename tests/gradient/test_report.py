@@ -112,3 +112,4 @@ def test_several_bundles(tmp_path):
 def test_no_bundle_is_no_pass(tmp_path):
     run = run_cli("report", cwd=write_files(tmp_path, {"CLAUDE.md": "# Notes\n"}))
     assert (run.returncode, run.stdout) == (2, "") and "no Gradient bundle" in run.stderr
+    assert "skill-lsp context" in run.stderr

@@ -23,7 +23,7 @@ export class ReportPanel implements vscode.Disposable {
     const progress = { location: vscode.ProgressLocation.Window, title: "Reviewing the architecture" };
     const reports = await vscode.window.withProgress(progress, () => this.fetch(bundle));
     if (!reports.length) {
-      void vscode.window.showInformationMessage(`Skill LSP: ${NO_BUNDLE}`);
+      void offerWhatLoads();
       return;
     }
     this.bundle = bundle;
@@ -68,5 +68,11 @@ export class ReportPanel implements vscode.Disposable {
     } catch (error) {
       this.server.log.warn(`The architecture report is out of date: ${(error as Error).message}`);
     }
+  }
+}
+
+async function offerWhatLoads(): Promise<void> {
+  if (await vscode.window.showInformationMessage(`Skill LSP: ${NO_BUNDLE}`, "Show What Loads")) {
+    await vscode.commands.executeCommand("skill-lsp.context.focus");
   }
 }

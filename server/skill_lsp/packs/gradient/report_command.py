@@ -31,7 +31,8 @@ def run(options: argparse.Namespace, shell: Shell) -> Output:
     if not bundles:
         raise UsageError(
             f"There is no Gradient bundle in {'this folder' if options.path == '.' else options.path}. "
-            "A bundle has Markdown in at least two of spec/, context/ and prompts/."
+            "A bundle has Markdown in at least two of spec/, context/ and prompts/. "
+            "To see what an agent loads here and what that costs, run `skill-lsp context`."
         )
     report = build_report(view, bundles)
     text = json.dumps(report, indent=2) if options.format == "json" else report_text(report, shell.paint)
