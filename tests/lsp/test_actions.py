@@ -8,6 +8,23 @@ from support.workspaces import write_files
 GUIDE = {"docs/guide.md": "# Guide\n\n## Dates\n\nYear first.\n"}
 
 
+async def hover_on(editor, needle):
+    params = types.HoverParams(**editor.at("CLAUDE.md", needle))
+    return (await editor.client.text_document_hover_async(params)).contents.value
+
+
+async def test_a_findings_hover_is_short_and_has_its_real_severity(tmp_path):
+    files = {"CLAUDE.md": "# Orchard\n\n@docs/gide.md\n\nSee REF-02.\n", **GUIDE}
+    write_files(tmp_path, files | {".skill-lsp.yaml": "rules: {REF-01: info}\n"})
+    async with editing(tmp_path) as editor:
+        editor.open("CLAUDE.md")
+        await editor.diagnostics("CLAUDE.md", having=["REF-01"])
+        title, why, remedy = (await hover_on(editor, "gide")).split("\n\n")
+        assert title == "**REF-01 broken-import** · info"
+        assert why.startswith("**Why:**") and remedy.startswith("**Remedy:**")
+        assert "unsafe" not in await hover_on(editor, "REF-02")
+
+
 @pytest.mark.parametrize("profile", PROFILES)
 async def test_hover_quick_fix_and_definition(tmp_path, profile):
     write_files(
@@ -15,14 +32,9 @@ async def test_hover_quick_fix_and_definition(tmp_path, profile):
     )
     async with editing(tmp_path, profile) as editor:
         editor.open("CLAUDE.md")
-        for needle, title in (("gide", "REF-01 broken-import"), ("U-11", "U-11 unclosed-fence")):
-            hover = await editor.client.text_document_hover_async(
-                types.HoverParams(**editor.at("CLAUDE.md", needle))
-            )
-            assert all(
-                part in hover.contents.value
-                for part in (title, "**Why:**", "**Bad:**", "**Good:**", "**Source:**")
-            )
+        assert "REF-01 broken-import" in await hover_on(editor, "gide")
+        written = await hover_on(editor, "U-11")
+        assert all(part in written for part in ("unclosed-fence", "Why:", "Bad:", "Good:", "Source:"))
 
         actions = await editor.actions("CLAUDE.md", "gide")
         assert list(actions)[:2] == ["Change to docs/guide.md", "Create docs/gide.md"]

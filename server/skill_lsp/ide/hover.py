@@ -12,11 +12,9 @@ from skill_lsp.model.findings import SEVERITIES, Finding
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.model.text import Span
-from skill_lsp.rules.explain import explain
-from skill_lsp.rules.registry import find_rule, get_rule
+from skill_lsp.rules.explain import explain, explain_briefly
+from skill_lsp.rules.registry import find_rule
 from skill_lsp.syntax.document import Document
-
-_MOST_RULES_IN_FULL = 2
 
 
 class Hover(NamedTuple):
@@ -42,7 +40,7 @@ def _written_rule(document: Document, offset: int, is_ours: bool) -> Hover | Non
         if word.start() <= offset <= word.end() and re.search(r"[\d-]", word[0]):
             rule = find_rule(word[0])
             if rule and (is_ours or word[0] == rule.id):
-                return Hover(Span(*word.span()), explain(rule))
+                return Hover(Span(*word.span()), explain(rule, in_editor=True))
     return None
 
 
@@ -51,9 +49,9 @@ def _findings(document: Document, offset: int, findings: list[Finding]) -> Hover
     if not here:
         return None
     here.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    rules = [get_rule(rule_id) for rule_id in dict.fromkeys(finding.rule for finding in here)]
-    parts = [explain(rule) for rule in rules[:_MOST_RULES_IN_FULL]]
-    parts += [
-        f"**{rule.id} {rule.name}:** {rule.summary} {rule.remedy}" for rule in rules[_MOST_RULES_IN_FULL:]
+    worst = {finding.rule: finding.severity for finding in reversed(here)}
+    rules = filter(None, map(find_rule, dict.fromkeys(finding.rule for finding in here)))
+    parts = [
+        explain_briefly(rule, worst[rule.id], with_reasons=index == 0) for index, rule in enumerate(rules)
     ]
-    return Hover(document.lines.span(here[0].range), "\n\n".join(parts))
+    return Hover(document.lines.span(here[0].range), "\n\n".join(parts)) if parts else None

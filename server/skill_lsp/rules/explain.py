@@ -1,9 +1,10 @@
-"""A rule's declaration as Markdown: one text for the hover, `explain` and the rule pages."""
+"""A rule's declaration as Markdown, for hovers, `explain` and the rule pages."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
+from skill_lsp.model.findings import Severity
 from skill_lsp.model.quoting import markdown_block
 from skill_lsp.rules.api import Example, Rule, unmarked
 from skill_lsp.rules.registry import pack_of
@@ -12,9 +13,19 @@ from skill_lsp.syntax.formats import format_of
 _LONGEST_EXAMPLE = 40
 
 
-def explain(rule: Rule, heading: str = "###") -> str:
+def explain_briefly(rule: Rule, severity: Severity, with_reasons: bool) -> str:
+    """For a finding, whose own message the editor shows beside this."""
+    title = f"**{rule.id} {rule.name}** · {severity}"
+    if not with_reasons:
+        return f"{title} · {rule.remedy}"
+    return f"{title}\n\n**Why:** {rule.rationale}\n\n**Remedy:** {rule.remedy}"
+
+
+def explain(rule: Rule, heading: str = "###", in_editor: bool = False) -> str:
+    """Safe and unsafe tell apart what the command line applies in bulk. An editor offers both alike."""
     level = "a review item, which no program can assess" if rule.review else rule.severity
-    facts = [f"{pack_of(rule)} pack", level, *([f"{rule.fix} fix"] if rule.fix else [])]
+    fix = "quick fix" if in_editor else f"{rule.fix} fix"
+    facts = [f"{pack_of(rule)} pack", level, *([fix] if rule.fix else [])]
     parts = [
         f"{heading} {rule.id} {rule.name}",
         f"{rule.summary} ({', '.join(facts)})",
