@@ -36,32 +36,35 @@ def preview_reference(view: View, path: str, offset: int) -> tuple[Span, str] | 
         return None
     reference, resolution = found
     if resolution.target is not None:
-        parts = _describe(view, found, resolution.target)
+        text = preview_target(view, found, _route(view, found, resolution.target))
     elif resolution.reason and reference.kind != "path" and reference.zone == "prose":
-        parts = [
-            f"Nothing in the workspace is at this path. That is not reported, because {resolution.reason}."
-        ]
+        text = f"Nothing in the workspace is at this path. That is not reported, because {resolution.reason}."
     else:
         return None
     span = reference.span
     # On a link's label the hover still has to cover the cursor, or editors hide it.
     covered = Span(min(span.start, offset), max(span.end, offset))
-    return covered, "\n\n".join(filter(None, parts))
+    return covered, text
 
 
-def _describe(view: View, found: Resolved, target: str) -> list[str]:
+def preview_target(view: View, found: Resolved, route: str) -> str:
+    """`route` says how it was found."""
+    return "\n\n".join(filter(None, _describe(view, found, found.resolution.target or "", route)))
+
+
+def _describe(view: View, found: Resolved, target: str, route: str) -> list[str]:
     if view.is_folder(target):
         entries = sorted(name + "/" * bool(flags & FOLDER) for name, flags in view.listing(target).items())
         title = f"{markdown_code((target or '.') + '/')} · folder, {count(len(entries), 'entry', 'entries')}"
-        return [title, _route(view, found, target), _excerpt(entries, "text")]
+        return [title, route, _excerpt(entries, "text")]
     document, kind = view.document(target), role_of(view, target).kind
     title = markdown_code(target) + ("" if kind is Kind.OTHER else f" · {kind}")
     if fault := document.source.fault:
-        return [title, _route(view, found, target), markdown_text(f"The file {fault}.")]
+        return [title, route, markdown_text(f"The file {fault}.")]
     description = document.fields.string("description").strip()
     return [
         f"{title} · {markdown_text(describe_cost(cost_of(view, target)))} (estimated)",
-        _route(view, found, target),
+        route,
         markdown_text(description),
         ""
         if holds_credentials(target)

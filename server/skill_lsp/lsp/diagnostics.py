@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from lsprotocol import types
 
 from skill_lsp.lsp.connection import Connection
-from skill_lsp.lsp.root import Root
+from skill_lsp.lsp.crossing_findings import crossing_results
+from skill_lsp.lsp.crossings import RootAt as RootAt
+from skill_lsp.lsp.root import Place, Root
 from skill_lsp.model.findings import LOUD, SEVERITIES, Finding
 from skill_lsp.model.settings import CONFIG_FILE
 
 SOURCE = "skill-lsp"
-
-RootAt = Callable[[str], Root | None]
-"""The innermost root that holds a real path. Only that one shows the file's findings."""
 
 
 def to_diagnostic(root: Root, finding: Finding) -> types.Diagnostic:
@@ -63,7 +60,10 @@ class Publisher:
         root = self._root
         if findings is None:
             findings = root.project.mistakes if path == CONFIG_FILE else root.workspace.findings.get(path, [])
-        if findings and path not in root.buffers:
+        if path in root.buffers:
+            across = crossing_results(self._root_at, Place(root, path))
+            findings = findings + [result.finding for result in across]
+        elif findings:
             is_shown = path == CONFIG_FILE or root.shows(path)
             is_ours = is_shown and self._root_at(root.project.disk.absolute(path)) is root
             findings = [finding for finding in findings if is_ours and finding.severity in LOUD]

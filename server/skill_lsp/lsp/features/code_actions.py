@@ -13,6 +13,7 @@ from skill_lsp.engine.fixing import can_apply, compatible_fixes, safe_edits
 from skill_lsp.engine.suppression import suppression_fixes
 from skill_lsp.engine.turning_off import new_configuration, turn_off
 from skill_lsp.lsp.command_actions import LITERALS, CommandActions
+from skill_lsp.lsp.crossing_findings import crossing_results
 from skill_lsp.lsp.diagnostics import to_diagnostic
 from skill_lsp.lsp.edits import can_change_files, why_not_editable, workspace_edit
 from skill_lsp.lsp.root import Place
@@ -63,6 +64,7 @@ async def _actions(server: Server, place: Place, params: types.CodeActionParams)
     if any(isinstance(each, Move) for result in results for fix in result.fixes for each in fix.operations):
         await place.root.indexed()
         results = place.root.workspace.results(place.path)
+    results = results + crossing_results(server.root_at, place)
     only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
     actions = list(_quick_fixes(server, place, _on_lines(place, results, params.range)))
     if only and _QUICK_FIX not in only:

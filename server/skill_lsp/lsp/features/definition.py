@@ -8,6 +8,7 @@ from lsprotocol import types
 
 from skill_lsp.db.stages import DECLARE, REACH, NotIndexedError
 from skill_lsp.ide.definition import find_definition
+from skill_lsp.lsp.crossings import crossing_at
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -27,9 +28,12 @@ def register(server: Server) -> None:
                 if stage is None:
                     return None
                 await place.root.indexed(stage)
-        if not link:
+        if link:
+            span, target = link.span, place.root.location(link.target)
+        elif (across := crossing_at(server.root_at, place, place.offset(params.position))) and across.target:
+            span, target = across.span, across.there.root.location(across.target)
+        else:
             return None
-        target = place.root.location(link.target)
         if server.client_can("text_document.definition.link_support"):
-            return [types.LocationLink(target.uri, target.range, target.range, place.range(link.span))]
+            return [types.LocationLink(target.uri, target.range, target.range, place.range(span))]
         return target

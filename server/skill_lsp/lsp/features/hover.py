@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from skill_lsp.ide.hover import hover_at
+from skill_lsp.ide.hover import Hover, hover_at
+from skill_lsp.ide.previews import preview_target
+from skill_lsp.lsp.crossing_findings import crossing_results
+from skill_lsp.lsp.crossings import crossing_at
+from skill_lsp.lsp.root import Place
+from skill_lsp.model.quoting import markdown_code
+from skill_lsp.resolve.resolution import Resolution
+from skill_lsp.resolve.resolver import Resolved
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -17,8 +24,21 @@ def register(server: Server) -> None:
     def hover(params: types.HoverParams) -> types.Hover | None:
         if not (place := server.place(params.text_document.uri)):
             return None
+        offset = place.offset(params.position)
         findings = place.root.workspace.current_findings(place.path)
-        if not (found := hover_at(place.view, place.path, place.offset(params.position), findings)):
+        findings = findings + [result.finding for result in crossing_results(server.root_at, place)]
+        found = _across(server, place, offset) or hover_at(place.view, place.path, offset, findings)
+        if not found:
             return None
         contents = server.markup(found.markdown, "text_document.hover.content_format")
         return types.Hover(contents, place.range(found.span))
+
+
+def _across(server: Server, place: Place, offset: int) -> Hover | None:
+    crossing = crossing_at(server.root_at, place, offset)
+    if not crossing or not (target := crossing.target):
+        return None
+    there, reference = crossing.there, crossing.outward.reference
+    resolved = Resolved(reference, Resolution(target.path))
+    route = f"In the workspace folder {markdown_code(there.root.project.disk.name)}."
+    return Hover(crossing.span, preview_target(there.view, resolved, route))

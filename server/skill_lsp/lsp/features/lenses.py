@@ -9,7 +9,9 @@ from lsprotocol import types
 
 from skill_lsp.engine.scoring import score_file
 from skill_lsp.ide.context import readers_title
-from skill_lsp.ide.costs import cost_title, import_hints, users_of
+from skill_lsp.ide.costs import cost_title, describe_cost, import_hints, users_of
+from skill_lsp.loading.costs import Cost, cost_of
+from skill_lsp.lsp.crossings import crossing_hints, loaded_across
 from skill_lsp.lsp.root import Place
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.text import FILE_START
@@ -24,27 +26,37 @@ def register(server: Server) -> None:
         uri = params.text_document.uri
         if not (place := await server.indexed_file(uri)):
             return []
-        return [types.CodeLens(place.range(FILE_START), command) for command in _commands(place, uri)]
+        return [types.CodeLens(place.range(FILE_START), command) for command in _commands(server, place, uri)]
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def hints(params: types.InlayHintParams) -> list[types.InlayHint]:
         uri = params.text_document.uri
         if not (place := await server.indexed_file(uri)) or place.root.is_behind(place.path, uri):
             return []
+        span = place.span(params.range)
+        found = [*import_hints(place.view, place.path, span), *crossing_hints(server.root_at, place, span)]
         return [
             types.InlayHint(place.range(hint.span).end, hint.label, tooltip=hint.tooltip, padding_left=True)
-            for hint in import_hints(place.view, place.path, place.span(params.range))
+            for hint in found
         ]
 
 
-def _commands(place: Place, uri: str) -> Iterator[types.Command]:
+def _commands(server: Server, place: Place, uri: str) -> Iterator[types.Command]:
     """One for each lens at the top of the file."""
     for title, locations in users_of(place.view, place.path):
         arguments = [uri, types.Position(0, 0), place.root.locations(locations)]
         yield types.Command(title=title, command="skill-lsp.showReferences", arguments=arguments)
-    if cost := cost_title(place.view, place.path):
+    if cost := _cost_title(server, place):
         yield types.Command(title=cost, command="skill-lsp.showPrompt", arguments=[uri])
     if card := score_file(place.view, place.path):
         yield types.Command(title=one_line(card.headline), command="skill-lsp.showScorecard", arguments=[uri])
     if readers := readers_title(place.view, place.path):
         yield types.Command(title=readers, command="skill-lsp.showReaders", arguments=[uri])
+
+
+def _cost_title(server: Server, place: Place) -> str | None:
+    title = cost_title(place.view, place.path)
+    if title and len(server.workers) > 1 and (across := loaded_across(server.root_at, place)):
+        own, loads = cost_of(place.view, place.path)
+        return describe_cost(Cost(own, loads | across))
+    return title

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.ide.links import document_links
+from skill_lsp.lsp.crossings import crossings
+from skill_lsp.lsp.root import Place, Root
+from skill_lsp.model.text import Location, Span
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -18,10 +21,15 @@ def register(server: Server) -> None:
         # The protocol cannot refresh links, so an early answer would stay incomplete.
         if not (place := await server.indexed_place(params.text_document.uri)):
             return []
-        return [
-            types.DocumentLink(
-                place.range(span),
-                place.root.uri(target.path) + (f"#L{target.range.line + 1}" if target.range.line else ""),
-            )
-            for span, target in document_links(place.view, place.path)
+        links = [
+            _link(place, span, place.root, target) for span, target in document_links(place.view, place.path)
         ]
+        across = crossings(server.root_at, place)
+        return links + [
+            _link(place, each.span, each.there.root, each.target) for each in across if each.target
+        ]
+
+
+def _link(place: Place, span: Span, root: Root, target: Location) -> types.DocumentLink:
+    line = f"#L{target.range.line + 1}" if target.range.line else ""
+    return types.DocumentLink(place.range(span), root.uri(target.path) + line)
