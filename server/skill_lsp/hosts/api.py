@@ -35,6 +35,8 @@ class Where(Enum):
     """A file directly in the host's own folder."""
     FILE = auto()
     """A file in any folder."""
+    ROOT_FILE = auto()
+    """A file at the root, whose name means something else further down."""
     OWN_ENDING = auto()
     """The ending of a file anywhere under the host's own folder."""
     LOOSE_ENDING = auto()
@@ -135,6 +137,10 @@ class Host:
     """Whether it mends some values that strict YAML rejects."""
     cuts_descriptions = False
     """Whether its listing of skills shows only the start of a long description."""
+    ends_frontmatter_at_any_dashes = False
+    """Whether three dashes end the frontmatter even inside a value."""
+    manual_skill_file: tuple[str, str] | None = None
+    """The name and the text of a file in a skill's folder that keeps the model from starting it."""
     needs_unique_names = False
     needs_flat_skills = False
     """Whether a skill's folder must lie directly in `skills/`."""

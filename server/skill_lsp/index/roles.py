@@ -214,8 +214,9 @@ def _by_name(place: _Place, path: str) -> tuple[Kind, str] | None:
     if folder == place.host_folder and (own := own_locations(place.host, Where.OWN_FILE).get(name)):
         return own.kind, place.host
     # Skills ship an `AGENTS.md` as a compiled copy of themselves, which no host loads from there.
-    if name in locations(Where.FILE) and not (name == "AGENTS.md" and place.skill):
-        host, location = locations(Where.FILE)[name]
+    named = locations(Where.FILE) if folder else locations(Where.FILE, Where.ROOT_FILE)
+    if name in named and not (name == "AGENTS.md" and place.skill):
+        host, location = named[name]
         return location.kind, host.id
     if folder in ("", place.host_folder):
         for location in own_locations(place.host, Where.FILE).values():

@@ -51,6 +51,7 @@ class ClaudeCode(Host):
     expands_prompts = True
     preloads_skills = True
     repairs_yaml = True
+    ends_frontmatter_at_any_dashes = True
     cuts_descriptions = True
     needs_unique_names = True
     needs_flat_skills = True

@@ -28,10 +28,11 @@ class Codex(SpecificationHost):
         Location(Where.FILE, "AGENTS.md", Kind.MEMORY),
         Location(Where.FILE, "AGENTS.override.md", Kind.MEMORY, is_private=True),
         Location(Where.FILE, "AGENTS.local.md", Kind.MEMORY),
+        Location(Where.ROOT_FILE, "AGENT.md", Kind.MEMORY),
         *SpecificationHost.locations,
     )
     thresholds = (MEMORY_BYTES,)
-    hop_limit = 4
+    manual_skill_file = ("agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n")
 
     def oversize(self, document: Document, kind: Kind, limit: Callable[[Threshold], float]) -> str | None:
         if kind is Kind.MEMORY and document.size > (most := limit(MEMORY_BYTES)):

@@ -26,6 +26,10 @@ _AGENT_CHARACTERS = Threshold(
 )
 _TOOLS = Shape(SCALAR_OR_LIST, "The tools that it may use. Unknown ones are ignored.")
 _MODEL = Shape(SCALAR_OR_LIST, "The model to use, in place of the one that is picked.")
+_FURTHER_AGENT_FIELDS = (
+    "model-policy", "advancedOptions", "deferred-tool-loading", "strict-tools-list", "include-custom-instructions",
+    "github",
+)  # fmt: skip
 
 _INSTRUCTIONS = Schema(
     "Copilot",
@@ -84,6 +88,12 @@ _AGENT = Schema(
         "argument-hint": ARGUMENT_HINT,
         "handoffs": Shape(LIST, "In an IDE, offers these next agents once it has answered."),
         "agents": Shape(SCALAR_OR_LIST, "In an IDE, the agents that it may run as subagents."),
+        "hooks": Shape(ANY, "Hooks, by event, that run while it is active."),
+        "skills": Shape(SCALAR_OR_LIST, "Skills that it is given."),
+        "reasoning-effort": Shape(SCALAR, "Sets how hard the model thinks."),
+        **dict.fromkeys(
+            _FURTHER_AGENT_FIELDS, Shape(ANY, "Named in VS Code's reference of agents.", is_documented=False)
+        ),
     },
 )
 _ENDINGS = {Kind.RULE: ".instructions.md", Kind.COMMAND: ".prompt.md"}

@@ -32,7 +32,7 @@ class GeminiSession(Session):
 
     @cached_property
     def _settings(self) -> Node:
-        return self.view.document(self._settings_file).data.root
+        return self.view.document(self._settings_file).data_as("json-with-comments").root
 
     def _texts(self, *keys: str) -> list[str]:
         return [node.text for node in (self._settings.get(*keys) or EMPTY_MAP).scalars()]

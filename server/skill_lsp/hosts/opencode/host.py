@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from skill_lsp.hosts.api import Host
+from skill_lsp.hosts.api import Host, Location, Where, usual_collections
+from skill_lsp.model.kinds import Kind
 
 if TYPE_CHECKING:
     from skill_lsp.db.view import View
@@ -17,6 +18,12 @@ class OpenCode(Host):
     folders = (".opencode",)
     is_modelled = True
     signs = (".opencode", "opencode.json", "opencode.jsonc")
+    locations = (
+        *usual_collections(),
+        Location(Where.COLLECTION, "skill", Kind.SKILL),
+        Location(Where.COLLECTION, "command", Kind.COMMAND),
+        Location(Where.COLLECTION, "agent", Kind.AGENT),
+    )
 
     def started_in(self, view: View, folder: str) -> Session:
         from skill_lsp.hosts.opencode.session import OpenCodeSession

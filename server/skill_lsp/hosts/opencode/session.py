@@ -39,7 +39,9 @@ class OpenCodeSession(Session):
     def _configurations(self) -> dict[str, Node]:
         """By file, the nearest first."""
         files = (paths.child(folder, name) for folder in reversed(self.way) for name in _CONFIGURATIONS)
-        return {file: self.view.document(file).data.root for file in files if self.view.is_file(file)}
+        return {
+            file: self.view.document(file).data_as("jsonc").root for file in files if self.view.is_file(file)
+        }
 
     def _listed(self, *keys: str) -> Iterator[tuple[str, str]]:
         """Each relative path under some keys, with the file that lists it."""
