@@ -9,7 +9,8 @@ STANDING = "---\nalwaysApply: true\n---\n\n# Style\n"
 
 def flagged(files):
     sandbox = Sandbox(HUB | files)
-    return [(found.path, sandbox.flagged(found)) for found in sandbox.findings() if found.rule == "WF-06"]
+    findings = [found for found in sandbox.findings() if "WF-06" in (found.rule, *found.also)]
+    return [(found.path, sandbox.flagged(found)) for found in findings]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from skill_lsp.hosts.api import Consequence
+from skill_lsp.hosts.entries import Cause
 from skill_lsp.hosts.frontmatter import Schema
 from skill_lsp.hosts.registry import hosts, schema_for
 from skill_lsp.index.plugins import folder_name
@@ -34,6 +35,7 @@ from skill_lsp.packs.core.samples import (
     with_fields,
 )
 from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.readings import consequence_here, dropping
 from skill_lsp.rules.registry import packs
 from skill_lsp.schema.shape import Shape
 from skill_lsp.syntax.data.nodes import Node
@@ -72,7 +74,11 @@ def _field_meant(key: str, host: str, kind: Kind) -> str | None:
 
 def _need(file: File, name: str) -> Consequence | None:
     """What follows from a missing field here."""
-    need = file.host.without_field(file.role, file.doc.fields, name)
+    usual = file.host.without_field(file.role, file.doc.fields, name)
+    hosts = dropping(file, Cause.MISSING_FIELD, name)
+    if not file.doc.frontmatter:
+        hosts += dropping(file, Cause.BAD_FRONTMATTER)
+    need = consequence_here(file, usual, hosts)
     return None if need and _is_no_agent_at_all(file) else need
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from skill_lsp.hosts.entries import Cause
 from skill_lsp.hosts.frontmatter import Rejected, has_reserved_start, one_line_value
 from skill_lsp.hosts.registry import schema_for
 from skill_lsp.model.edits import Edit, Fix
@@ -23,6 +24,7 @@ from skill_lsp.packs.core.samples import (
     with_fields,
 )
 from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.readings import consequence_here, dropping, hosts_do
 from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.document import Document
 
@@ -129,15 +131,19 @@ def _unwrap(file: File, openers: Span) -> tuple[Fix, ...]:
     good=Example({INSTALLED_SKILL: with_fields(DESCRIPTION)}),
 )
 def unparsable_frontmatter(file: File) -> Iterator[Problem]:
-    severity, consequence = file.host.without_frontmatter(file.role)
-    if displaced := displaced_opener(file):
+    displaced, found = displaced_opener(file), parse_fault(file)
+    if not displaced and not found:
+        return
+    usual, strict_hosts = file.host.without_frontmatter(file.role), dropping(file, Cause.BAD_FRONTMATTER)
+    severity, consequence = consequence_here(file, usual, strict_hosts) or usual
+    if displaced:
         span, cause = displaced
         blank_lines = Fix("Remove the blank lines above it", (Edit(Span(0, span.start), ""),))
         fixes: tuple[Fix, ...] = (blank_lines,) if file.doc.frontmatter else ()
         if openers := _wrapping_fences(file):
             fixes = _unwrap(file, openers)
         yield Problem(span, f"The frontmatter {cause}, so {consequence}.", fixes, severity)
-    elif found := parse_fault(file):
+    elif found:
         fault, damage = found
         if not damage:
             message = f"The frontmatter cannot be parsed ({fault.message}), so {consequence}."
@@ -146,7 +152,7 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
         line = one_line_value(file.doc, damage)
         value = line.of(file.text) if line else ""
         is_reserved = has_reserved_start(value)
-        if is_reserved and file.host.repairs_yaml:
+        if is_reserved and file.host.repairs_yaml and not strict_hosts:
             # The host is known to repair some one-line values, but not exactly which.
             consequence, severity = "the fields may be ignored", "warning"
         can_quote = is_reserved or (value[:1].isalnum() and value.isprintable())
@@ -168,7 +174,7 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
     severity="info",
     fix="safe",
     applies=lambda file: file.host.repairs_yaml,
-    summary="A value is not valid YAML, though Claude Code tolerates it.",
+    summary="A value is not valid YAML, though Claude Code tolerates it. A warning if a host in use does not.",
     rationale="Other hosts, validators and uploads parse strictly, and reject the whole file.",
     remedy="Put the value in quotes.",
     provenance=f"{SKILL_DOCS}; {SKILL_SPEC}",
@@ -186,10 +192,13 @@ def lenient_frontmatter(file: File) -> Iterator[Problem]:
         span = one_line_value(file.doc, damage)
         if span and file.host.tolerates(file.kind, damage.key.text, value := span.of(file.text)):
             cause = "text after a closing bracket" if value[0] == "[" else "a colon and a space"
+            strict = [] if parse_fault(file) else dropping(file, Cause.BAD_FRONTMATTER)
+            outcome = f" {hosts_do(strict, 'drops', 'drop')} this {file.kind}." if strict else ""
             message = (
                 f"Strict YAML rejects an unquoted value with {cause}, though {file.host.name} tolerates it."
             )
-            yield Problem(span, message, (_quote_before_comment(file, span, safe=True),))
+            fix = _quote_before_comment(file, span, safe=True)
+            yield Problem(span, message + outcome, (fix,), "warning" if strict else None)
 
 
 def cut_text(file: File, value: Node) -> Span | None:

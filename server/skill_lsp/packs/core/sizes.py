@@ -6,11 +6,14 @@ from collections.abc import Iterator
 
 from skill_lsp.hosts.registry import hosts
 from skill_lsp.loading.imports import loaded_by, weight_of
+from skill_lsp.loading.readers import reading_of
 from skill_lsp.model import paths
+from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.core.samples import MEMORY_DOCS, SKILL, SKILL_DOCS, skill_text
 from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.readings import ChainBudget, chain_budgets
 
 MEMORY_LINES = Threshold("memory-lines", 200, "the advised most lines in a memory file")
 SKILL_LINES = Threshold("skill-lines", 500, "the advised most lines in a `SKILL.md` or a Cursor rule")
@@ -42,7 +45,10 @@ def over_host_size(file: File) -> Iterator[Problem]:
     is_meant_to_be_short = file.kind is Kind.SKILL or (
         file.kind is Kind.RULE and file.host.advises_short_rules
     )
-    if oversize := file.host.oversize(document, file.kind, file.limit):
+    budgets = chain_budgets(file) if file.kind is Kind.MEMORY else []
+    if exceeded := next((each for each in budgets if each.budget.is_exceeded), None):
+        yield _cut_short(file, exceeded)
+    elif file.kind is not Kind.MEMORY and (oversize := file.host.oversize(document, file.kind, file.limit)):
         yield Problem(document.head, oversize, severity="warning")
     elif file.kind is Kind.MEMORY and lines > (most := file.limit(MEMORY_LINES)):
         yield Problem(
@@ -53,6 +59,20 @@ def over_host_size(file: File) -> Iterator[Problem]:
         yield Problem(document.head, message)
     elif is_meant_to_be_short and lines > (most := file.limit(SKILL_LINES)):
         yield Problem(document.head, f"This {file.kind} has {lines:,} lines; {most:,g} are advised.")
+
+
+def _cut_short(file: File, chain: ChainBudget) -> Problem:
+    host, budget = chain.host, chain.budget
+    message = (
+        f"This file has {budget.used:,} {budget.unit}, and {host.name} reads only the first {budget.limit:,}."
+    )
+    # The files above it draw on the same budget, so the cut may come earlier.
+    entry = reading_of(file.view, host, file.path)
+    if not entry.cut:
+        return Problem(file.doc.head, message, severity="warning")
+    place = file.doc.lines.range(file.doc.lines.line_at(entry.cut.offset))
+    related = (Related(file.path, place, "The cut"),)
+    return Problem(file.doc.head, f"{message} {entry.cut.text}", severity="warning", related=related)
 
 
 def _when(file: File) -> str:

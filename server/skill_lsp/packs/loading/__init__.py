@@ -2,4 +2,8 @@
 
 from skill_lsp.rules.pack import Pack
 
-PACK = Pack("loading", "Files and imports that a host in use hides, cuts or never reads. Always on.")
+PACK = Pack(
+    "loading",
+    "Files and imports that a host in use hides, cuts or never reads. Always on.",
+    modules=("imports", "hidden", "unread", "budgets", "skill_folders", "fields"),
+)

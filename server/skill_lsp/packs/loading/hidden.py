@@ -1,0 +1,158 @@
+"""Shared instructions that a host passes over, because it takes another file in their place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from skill_lsp.db.view import View
+from skill_lsp.hosts.api import Host
+from skill_lsp.hosts.entries import Cause, Entry
+from skill_lsp.index.flattened_links import flattened_target
+from skill_lsp.loading.imports import importers_of, loaded_by
+from skill_lsp.loading.judging import judge
+from skill_lsp.loading.readers import home_folder
+from skill_lsp.model import paths
+from skill_lsp.model.edits import CreateFile, Fix
+from skill_lsp.model.findings import Related, Severity
+from skill_lsp.model.kinds import Kind
+from skill_lsp.model.text import FILE_START
+from skill_lsp.packs.loading.samples import DOCUMENTED, OBSERVED
+from skill_lsp.resolve.referrers import REFERRERS
+from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.appending import append_section
+from skill_lsp.rules.readings import hosts_do, in_use, own_readings, owner_of
+from skill_lsp.rules.wording import words_of
+from skill_lsp.syntax.document import Document
+
+_LONGEST_STUB = 600
+"""Characters. A longer file may well be all that its host needs."""
+_SHARE_OF_A_COPY = 0.5
+_SENDS_THE_READER = r"(?i)\b(?:read|see|follow|refer|consult|load|source of truth|canonical|authoritative)\b"
+
+_RULES = {"AGENTS.md": "# Rules\n\nUse pnpm, never npm.\n"}
+
+
+@rule(
+    "HL-02",
+    "hidden-instructions",
+    kinds={Kind.MEMORY},
+    severity="warning",
+    fix="unsafe",
+    absorbs=("WF-06",),
+    summary="A host in use skips an `AGENTS.md`, because a `CLAUDE.md` or an `AGENTS.override.md` takes its place.",
+    rationale="A link or a sentence that points at the hidden file loads nothing, and one `CLAUDE.md` at the root "
+    "also hides every nested `AGENTS.md` from Claude Code. Two full files, one for each host, are only advice.",
+    remedy="Beside each `AGENTS.md`, keep a `CLAUDE.md` that holds `@AGENTS.md`. An override must repeat what it needs.",
+    provenance=f"{OBSERVED}; {DOCUMENTED}",
+    bad=Example(
+        {"CLAUDE.md": "«# Orchard»\n\nThe rules are in AGENTS.md.\n", **_RULES},
+        fixed={"CLAUDE.md": "# Orchard\n\nThe rules are in AGENTS.md.\n\n@AGENTS.md\n"},
+    ),
+    good=Example({"CLAUDE.md": "# Orchard\n\n@AGENTS.md\n", **_RULES}),
+)
+def hidden_instructions(file: File) -> Iterator[Problem]:
+    if file.text.strip() and not flattened_target(file.view, file.path):
+        yield from _hiding_a_neighbour(file)
+        yield from _hidden_by_another(file)
+
+
+def _is_shared_and_hidden(entry: Entry) -> bool:
+    """That one host skips the file of another is no fault."""
+    return entry.reason.cause is Cause.HIDDEN and owner_of(entry.seen_as) is None
+
+
+def _hiding_a_neighbour(file: File) -> Iterator[Problem]:
+    view, home = file.view, home_folder(file.view, file.path)
+    host = owner_of(file.role.seen_as)
+    if host is None or host not in in_use(file):
+        return
+    session = host.started_in(view, home)
+    found = (view.entry(paths.child(home, name)) for name in session.all_memory_names())
+    neighbours = [each.path for each in found if each and not each.is_folder and not each.outside]
+    for path in dict.fromkeys(neighbours):
+        entry = judge(session, path)
+        if not _is_shared_and_hidden(entry) or entry.reason.culprit != file.role.seen_as:
+            continue
+        # An import that fails is reported where it stands.
+        is_imported = any(
+            path in loaded_by(view, each) for each in (*neighbours, *session.instruction_files())
+        )
+        if not is_imported and (severity := _loss(file, path)):
+            yield _hiding(file, host, entry, severity)
+
+
+def _loss(file: File, path: str) -> Severity | None:
+    """None where the hidden file has nothing of its own to say."""
+    hidden = file.view.document(path)
+    if not hidden.text.strip() or flattened_target(file.view, path) or _is_mostly_in(hidden, file.doc):
+        return None
+    is_pointer = len(hidden.text) <= _LONGEST_STUB and paths.name(file.path) in hidden.text
+    if is_pointer or file.path in loaded_by(file.view, path):
+        return None
+    naming = [line for line in file.text.split("\n") if paths.name(path) in line]
+    is_relied_on = any(re.search(_SENDS_THE_READER, line) for line in naming)
+    return "warning" if is_relied_on or len(file.text) <= _LONGEST_STUB else "info"
+
+
+def _is_mostly_in(part: Document, whole: Document) -> bool:
+    pairs = set(pairwise(words_of(part.text)))
+    return len(pairs.intersection(pairwise(words_of(whole.text)))) >= _SHARE_OF_A_COPY * len(pairs)
+
+
+def _hiding(file: File, host: Host, hidden: Entry, severity: Severity) -> Problem:
+    message = f"{host.name} reads this file in place of {hidden.seen_as}, so it does not load what that says."
+    fixes: tuple[Fix, ...] = ()
+    if host.expands_imports_in(file.role.seen_as, file.kind):
+        line = f"@{paths.relative(hidden.seen_as, paths.parent(file.path))}"
+        message += f" Only the import {line} would load it."
+        if file.role.seen_as == file.path and (edit := append_section(file.doc, f"{line}\n")):
+            # Beside a full file of its own, the import may bring in rules that contradict it.
+            fixes = (Fix(f"Import {hidden.seen_as}", (edit,), manual=len(file.text) > _LONGEST_STUB),)
+    else:
+        message += f" {hidden.reason.remedy}"
+    related = (Related(hidden.path, FILE_START, "The hidden file"),)
+    return Problem(file.doc.head, message, fixes, severity, related=related)
+
+
+def _hidden_by_another(file: File) -> Iterator[Problem]:
+    """By a file further up, or by an empty one, which has no text to hold the finding."""
+    view, home = file.view, home_folder(file.view, file.path)
+    readings = [
+        (host, entry)
+        for host, entry in own_readings(file)
+        if _is_shared_and_hidden(entry)
+        if home_folder(view, entry.reason.culprit) != home or _is_empty(view, entry.reason.culprit)
+    ]
+    if not readings or importers_of(view, file.path):
+        return
+    host, entry = readings[0]
+    culprit = entry.reason.culprit
+    hosts = [each for each, _ in readings]
+    message = f"{hosts_do(hosts, 'does', 'do')} not load this file, because {entry.reason.text} {entry.reason.remedy}"
+    is_signposted = bool(view.facts(REFERRERS, file.path))
+    is_minor = home_folder(view, culprit) != home and (
+        is_signposted or _keeps_a_file_for_each_host(view, culprit, paths.name(file.path))
+    )
+    related = (Related(culprit, FILE_START, "The file that hides it"),)
+    fixes = _importer_beside(file, host, home)
+    yield Problem(file.doc.head, message, fixes, "info" if is_minor else "warning", related=related)
+
+
+def _is_empty(view: View, path: str) -> bool:
+    return not view.document(path).text.strip()
+
+
+def _keeps_a_file_for_each_host(view: View, own: str, shared_name: str) -> bool:
+    shared = view.entry(paths.child(home_folder(view, own), shared_name))
+    entry = view.entry(own)
+    return bool(shared and entry and shared.path not in (entry.path, *loaded_by(view, entry.path)))
+
+
+def _importer_beside(file: File, host: Host, home: str) -> tuple[Fix, ...]:
+    path = paths.child(home, host.started_in(file.view, home).all_memory_names()[0])
+    if not host.expands_imports_in(path, Kind.MEMORY) or file.view.exists(path):
+        return ()
+    created = CreateFile(path, f"@{paths.relative(file.role.seen_as, home)}\n")
+    return (Fix(f"Create {path}, which imports it", operations=(created,)),)

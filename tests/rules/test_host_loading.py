@@ -1,0 +1,181 @@
+"""What a host in use does not load: each fault gives one finding that names the hosts, and each look-alike none."""
+
+import pytest
+
+from support.workspaces import Sandbox, check_json, marked_spans, write_files
+
+CLAUDE = {"CLAUDE.md": "# Depot\n\nRun make.\n"}
+CODEX = {".codex/config.toml": ""}
+GEMINI = {"GEMINI.md": "# Depot\n\nRun make.\n"}
+COPILOT = {".github/copilot-instructions.md": "# Depot\n\nRun make.\n"}
+OPENCODE = {"opencode.json": "{}"}
+GUIDE = {"docs/guide.md": "# Guide\n"}
+RULES = {"AGENTS.md": "# Rules\n\nUse pnpm, never npm.\n"}
+SHARED = ".agents/skills/pack/SKILL.md"
+SKILL = ".claude/skills/pack/SKILL.md"
+LONG = "".join(f"Weigh crate number {number} before it leaves.\n" for number in range(40))
+KILOBYTE = "Wrap each pear.\n" * 64
+
+
+def page(*fields, name="name: pack", about="description: Packs pears."):
+    return "\n".join(["---", *filter(None, (name, about, *fields)), "---", "", "Wrap each pear.", ""])
+
+
+def skills(number, folder=".claude"):
+    about = "description: " + "Packs pears. " * 70
+    return {
+        f"{folder}/skills/s{n:02}/SKILL.md": page(name=f"name: s{n:02}", about=about) for n in range(number)
+    }
+
+
+def loading(files, **settings):
+    return Sandbox(files, select="HL,LD,SZ-01", **{"thresholds": {"memory-lines": 9999}, **settings})
+
+
+def each(table):
+    return pytest.mark.parametrize("case", table.values(), ids=table)
+
+
+# The subject comes first. Each row: files, rule, severity, words of the message.
+# fmt: off
+FAULTS = {
+    "HTML block": ({"CLAUDE.md": "<rules>\n«@docs/guide.md»\n</rules>\n", **GUIDE}, "HL-01", "warning", "HTML block"),
+    "bracket": ({"CLAUDE.md": "Be brief («@docs/guide.md»).\n", **GUIDE}, "HL-01", "warning", "directly follows ("),
+    "file type": ({"CLAUDE.md": "«@db/a.prisma»\n", "db/a.prisma": "x"}, "HL-01", "warning", "no .prisma files"),
+    "untried file type": ({"CLAUDE.md": "«@db/a.zig»\n", "db/a.zig": "x"}, "HL-01", "info", "unconfirmed"),
+    "hosts without imports": (
+        {"AGENTS.md": "«@docs/guide.md»\n\n@docs/b.md\n", "docs/b.md": "B\n", **GUIDE, **CODEX, **OPENCODE},
+        "HL-01", "warning", "Codex and OpenCode do not load docs/guide.md"),
+    "no sign of a host": ({"AGENTS.md": "«@docs/guide.md»\n", **GUIDE}, "HL-01", "info", "If used here"),
+    "pointer to code": ({"AGENTS.md": "Start at «@src/a.py» here.\n", "src/a.py": "", **CODEX}, "HL-01", "info", "Codex"),
+    "in an imported file": (
+        {"docs/a.md": "See «@guide.md», then.\n", "GEMINI.md": "@docs/a.md\n", "CLAUDE.md": "@docs/a.md\n", **GUIDE},
+        "HL-01", "warning", "Gemini CLI does not"),
+    "another host's file": ({"GEMINI.md": "«@docs/guide.md»\n", **GUIDE, **COPILOT}, "HL-01", "info", "Copilot"),
+    "override that imports": (
+        {"AGENTS.override.md": "«@AGENTS.md»\n", **RULES}, "HL-01", "warning", "Codex does not load AGENTS.md"),
+    "link in place of an import": ({"CLAUDE.md": "See [it](AGENTS.md).\n", **RULES}, "HL-02", "warning", "@AGENTS.md"),
+    "long file that relies on it": ({"CLAUDE.md": f"Read AGENTS.md.\n{LONG}", **RULES}, "HL-02", "warning", "in place"),
+    "a file for each host": ({"CLAUDE.md": LONG, **RULES}, "HL-02", "info", "in place of AGENTS.md"),
+    "private file": ({"CLAUDE.local.md": "Use port 1.\n", **RULES}, "HL-02", "warning", "Claude Code"),
+    "empty override": ({**RULES, "AGENTS.override.md": ""}, "HL-02", "warning", "Codex"),
+    "nested file": (
+        {"web/AGENTS.md": "Use React.\n", "CLAUDE.md": "@AGENTS.md\n", **RULES}, "HL-02", "warning", "web/CLAUDE.md"),
+    "singular name": ({"AGENT.md": "Run make.\n", **CODEX}, "HL-03", "warning", "AGENTS.md"),
+    "singular name, for some other host": ({"AGENT.md": "Run make.\n", **CLAUDE}, "HL-03", "info", "AGENTS.md"),
+    "local name": ({"AGENTS.local.md": "Use port 1.\n", **RULES, **CODEX}, "HL-03", "warning", "AGENTS.local.md"),
+    "Markdown command": ({".gemini/commands/pack.md": "Pack $ARGUMENTS.\n"}, "HL-03", "warning", "NAME.toml"),
+    "prompt in a project": ({".codex/prompts/pack.md": "Pack.\n"}, "HL-03", "info", "does not look in"),
+    "chain": ({"api/AGENTS.md": KILOBYTE * 20, "AGENTS.md": KILOBYTE * 20}, "HL-04", "warning", "40,960 bytes"),
+    "one large file": ({"AGENTS.md": KILOBYTE * 33}, "SZ-01", "warning", "line 2,049"),
+    "full listing": (skills(10), "HL-05", "info", "such as that of s08"),
+    "listing that fits no window": (skills(50), "HL-05", "warning", "Claude Code needs"),
+    "shared skills": (
+        {SHARED: page(), ".agents/skills/ship/SKILL.md": page(name="name: ship"), **CLAUDE},
+        "HL-06", "warning", "lacks pack and ship"),
+    "another host's skills": ({SKILL: page(), **CODEX, **GEMINI}, "HL-06", "info", "Codex and Gemini CLI do not"),
+    "tools as a string": ({".opencode/agents/a.md": page("«tools»: Read, Grep")}, "HL-07", "error", "does not start"),
+    "closed schema": ({".gemini/agents/a.md": page("«color»: blue")}, "HL-07", "error", "Remove color"),
+    "nameless for one reader": ({SKILL: page(name=""), **OPENCODE}, "LD-05", "warning", "OpenCode drops it"),
+    "nameless and shared": ({SHARED: page(name=""), **GEMINI, **CODEX}, "LD-05", "error", "so Gemini CLI drops it"),
+    "nameless for a lenient host": ({SHARED: page(name=""), **CODEX}, "LD-05", "info", "stricter hosts than Codex"),
+    "colon for a strict reader": (
+        {SKILL: page(about="description: «Use when: packing»"), **COPILOT}, "LD-03", "warning", "drops this skill"),
+    "manual without a counterpart": (
+        {SHARED: page("«disable-model-invocation»: true"), **GEMINI}, "HL-08", "info", "Gemini CLI ignores"),
+    "dashes in a comment": ({SKILL: page("# «---» tools", "model: haiku")}, "HL-09", "warning", "loses model"),
+}
+
+SOUND = {
+    "imports in code and comments": {"CLAUDE.md": "`@docs/guide.md`\n\n<!-- @docs/guide.md -->\n", **GUIDE},
+    "full stop for a host that drops it": {"CLAUDE.md": "Read @docs/guide.md.\n", **GUIDE},
+    "import for the only host in use": {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "@docs/guide.md\n", **GUIDE},
+    "target that loads anyway": {"GEMINI.md": "@AGENTS.md\n", **RULES, **COPILOT},
+    "target that a setting lists": {
+        "AGENTS.md": "@docs/guide.md\n", "opencode.json": '{"instructions": ["docs/guide.md"]}', **GUIDE},
+    "second mention": {"GEMINI.md": "@docs/guide.md\n\nAs said in @docs/guide.md.\n", **GUIDE},
+    "copies": {"CLAUDE.md": RULES["AGENTS.md"], **RULES},
+    "shared file that only points back": {"AGENTS.md": "See CLAUDE.md.\n", **CLAUDE},
+    "import from the other memory file": {".claude/CLAUDE.md": "@../AGENTS.md\n", **CLAUDE, **RULES},
+    "nested pair": {"web/AGENTS.md": "Use React.\n", "web/CLAUDE.md": "@AGENTS.md\n", **CLAUDE},
+    "no file of its own": {".claude/settings.json": "{}", "web/AGENTS.md": "Use React.\n", **RULES},
+    "imported local file": {"CLAUDE.md": "@AGENTS.local.md\n", "AGENTS.local.md": "Use port 1.\n"},
+    "fallback name": {"AGENT.md": "Run make.\n", ".codex/config.toml": 'project_doc_fallback_filenames = ["AGENT.md"]'},
+    "text of a command": {".gemini/commands/a.md": "Pack.\n", ".gemini/commands/b.toml": 'prompt = "@{a.md}"'},
+    "raised budget": {"AGENTS.md": KILOBYTE * 40, ".codex/config.toml": "project_doc_max_bytes = 65536"},
+    "siblings do not add up": {"a/AGENTS.md": KILOBYTE * 20, "b/AGENTS.md": KILOBYTE * 20},
+    "raised listing": {**skills(10), ".claude/settings.json": '{"skillListingBudgetFraction": 0.02}'},
+    "a copy for each host": {SKILL: page(), SHARED: page(), **CODEX},
+    "host of a sample project": {SKILL: page(), "samples/a/.codex/config.toml": ""},
+    "dashes after the last field": {SKILL: page("# ---")},
+}
+
+FIXES = {
+    "bracket": ({"CLAUDE.md": "Be brief (@docs/guide.md).\n"}, {"CLAUDE.md": "Be brief ( @docs/guide.md ).\n"}),
+    "tag": ({"CLAUDE.md": "<a>\n@docs/guide.md\n</a>\n"}, {"CLAUDE.md": "<a>\n\n@docs/guide.md\n</a>\n"}),
+    "nested file": ({"web/AGENTS.md": "Use React.\n", **CLAUDE}, {"web/CLAUDE.md": "@AGENTS.md\n"}),
+    "from a host's folder": (
+        {".claude/CLAUDE.md": "Be brief.\n", **RULES}, {".claude/CLAUDE.md": "Be brief.\n\n@../AGENTS.md\n"}),
+    "mark-up is left alone": ({"GEMINI.md": "Read **@docs/guide.md**.\n"}, {}),
+    "a link is left alone": ({"GEMINI.md": "Read [@docs/guide.md](docs/guide.md).\n"}, {}),
+    "a full file is left alone": ({"CLAUDE.md": f"Read AGENTS.md.\n{LONG}", **RULES}, {}),
+}
+# fmt: on
+
+
+@each(FAULTS)
+def test_fault(case):
+    files, rule, severity, words = case
+    path, text = next(iter(files.items()))
+    sandbox = loading(files)
+    [finding] = sandbox.findings()
+    assert (finding.path, finding.rule, finding.severity) == (path, rule, severity)
+    assert words in finding.message
+    if marks := marked_spans(text):
+        assert [sandbox.view.document(path).lines.span(finding.range)] == marks
+
+
+@each(SOUND)
+def test_look_alike(case):
+    assert loading(case).findings() == []
+
+
+@each(FIXES)
+def test_fix(case):
+    files, changes = case
+    sandbox = loading(files | GUIDE)
+    assert sandbox.loud()
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts() == files | GUIDE | changes
+    assert bool(sandbox.loud()) == (not changes)
+
+
+def test_the_chain_is_flagged_at_the_cut_and_follows_the_file_above():
+    sandbox = loading({"AGENTS.md": KILOBYTE * 20, "api/AGENTS.md": KILOBYTE * 20})
+    assert [found.range.line for found in sandbox.findings()] == [12 * 64]
+    sandbox.write("AGENTS.md", KILOBYTE)
+    assert sandbox.findings() == []
+
+
+def test_configured_hosts_replace_the_signs():
+    files = {"AGENTS.md": f"@docs/guide.md\n\n{KILOBYTE * 33}", **GUIDE}
+    assert [rule for rule, _ in loading(files, hosts=("codex",)).loud()] == ["HL-01", "SZ-01"]
+    assert loading(files | CODEX, hosts=("claude",)).findings() == []
+
+
+def test_a_suppression_of_the_older_rule_still_holds():
+    files = {"CLAUDE.md": "<!-- skill-lsp: ignore-file WF-06 -->\n\nBe brief.\n", **RULES}
+    assert Sandbox(files, select="HL,WF-06").findings() == []
+
+
+@pytest.mark.parametrize(
+    ("link", "target"),
+    [(".claude/skills", "../.agents/skills"), (".claude/skills/pack", "../../.agents/skills/pack")],
+)
+def test_symlinks_share_skills_and_memory(tmp_path, link, target):
+    write_files(tmp_path, {SHARED: page(), **RULES, **CODEX})
+    (tmp_path / "CLAUDE.md").symlink_to("AGENTS.md")
+    assert [found["rule"] for found in check_json(tmp_path, "--select", "HL")] == ["HL-06"]
+    (tmp_path / link).parent.mkdir(parents=True)
+    (tmp_path / link).symlink_to(target)
+    assert check_json(tmp_path, "--select", "HL") == []
