@@ -80,7 +80,10 @@ class Sandbox:
 
     def fix(self, unsafe=False, rule=None):
         return fix_workspace(
-            self.workspace, self.overlay, unsafe, lambda finding: rule in (None, finding.rule)
+            self.workspace,
+            self.overlay,
+            unsafe,
+            lambda findings: [each for each in findings if rule in (None, each.rule)],
         )
 
     def texts(self):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from skill_lsp import __version__
+from skill_lsp.cli.terminal import prepare_streams
 from skill_lsp.model.errors import UsageError
 from skill_lsp.model.quoting import printable
 
@@ -74,9 +74,7 @@ def main(arguments: Sequence[str]) -> int:
 def run() -> None:
     if sys.argv[1:2] != ["server"]:
         gc.disable()  # A run is short and makes few cycles; collecting would only slow it.
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")
+        prepare_streams()
     try:
         status = main(sys.argv[1:])
         sys.stdout.flush()

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from skill_lsp.cli.terminal import Progress
+from skill_lsp.cli.terminal import Progress, warn
 from skill_lsp.db.stages import CHECK, DECLARE
 from skill_lsp.db.view import View
 from skill_lsp.disk.roots import enclosing_root, find_root, leaves_its_workspace
@@ -52,6 +52,15 @@ class Target(NamedTuple):
         origin = self.project.overlay.origins.get(path, path)
         return "" in self.paths or any(paths.is_within(origin, named) for named in self.paths)
 
+    def names_vendored(self, path: str) -> bool:
+        """Whoever names another's file, or a folder in an installed pack, wants to see its findings."""
+        named = [each for each in self.paths if each and paths.is_within(path, each)]
+        if not named:
+            return False
+        from skill_lsp.index.vendored import why_vendored
+
+        return any(each == path or why_vendored(self.view, f"{each}/x") for each in named)
+
 
 def group_by_root(arguments: Sequence[str]) -> dict[str, list[str]]:
     """Real absolute paths, by the root of their workspace."""
@@ -96,12 +105,7 @@ def open_workspace(
     use_cache: bool = True,
 ) -> Target:
     project = Project(root, Configuration({"select": select, "ignore": ignore}))
-    if project.mistakes:
-        file = from_here(project.disk.absolute(CONFIG_FILE))
-        places = ((mistake.range, mistake.message) for mistake in project.mistakes)
-        raise UsageError(
-            "\n".join(f"{file}:{at.line + 1}:{at.column + 1}: {message}" for at, message in places)
-        )
+    _report_mistakes(project)
     target = Target(project, [project.disk.relative(path) or "" for path in named])
     if use_cache:
         project.load_cache()
@@ -114,6 +118,16 @@ def open_workspace(
     if use_cache:
         project.store_cache()
     return target
+
+
+def _report_mistakes(project: Project) -> None:
+    file = from_here(project.disk.absolute(CONFIG_FILE))
+    mistakes = project.settings_file.mistakes
+    lines = [f"{file}:{each.range.line + 1}:{each.range.column + 1}: {each.message}" for each in mistakes]
+    if any(mistake.severity == "error" for mistake in mistakes):
+        raise UsageError("\n".join(lines))
+    for line in lines:
+        warn(line)
 
 
 def _index(project: Project, until: int) -> None:

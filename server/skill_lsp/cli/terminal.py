@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
 import time
 from typing import TYPE_CHECKING
 
 from skill_lsp.disk.system import terminal_shows_colour
+from skill_lsp.model.quoting import one_line
 
 if TYPE_CHECKING:
     from skill_lsp.engine.workspace import Workspace
@@ -26,9 +28,17 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
 
+def warn(message: str) -> None:
+    print(f"skill-lsp: {one_line(message)}", file=sys.stderr)
+
+
 def paint(text: str, style: str) -> str:
     wants_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if wants_colour and terminal_shows_colour() else text
+
+
+def without_colour(text: str) -> str:
+    return re.sub(r"\x1b\[[\d;]*m", "", text)
 
 
 class Progress:

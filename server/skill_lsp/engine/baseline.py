@@ -58,6 +58,13 @@ def read_baseline(text: str) -> Accepted:
 
 
 def new_findings(findings: Iterable[Finding], accepted: Accepted, source_line: SourceLine) -> list[Finding]:
+    return compare_with_baseline(findings, accepted, source_line)[0]
+
+
+def compare_with_baseline(
+    findings: Iterable[Finding], accepted: Accepted, source_line: SourceLine
+) -> tuple[list[Finding], Accepted]:
+    """The findings that are new, and the entries that no finding needed."""
     files = {path for path, _, _ in accepted}
     met: Counter[Key] = Counter()
     fresh = []
@@ -67,7 +74,7 @@ def new_findings(findings: Iterable[Finding], accepted: Accepted, source_line: S
             met[key] += 1
         else:
             fresh.append(finding)
-    return fresh
+    return fresh, accepted - met
 
 
 def _accepting_keys(finding: Finding, source_line: SourceLine) -> list[Key]:

@@ -12,8 +12,9 @@ from skill_lsp.db.view import View
 from skill_lsp.engine.suppression import suppress
 from skill_lsp.index.flattened_links import flattened_target
 from skill_lsp.index.territory import repository_of
+from skill_lsp.index.vendored import ARCHIVED, why_vendored
 from skill_lsp.model.edits import Fix, keeps_other_bytes
-from skill_lsp.model.findings import Finding, Safety, Severity, louder
+from skill_lsp.model.findings import LOUD, Finding, Safety, Severity, louder
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.settings import Settings
@@ -61,21 +62,33 @@ def check_file(file: File) -> list[Result]:
     """The findings of a file in order, each with its fixes."""
     outcomes = list(run_rules(file, active_rules(file)))
     reported = [(outcome.rule, problem) for outcome in outcomes for problem in outcome.problems]
+    suppressions, unread = find_suppressions(file.doc)
     if fatal := next((entry for entry in reported if entry[1].fatal), None):
-        reported = [fatal]
+        reported = [fatal] if fatal in suppress(file, suppressions, [fatal], set()) else []
     else:
         judged = {outcome.rule.id for outcome in outcomes if not outcome.is_partial}
-        suppressions, unread = find_suppressions(file.doc)
         reported = suppress(file, suppressions, _fold_overlaps(reported), judged)
         if unread:
             reported.append((get_rule(UNREADABLE_RULE), Problem(unread, _TOO_MANY_SUPPRESSIONS)))
     results = []
+    vendored = why_vendored(file.view, file.path) if reported else ""
     for rule, problem in reported:
         shown_as = [each for each in (rule.id, *problem.also) if is_enabled(file.settings, each)]
         # Turning a rule off, as against not selecting it, also silences what it reports for others.
         if shown_as and not _is_off(file.settings, rule.id):
-            results.append(_result(file, rule, problem, shown_as))
+            finding, fixes = _result(file, rule, problem, shown_as)
+            if vendored and not _stops_loading(file, rule, problem, vendored):
+                finding = finding._replace(vendored=vendored)
+            results.append(Result(finding, fixes))
     return sorted(results, key=lambda result: result.finding[:5])
+
+
+def _stops_loading(file: File, rule: Rule, problem: Problem, vendored: str) -> bool:
+    severity = problem.severity or rule.severity
+    if not (rule.stops_loading or problem.fatal):
+        return False
+    # An archive is where files are put so that they do not load.
+    return (severity == "error" and file.role.is_loaded) if vendored == ARCHIVED else severity in LOUD
 
 
 def _is_off(settings: Settings, rule_id: str) -> bool:

@@ -37,6 +37,8 @@ def _described(key: str, shape: Shape) -> JsonSchema:
 def _details(key: str) -> JsonSchema:
     if key == "version":
         return {"const": FORMAT_VERSION}
+    if key == "baseline":
+        return {"type": ["string", "null"]}
     if key == "preset":
         return {"enum": list(PRESETS)}
     if key == "bundles":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from skill_lsp.hosts.registry import hosts
 from skill_lsp.model import paths
@@ -12,7 +12,7 @@ from skill_lsp.model.settings import Level
 from skill_lsp.model.spelling import nearest
 from skill_lsp.rules.registry import UnknownRuleError, all_thresholds, expand, packs
 from skill_lsp.schema.shape import ANY, LIST, Shape, ValueType
-from skill_lsp.schema.validation import Cause, Mismatch, mismatches
+from skill_lsp.schema.validation import Cause, Mismatch
 from skill_lsp.syntax.data.nodes import Fault, Node
 
 FORMAT_VERSION = 1
@@ -35,6 +35,7 @@ _TEXT = ValueType("string", _QUOTE_ADVICE, lambda node: node.type not in ("list"
 _TEXTS = ValueType("string or list", _QUOTE_ADVICE, lambda node: not node.pairs, holds_many=True)
 _OVERRIDES = LIST._replace(expects="Expected a list here, each item with `files` and its settings.")
 _AMOUNT = ValueType("number", "a number, 0 or more", lambda node: node.type == "number" and node.plain() >= 0)
+_BASELINE_OUTSIDE = "The baseline must lie in the workspace. Give its path from the root."
 _NAME_AND_FOLDER = "Expected a bundle's name and its folder here."
 
 
@@ -115,6 +116,15 @@ def configuration_shape(may_leave_workspace: bool) -> Shape:
             each=Shape(_TEXT, values=tuple(hosts()), noun="host", needs_value=True),
         ),
         "exclude": _texts("Files that get no findings, as in .gitignore. They stay targets."),
+        "vendored": _texts(
+            "Others' files, whose findings are only counted, as in .gitignore. "
+            "`!` takes back what was detected, and an empty list turns detection off."
+        ),
+        "baseline": Shape(
+            _TEXT,
+            "A file from `check --write-baseline`. The command line and the editor leave out what it records.",
+            objection=lambda node: _BASELINE_OUTSIDE if is_outside(node.text.replace("\\", "/")) else "",
+        ),
         "overrides": Shape(_OVERRIDES, "Later ones win.", each=OVERRIDE),
         "bundles": Shape(
             _MAP,
@@ -130,9 +140,9 @@ def configuration_shape(may_leave_workspace: bool) -> Shape:
     return Shape(_MAP, "The file .skill-lsp.yaml at the workspace's root.", fields=fields, noun="setting")
 
 
-def mistakes_in(root: Node, may_leave_workspace: bool) -> list[Fault]:
+def describe_mistakes(found: Iterable[Mismatch]) -> list[Fault]:
     mistakes: list[Fault] = []
-    for mismatch in mismatches(configuration_shape(may_leave_workspace), root):
+    for mismatch in found:
         # A key that is missing beside another mistake was most likely misspelt.
         follows_another = bool(mistakes) and mismatch.node.span.holds(mistakes[-1].span.start)
         if not (mismatch.cause is Cause.MISSING_KEY and follows_another):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skill_lsp.db.stages import CHECK
 from skill_lsp.db.view import View
+from skill_lsp.engine.accepting import results_not_accepted
 from skill_lsp.engine.checking import Result, check_file
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.index.territory import repository_of
@@ -81,19 +82,17 @@ def fix_workspace(
     workspace: Workspace,
     overlay: Overlay,
     unsafe: bool,
-    wanted: Callable[[Finding], bool] = lambda finding: True,
-    shown: Callable[[list[Finding]], Collection[Finding]] = lambda findings: findings,
+    wanted: Callable[[list[Finding]], Collection[Finding]] = lambda findings: findings,
 ) -> list[Fixed]:
     """Apply fixes until none is left, but for those that would add a fault. `workspace` must read from `overlay`.
 
-    An unsafe fix is applied only if its finding is among those of its file that are `shown`.
+    `wanted` chooses among all the findings of one file.
     """
+    safeties = ("safe", "unsafe") if unsafe else ("safe",)
 
     def due_in(findings: list[Finding]) -> set[Finding]:
-        due = {finding for finding in findings if finding.fix == "safe"}
-        if unsafe and any(finding.fix == "unsafe" for finding in findings):
-            due.update(finding for finding in shown(findings) if finding.fix == "unsafe")
-        return set(filter(wanted, due))
+        fixable = {finding for finding in findings if finding.fix in safeties}
+        return fixable.intersection(wanted(findings)) if fixable else fixable
 
     def plan() -> _Plans:
         workspace.settle()
@@ -113,7 +112,7 @@ def safe_edits(workspace: Workspace, overlay: Overlay, path: str) -> list[Edit]:
 
     def plan() -> _Plans:
         workspace.settle(until=CHECK)
-        results = workspace.results(path)
+        results = results_not_accepted(workspace.view, workspace.results(path))
         return {path: [each for each in results if (fix := bulk_fix(each, False)) and not fix.operations]}
 
     text, unsaved = workspace.view.document(path).text, overlay.sources.get(path)

@@ -1,7 +1,8 @@
-"""Findings on unreadable folders, and on symlinks where a host looks. No rule can make them, as there is no file to check."""
+"""Findings that no rule can make, as there is no agent file to check: on folders, symlinks and stray settings."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.db.tree import Tree
@@ -12,15 +13,22 @@ from skill_lsp.index.roles import is_read_by_a_host
 from skill_lsp.model import globs, paths
 from skill_lsp.model.files import DANGLING
 from skill_lsp.model.findings import Finding
+from skill_lsp.model.settings import CONFIG_FILE
 
 _LINKED_FOLDERS = ("skills", "commands", "agents", "rules")
+_MISNAMED_RULE = "LS-03"
+_NEAR_NAMES = r"(?i)\.skill[-_]?lsp(?:rc)?(?:\.(?:ya?ml|json|toml))?|skill[-_]lsp\.ya?ml"
 
 
 def path_findings(view: View, tree: Tree) -> list[Finding]:
     excluded = globs.compiled(view.settings.exclude)
     found = [
         (rule, path, message)
-        for rule, path, message in (*_dead_ends(view, tree), *_flattened_folders(view))
+        for rule, path, message in (
+            *_dead_ends(view, tree),
+            *_flattened_folders(view),
+            *_misnamed_configurations(view),
+        )
         if not excluded.cover(path) and not view.is_in_background(path)
     ]
     found += [
@@ -73,3 +81,9 @@ def _flattened_folders(view: View) -> Iterator[tuple[str, str, str]]:
     for path in candidates:
         if is_read_by_a_host(view, path) and (target := flattened_target(view, path)):
             yield FLATTENED_RULE, path, describe_flattened(target)
+
+
+def _misnamed_configurations(view: View) -> Iterator[tuple[str, str, str]]:
+    for name in view.listing(""):
+        if name != CONFIG_FILE and re.fullmatch(_NEAR_NAMES, name) and view.is_file(name):
+            yield _MISNAMED_RULE, name, f"Only {CONFIG_FILE} is read, so the settings here have no effect."

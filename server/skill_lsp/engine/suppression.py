@@ -1,15 +1,12 @@
-"""Applying inline suppressions, reporting the needless ones, and writing new ones."""
+"""Applying inline suppressions, and reporting the needless ones."""
 
 from __future__ import annotations
 
-import re
-
 from skill_lsp.db.stages import REACH
-from skill_lsp.model.edits import Edit, Fix, insert
-from skill_lsp.model.findings import Finding
+from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.text import Span
 from skill_lsp.rules.api import File, Problem, Rule
-from skill_lsp.rules.registry import UnknownRuleError, expand, get_rule
+from skill_lsp.rules.registry import UnknownRuleError, doubt_about, expand, get_rule
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.suppressions import Suppression
 
@@ -48,7 +45,9 @@ def suppress(file: File, suppressions: list[Suppression], reported: Reported, ju
                 continue
             hits = {index for rule_id in ids for line in lines for index in at.get((rule_id, line), ())}
             silenced |= hits
-            if not hits and ids & judged and file.view.has_finished(REACH):
+            if not hits and (doubt := doubt_about(word)):
+                needless.append(Problem(span, doubt))
+            elif not hits and ids & judged and file.view.has_finished(REACH):
                 removal = Fix("Remove the unused suppression", (_removal(file.doc, suppression, span),))
                 needless.append(
                     Problem(span, f"{word} reports nothing here, so this suppression is unused.", (removal,))
@@ -68,39 +67,3 @@ def _removal(document: Document, suppression: Suppression, word: Span) -> Edit:
     if before.strip() or document.text[end : last.end].strip():
         return Edit(Span(first.start + len(before.rstrip()), end), "")
     return Edit(Span(first.start, min(last.end + 1, len(document.text))), "")
-
-
-def suppression_fixes(document: Document, finding: Finding) -> list[Fix]:
-    """ "Suppress here" and "in this file", wherever a comment can stand without changing the meaning."""
-    if document.format not in ("markdown", "yaml") or document.fault or finding.rule.startswith("LS-"):
-        return []
-    here, everywhere = f"skill-lsp: ignore {finding.rule}", f"skill-lsp: ignore-file {finding.rule}"
-    if document.format == "yaml":
-        whole_file = insert(0, f"# {everywhere}\n")
-    else:
-        ends_open = document.text[: document.body_start][-1:] not in ("", "\n")
-        whole_file = insert(document.body_start, "\n" * ends_open + f"<!-- {everywhere} -->\n")
-    fixes = [Fix(f"Suppress {finding.rule} in this file", (whole_file,), manual=True)]
-    if edit := _suppress_line(document, document.lines.line_span(finding.range.line), here):
-        fixes.insert(0, Fix(f"Suppress {finding.rule} here", (edit,), manual=True))
-    return fixes
-
-
-def _suppress_line(document: Document, line: Span, directive: str) -> Edit | None:
-    text = line.of(document.text)
-    if document.format == "yaml" or line.start < document.body_start:
-        # Inside a value that spans lines, a comment would become part of the value.
-        is_key = re.match(r"[\w-]+:", text)
-        return insert(line.start, f"# {directive}\n") if is_key else None
-    fence = next((fence for fence in document.fences if fence.span.holds(line.start)), None)
-    if fence or any(heading.span.start == line.start for heading in document.headings):
-        start = fence.span.start if fence else line.start
-        lead = re.match(r"[ \t>]*", document.text[start : start + 100])
-        return (
-            insert(start, f"{lead[0] if lead else ''}<!-- {directive} -->\n")
-            if not fence or fence.marker
-            else None
-        )
-    end = line.start + len(text.rstrip().removesuffix("|").removesuffix("\\").rstrip())
-    in_code = document.zone(end) == "code" and document.zone(end - 1) == "code"
-    return None if in_code else insert(end, f" <!-- {directive} -->")

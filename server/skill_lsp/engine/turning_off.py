@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from typing import Any
 
 from skill_lsp.engine.configuration import read_configuration
@@ -11,11 +13,49 @@ from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.document import Document
 
 _RULES = "rules"
+_OVERRIDES = "overrides"
 _INDENT = "  "
 
 
-def new_configuration(rule: str) -> str:
+def new_configuration(rule: str, path: str = "") -> str:
+    """With a path, for that file alone."""
+    if path:
+        return f"{_OVERRIDES}:\n{_INDENT}- {_override(rule, path)}\n"
     return f"{_RULES}:\n{_INDENT}{rule}: off\n"
+
+
+def turn_off_for_file(configuration: Document, rule: str, path: str) -> Edit | None:
+    """For a file that can hold no comment. None unless the edited file reads as before, with one more override."""
+    if read_configuration(configuration)[1]:
+        return None
+    root = configuration.data.root
+    edit = _appended_override(configuration, root, _override(rule, path))
+    edited = Document(apply_edits(configuration.source, [edit]), configuration.format)
+    wanted: dict[str, Any] = root.plain() or {}
+    wanted[_OVERRIDES] = [*(wanted.get(_OVERRIDES) or ()), {"files": [_pattern(path)], _RULES: {rule: "off"}}]
+    return edit if not edited.data.fault and edited.data.root.plain() == wanted else None
+
+
+def _pattern(path: str) -> str:
+    return "/" + re.sub(r"[*?[]", r"[\g<0>]", path)
+
+
+def _override(rule: str, path: str) -> str:
+    return f"{{files: [{json.dumps(_pattern(path), ensure_ascii=False)}], {_RULES}: {{{rule}: off}}}}"
+
+
+def _appended_override(document: Document, root: Node, override: str) -> Edit:
+    """Last, because later ones win."""
+    if not (pair := root.pair(_OVERRIDES)):
+        return _new_key(document, root, _OVERRIDES, f"- {override}")
+    heading, overrides = pair
+    if overrides.style == "[":
+        return insert(overrides.span.end - 1, f", {override}" if overrides.items else override)
+    if not overrides.items:
+        return _line_after(document, heading, f"{_indent_of(document, heading)}{_INDENT}- {override}")
+    last = max((node for node in overrides.walk() if node.style or node.text), key=lambda node: node.span.end)
+    dash = document.text.rindex("-", 0, overrides.items[0].span.start)
+    return _line_after(document, last, f"{' ' * (dash - document.lines.line_at(dash).start)}- {override}")
 
 
 def turn_off(configuration: Document, rule: str) -> Edit | None:
@@ -48,9 +88,7 @@ def _splice(document: Document, root: Node, key: str) -> Edit:
     if not (pair := root.pair(_RULES)):
         if root.style == "{":
             return _first_in_braces(root, f"{_RULES}: {{{entry}}}")
-        indent = _indent_of(document, root.pairs[0][0]) if root.pairs else ""
-        line_end = "\n" if document.text and not document.text.endswith("\n") else ""
-        return insert(len(document.text), f"{line_end}{indent}{_RULES}:\n{indent}{_INDENT}{entry}\n")
+        return _new_key(document, root, _RULES, entry)
     heading, rules = pair
     if level := rules.get(key):
         return Edit(level.span, "off")
@@ -62,6 +100,12 @@ def _splice(document: Document, root: Node, key: str) -> Edit:
     if rules.span.of(document.text):  # `null`, `~` or `[]`
         return Edit(rules.span, f"{{{entry}}}")
     return _line_after(document, heading, _indent_of(document, heading) + _INDENT + entry)
+
+
+def _new_key(document: Document, root: Node, key: str, line: str) -> Edit:
+    indent = _indent_of(document, root.pairs[0][0]) if root.pairs else ""
+    line_end = "\n" if document.text and not document.text.endswith("\n") else ""
+    return insert(len(document.text), f"{line_end}{indent}{key}:\n{indent}{_INDENT}{line}\n")
 
 
 def _first_in_braces(node: Node, entry: str) -> Edit:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lsprotocol import types
 
+from skill_lsp.engine.accepting import configured_baseline, not_accepted
 from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.crossing_findings import crossing_results
 from skill_lsp.lsp.crossings import RootAt as RootAt
@@ -36,6 +37,7 @@ class Publisher:
         self._root = root
         self._shown: dict[str, dict[str, list[Finding]]] = {}
         """By path and URI: the findings that the client now shows."""
+        self._baseline = configured_baseline(root.view)
 
     def publish(self, path: str, findings: list[Finding] | None = None) -> None:
         root, tabs = self._root, self._root.tabs(path)
@@ -60,14 +62,24 @@ class Publisher:
         root = self._root
         if findings is None:
             findings = root.project.mistakes if path == CONFIG_FILE else root.workspace.findings.get(path, [])
+        findings = not_accepted(root.view, findings)
         if path in root.buffers:
             across = crossing_results(self._root_at, Place(root, path))
             findings = findings + [result.finding for result in across]
         elif findings:
             is_shown = path == CONFIG_FILE or root.shows(path)
             is_ours = is_shown and self._root_at(root.project.disk.absolute(path)) is root
-            findings = [finding for finding in findings if is_ours and finding.severity in LOUD]
+            findings = [each for each in findings if is_ours and each.severity in LOUD and not each.vendored]
         return [finding for finding in findings if finding.severity in self._connection.shown_severities]
+
+    def follow_baseline(self) -> None:
+        """A changed baseline changes no finding, only which of them are shown."""
+        before, self._baseline = self._baseline, configured_baseline(self._root.view)
+        if before is not self._baseline:
+            old, new = before.by_path, self._baseline.by_path
+            for path in sorted(old.keys() | new.keys()):
+                if old.get(path) != new.get(path):
+                    self.publish(path)
 
     def publish_folders(self) -> None:
         found = {finding.path: [finding] for finding in self._root.workspace.folder_findings()}

@@ -96,6 +96,7 @@ class Worker:
                 self._send_status()
             await pause()
         self.publisher.publish(CONFIG_FILE)
+        self.publisher.follow_baseline()
         self.publisher.publish_folders()
         self.is_busy = False
         self._send_status()

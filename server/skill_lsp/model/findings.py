@@ -29,6 +29,8 @@ class Finding(NamedTuple):
     also: tuple[str, ...] = ()
     fix: Safety | None = None
     related: tuple[Related, ...] = ()
+    vendored: str = ""
+    """Why its file is not the author's, if the finding is therefore only counted."""
 
 
 FindingsByFile = Mapping[str, list[Finding]]

@@ -16,6 +16,12 @@ def printable(text: str) -> str:
     return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
+def printable_line(lines: list[str], line: int) -> str:
+    # A key spans lines, so its first must be seen to mask the rest.
+    around = lines[max(0, line - 100) : line + 1]
+    return printable("\n".join(around)).rpartition("\n")[2] if line < len(lines) else ""
+
+
 def one_line(text: str, limit: int = 600) -> str:
     text = printable(text).replace("\n", " ").replace("\t", " ")
     return text if len(text) <= limit else text[: limit - 1] + "…"

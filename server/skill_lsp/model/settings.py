@@ -44,6 +44,8 @@ class Settings(NamedTuple):
     runtime_paths: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()
     """The IDs of the hosts in use. Empty if they are to be detected."""
+    vendored: tuple[str, ...] = ()
+    baseline: str = ""
     select: frozenset[str] | None = None
     """From `--select`: the only rules to show, on even where their pack is not detected."""
     ignore: frozenset[str] = frozenset()

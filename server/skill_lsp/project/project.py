@@ -10,19 +10,17 @@ from skill_lsp.disk import cache
 from skill_lsp.disk.files import GIT_INDEX, Change, DiskFiles
 from skill_lsp.disk.ignoring import IGNORE_FILES
 from skill_lsp.disk.roots import is_too_wide
-from skill_lsp.engine.configuration import Configuration, read_configuration
+from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.model.files import MOUNT_PREFIX, Overlay
 from skill_lsp.model.findings import Finding
-from skill_lsp.model.settings import CONFIG_FILE, Settings
+from skill_lsp.model.settings import Settings
 from skill_lsp.project import snapshot
+from skill_lsp.project.settings_file import SettingsFile
 
 # What storing the cache costs, and rereading a file, against one run of a stage on one file.
 _FILES_STORED_FOR_A_RUN = 100
 _REREADS_FOR_A_RUN = 10
-
-CONFIG_MISTAKE = "configuration"
-"""Stands for a rule's ID in findings about the configuration."""
 
 
 class Project:
@@ -30,8 +28,7 @@ class Project:
         """`own_settings` are the editor's or the command line's. The file wins over them."""
         self.disk = DiskFiles(root, shallow=is_too_wide(os.path.realpath(root)))
         self.overlay = Overlay(self.disk)
-        self.mistakes: list[Finding] = []
-        self._last_good = Configuration()
+        self.settings_file = SettingsFile()
         self._runs_when_stored: int | None = None
         self.workspace = Workspace(self.overlay, Configuration().over(Configuration()))
         # Finding the configuration lists the root, which must not cost a cached run the reading of git's index.
@@ -43,20 +40,15 @@ class Project:
     def view(self) -> View:
         return self.workspace.view
 
+    @property
+    def mistakes(self) -> list[Finding]:
+        """In the configuration, and in the baseline that it names."""
+        return self.settings_file.mistakes + self.settings_file.faults_of_baseline(self.view)
+
     def configure(self, own_settings: Configuration) -> None:
-        """Read the configuration again. Other settings mean a new `workspace`; mistakes leave the last good ones."""
-        self.mistakes = []
-        if self.view.exists(CONFIG_FILE):
-            document = self.view.document(CONFIG_FILE)
-            configuration, faults = read_configuration(document)
-            self.mistakes = [
-                Finding(CONFIG_FILE, document.lines.range(span), CONFIG_MISTAKE, "error", message)
-                for span, message in faults
-            ]
-            self._last_good = self._last_good if faults else configuration
-        else:
-            self._last_good = Configuration()
-        settings, mounts = self._mounted(self._last_good.over(own_settings))
+        """Read the configuration again. Other settings mean a new `workspace`."""
+        self.settings_file.read(self.view)
+        settings, mounts = self._mounted(self.settings_file.configuration.over(own_settings))
         if settings != self.view.settings or mounts != self.disk.mounts:
             self.disk.mounts = mounts
             self.workspace = self.workspace.with_settings(settings)
@@ -66,7 +58,7 @@ class Project:
         bundles, mounts = dict(settings.bundles), {}
         for name, folder in settings.bundles.items():
             # Only the user's own settings lead outside. In the file, `./~` and `..x` are plain folders.
-            is_own = name not in self._last_good.values.get("bundles", {})
+            is_own = name not in self.settings_file.configuration.values.get("bundles", {})
             if is_own and (folder.startswith(("~", "..")) or os.path.isabs(folder)):
                 real = os.path.realpath(os.path.join(self.disk.root, os.path.expanduser(folder)))
                 if real.startswith(self.disk.root + os.sep):

@@ -53,8 +53,9 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
             tuple(also),
             fix,
             tuple(Related(path, Range(*at), note) for path, at, note in related),
+            vendored,
         )
-        for rule, severity, message, also, fix, related in state["kinds"]
+        for rule, severity, message, also, fix, related, vendored in state["kinds"]
     ]
     make: Any = tuple.__new__  # Several times faster than the constructors, for tens of thousands.
     findings: dict[str, list[Finding]] = {

@@ -122,6 +122,8 @@ class Rule(NamedTuple):
     absorbs: tuple[str, ...] = ()
     """Less specific rules whose overlapping findings fold into this one's `also`."""
     thresholds: tuple[Threshold, ...] = ()
+    stops_loading: bool = False
+    """Its errors and warnings mean that a host drops the file, so they show in an installed pack too."""
     review: bool = False
     """No program can decide it: it raises nothing, and scorecards show it as not assessed."""
 
@@ -144,6 +146,7 @@ class Declaration(_Required, total=False):
     covers: tuple[str, ...]
     absorbs: tuple[str, ...]
     thresholds: tuple[Threshold, ...]
+    stops_loading: bool
 
 
 def rule(id: str, name: str, **declaration: Unpack[Declaration]) -> Callable[[Check], Rule]:

@@ -34,7 +34,8 @@ PACK_NAMES = PACK_MODULES.keys()
 class UnknownRuleError(ValueError):
     def __init__(self, word: str) -> None:
         choices = [*PACK_NAMES, *(spelling for rule in all_rules() for spelling in (rule.id, rule.name))]
-        self.suggestion = nearest(word, choices)
+        padded = find_rule(f"{word[:-1]}0{word[-1:]}")
+        self.suggestion = padded.id if padded else nearest(word, choices)
         hint = f" Did you mean {self.suggestion}?" if self.suggestion else ""
         super().__init__(f'"{word}" is no rule ID, rule name, prefix or pack.{hint}')
 
@@ -112,6 +113,17 @@ def expand(words: Iterable[str]) -> frozenset[str]:
             raise UnknownRuleError(word)
         ids.update(rule.id for rule in found)
     return frozenset(ids)
+
+
+def doubt_about(word: str) -> str:
+    """`REF-1` is a valid prefix, of REF-10 and those after it, and yet REF-01 was meant."""
+    if not re.fullmatch(r"[A-Za-z]+-?\d", word) or find_rule(word):
+        return ""
+    meant = find_rule(f"{word[:-1]}0{word[-1]}")
+    ids = [rule.id for rule in all_rules() if rule.id.lower().startswith(word.lower())]
+    if not meant or not ids:
+        return ""
+    return f'"{word}" is no rule ID. As a prefix it stands for {", ".join(ids)}. Did you mean {meant.id}?'
 
 
 def all_thresholds() -> dict[str, Threshold]:

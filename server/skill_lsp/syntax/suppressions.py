@@ -8,10 +8,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from skill_lsp.model.text import Span
+from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.limits import MOST_SUPPRESSED_RULES, MOST_SUPPRESSIONS
 
-_DIRECTIVE = re.compile(r"(?:<!--|#)\s*skill-lsp:\s*([\w-]*)")
+_DIRECTIVE = re.compile(r"(?:<!--|#|//)\s*skill-lsp:\s*([\w-]*)")
 _REASON = re.compile(r"\s--\s|\s[-–—]\s|-->|[(:]")
 
 
@@ -31,7 +32,9 @@ def find_suppressions(document: Document) -> tuple[list[Suppression], Span | Non
         return [], None
     found: list[Suppression] = []
     room = MOST_SUPPRESSED_RULES
-    for comment in sorted([*document.comments, *_yaml_comments(document)]):
+    data_comments = _data_comments(document)
+    entry_ends = _entry_ends(document) if data_comments else {}
+    for comment in sorted([*document.comments, *data_comments]):
         if not (directive := _DIRECTIVE.match(text, *comment)):
             continue
         if len(found) == MOST_SUPPRESSIONS or not room:
@@ -41,18 +44,43 @@ def find_suppressions(document: Document) -> tuple[list[Suppression], Span | Non
             text, directive.end(), reason.start() if reason else comment.end
         )
         rules = tuple((word[0], Span(*word.span())) for word in islice(words, room))
-        found.append(Suppression(comment, directive[1], rules, _covered_lines(document, comment)))
+        lines = _covered_lines(document, comment)
+        lines = range(lines.start, entry_ends.get(lines[-1], lines[-1]) + 1)
+        found.append(Suppression(comment, directive[1], rules, lines))
         room -= len(rules)
         if unread := next(words, None):
             return found, Span(*unread.span())
     return found, None
 
 
-def _yaml_comments(document: Document) -> list[Span]:
-    """An HTML comment would break YAML, so there the directive is a `#` comment."""
-    end = len(document.text) if document.format == "yaml" else document.body_start
-    comments = re.compile(r"#(?<!\S#) *skill-lsp:.*").finditer(document.text, 0, end)
+def _data_comments(document: Document) -> list[Span]:
+    """An HTML comment would break frontmatter and data, so there the directive is a comment of that format."""
+    end = document.body_start if document.format == "markdown" else len(document.text)
+    comments = re.compile(r"(?<!\S)(?:#|//) *skill-lsp:.*").finditer(document.text, 0, end)
     return [Span(*comment.span()) for comment in comments]
+
+
+def data_of(document: Document) -> Node:
+    """The frontmatter of Markdown, or all of any other file."""
+    return document.fields if document.format == "markdown" else document.data.root
+
+
+def _entry_ends(document: Document) -> dict[int, int]:
+    """By the line on which a key or an item starts, the last line of its value. A comment covers all of it."""
+    ends: dict[int, int] = {}
+    line_of = document.lines.line_of
+
+    def last_line(node: Node) -> int:
+        entries = (*node.pairs, *((item, item) for item in node.items))
+        last = line_of(node.span.start if entries else max(node.span.start, node.span.end - 1))
+        for head, value in entries:
+            first = line_of(head.span.start)
+            ends[first] = max(last_line(value), ends.get(first, first))
+            last = max(last, ends[first])
+        return last
+
+    last_line(data_of(document))
+    return ends
 
 
 def _covered_lines(document: Document, comment: Span) -> range:

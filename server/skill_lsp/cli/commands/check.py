@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from skill_lsp.cli.formats.report import Report, prefixes_of, printable_line, report_on
-from skill_lsp.cli.targets import Target, group_by_root, open_workspace, require_inside
+from skill_lsp.cli.formats.report import Report, prefixes_of, report_on, without_vendored
+from skill_lsp.cli.targets import Target, group_by_root, open_workspace
+from skill_lsp.cli.terminal import warn, without_colour
 from skill_lsp.model import paths
 from skill_lsp.model.errors import UsageError
 from skill_lsp.model.findings import LOUD, SEVERITIES, Finding, Severity
-from skill_lsp.model.quoting import one_line
+from skill_lsp.model.quoting import one_line, printable_line
 from skill_lsp.model.spelling import count
-from skill_lsp.rules.registry import UnknownRuleError, expand
+from skill_lsp.rules.registry import UnknownRuleError, doubt_about, expand
 
 if TYPE_CHECKING:
-    from skill_lsp.engine.baseline import Accepted, SourceLine
+    from skill_lsp.engine.baseline import Accepted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="files or folders (default: this folder)")
     add(
-        "--format", choices=("text", "json", "sarif", "github"), default="text", help="the form of the output"
+        "--format",
+        choices=("text", "json", "sarif", "github", "gitlab"),
+        default="text",
+        help="the form of the output",
     )
+    add("--output", metavar="FILE", help="write the findings to FILE, and only the summary here")
     add(
         "--select",
         action="append",
@@ -40,6 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--show",
         choices=SEVERITIES,
         help="list findings down to this severity (default: warning; in JSON, all)",
+    )
+    add("--no-fold", action="store_true", help="list every repeat of a fault in a file")
+    add(
+        "--vendored",
+        action="store_true",
+        help="also list and fix the findings in installed packs and archives",
     )
     add("--strict", action="store_true", help="fail on warnings too")
     add("--fix", action="store_true", help="apply safe fixes")
@@ -55,17 +65,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="REV",
         help="only what is new since the merge base with REV, and every reference that has broken since",
     )
-    add("--baseline", metavar="FILE", help="leave out the findings recorded in FILE")
+    baseline = parser.add_mutually_exclusive_group().add_argument
+    baseline("--baseline", metavar="FILE", help="leave out the findings recorded in FILE")
+    baseline("--no-baseline", action="store_true", help="do not apply the configuration's baseline")
     add("--write-baseline", metavar="FILE", help="record the present findings in FILE")
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.unsafe_fixes and not (options.fix or options.diff):
-        raise UsageError("--unsafe-fixes needs --fix or --diff.")
-    if options.since is not None and options.write_baseline:
-        raise UsageError("A baseline records all findings, so --write-baseline does not go with --since.")
-    accepted = _read_baseline(options.baseline) if options.baseline and not options.write_baseline else None
+    _refuse_conflicts(options)
     with _opened(options) as targets:
+        if options.output:
+            from skill_lsp.cli.output_file import refuse_input_as_output
+
+            refuse_input_as_output(options.output, targets)
+        accepted = _accepted(targets, options)
         fixed = _fix_in_memory(targets, options, accepted) if options.diff or options.fix else 0
         report = report_on(targets)
     if options.diff:
@@ -75,14 +88,38 @@ def run(options: argparse.Namespace) -> int:
     if not is_written:
         with _opened(options) as targets:
             report = report_on(targets)
+    if accepted:
+        from skill_lsp.cli.baselines import apply_baseline
+
+        report = apply_baseline(report, accepted, targets)
+    if not options.vendored:
+        report = without_vendored(report, targets)
     if options.write_baseline:
-        return _write_baseline(report, options.write_baseline)
-    if accepted is not None:
-        findings = _not_accepted(report.findings, accepted, report.source_line)
-        report = report._replace(findings=findings, in_baseline=len(report.findings) - len(findings))
+        from skill_lsp.cli.baselines import record
+
+        record(report, options.write_baseline)
+        return 0
     _print(report, options)
     failing = LOUD if options.strict else {"error"}
     return int(not is_written or any(finding.severity in failing for finding in report.findings))
+
+
+def _refuse_conflicts(options: argparse.Namespace) -> None:
+    if options.unsafe_fixes and not (options.fix or options.diff):
+        raise UsageError("--unsafe-fixes needs --fix or --diff.")
+    if options.since is not None and options.write_baseline:
+        raise UsageError("A baseline records all findings, so --write-baseline does not go with --since.")
+    if options.output and (options.diff or options.write_baseline):
+        raise UsageError("--output takes the findings, which --diff and --write-baseline do not list.")
+
+
+def _accepted(targets: list[Target], options: argparse.Namespace) -> Accepted | None:
+    has_baseline = options.baseline or any(target.view.settings.baseline for target in targets)
+    if not has_baseline or options.no_baseline or options.write_baseline:
+        return None
+    from skill_lsp.cli.baselines import accepted_findings
+
+    return accepted_findings(targets, options)
 
 
 @contextmanager
@@ -102,8 +139,11 @@ def _opened(options: argparse.Namespace) -> Iterator[list[Target]]:
 
 
 def _rule_ids(values: list[str] | None) -> frozenset[str]:
+    words = [word.strip() for value in values or () for word in value.split(",") if word.strip()]
+    for doubt in filter(None, map(doubt_about, words)):
+        warn(doubt)
     try:
-        return expand(word.strip() for value in values or () for word in value.split(",") if word.strip())
+        return expand(words)
     except UnknownRuleError as error:
         raise UsageError(str(error)) from error
 
@@ -117,15 +157,22 @@ def _listed_severities(options: argparse.Namespace) -> tuple[Severity, ...]:
 def _print(report: Report, options: argparse.Namespace) -> None:
     listed = _listed_severities(options)
     shown = report._replace(findings=[finding for finding in report.findings if finding.severity in listed])
-    if output := import_module(f"skill_lsp.cli.formats.as_{options.format}").render(shown):
+    if options.output:
+        from skill_lsp.cli.output_file import write_named_file
+
+        write_named_file(options.output, without_colour(_render(shown, options)).rstrip("\n") + "\n")
+    elif output := _render(shown, options):
         print(output)
-    if options.format in ("text", "github") or not report.files:
+    is_for_people = options.output or options.format in ("text", "github")
+    if is_for_people or not report.files:
         from skill_lsp.cli.formats.as_text import summary
 
-        print(
-            summary(report, shown.findings),
-            file=sys.stdout if options.format in ("text", "github") else sys.stderr,
-        )
+        print(summary(report, shown.findings), file=sys.stdout if is_for_people else sys.stderr)
+
+
+def _render(report: Report, options: argparse.Namespace) -> str:
+    render: Callable[..., str] = import_module(f"skill_lsp.cli.formats.as_{options.format}").render
+    return render(report, fold=not options.no_fold) if options.format == "text" else render(report)
 
 
 def _fix_in_memory(targets: list[Target], options: argparse.Namespace, accepted: Accepted | None) -> int:
@@ -137,27 +184,37 @@ def _fix_in_memory(targets: list[Target], options: argparse.Namespace, accepted:
 
 
 def _fix_target(target: Target, prefix: str, options: argparse.Namespace, accepted: Accepted | None) -> int:
+    from skill_lsp.engine.baseline import new_findings
     from skill_lsp.engine.fixing import fix_workspace
 
     overlay, listed = target.project.overlay, _listed_severities(options)
 
-    def shown(findings: list[Finding]) -> list[Finding]:
-        """Of one file's findings. A baseline knows the file by its place before any move."""
+    def not_accepted(findings: list[Finding]) -> list[Finding]:
+        """A baseline knows the file by its place before any move."""
+        if not accepted:
+            return findings
         path = findings[0].path
-        if accepted is not None:
-            recorded = paths.child(prefix, overlay.origins.get(path, path))
-            lines = overlay.read(path).text.split("\n")
-            as_recorded = [finding._replace(path=recorded) for finding in findings]
-            new = _not_accepted(as_recorded, accepted, lambda _, line: printable_line(lines, line))
-            findings = [finding._replace(path=path) for finding in new]
-        return [finding for finding in findings if finding.severity in listed]
+        recorded = paths.child(prefix, overlay.origins.get(path, path))
+        lines = overlay.read(path).text.split("\n")
+        as_recorded = [finding._replace(path=recorded) for finding in findings]
+        new = new_findings(as_recorded, accepted, lambda _, line: printable_line(lines, line))
+        return [finding._replace(path=path) for finding in new]
 
-    def wanted(finding: Finding) -> bool:
-        if not target.covers(finding.path):
-            return False
-        return not target.comparison or finding in target.new_among(target.findings_of(finding.path))
+    def wanted(findings: list[Finding]) -> list[Finding]:
+        path = findings[0].path
+        if not target.covers(path):
+            return []
+        new = set(target.new_among(findings))
+        takes_vendored = options.vendored or target.names_vendored(path)
+        return [
+            finding
+            for finding in not_accepted(findings)
+            if finding in new
+            and (takes_vendored or not finding.vendored)
+            and (finding.fix == "safe" or finding.severity in listed)
+        ]
 
-    return len(fix_workspace(target.project.workspace, overlay, options.unsafe_fixes, wanted, shown))
+    return len(fix_workspace(target.project.workspace, overlay, options.unsafe_fixes, wanted))
 
 
 def _print_diff(targets: list[Target]) -> None:
@@ -180,37 +237,3 @@ def _write_fixes(targets: list[Target], fixed: int) -> bool:
     for message in refusals or [f"Fixed {count(fixed, 'finding')}."]:
         print(one_line(message), file=sys.stderr)
     return not refusals
-
-
-def _write_baseline(report: Report, file: str) -> int:
-    from skill_lsp.disk.writing import write_atomically
-    from skill_lsp.engine.baseline import write_baseline
-
-    if os.path.islink(file):
-        raise UsageError(f"{file} is a symlink, which could lead anywhere. Name the file itself.")
-    require_inside(file)
-    try:
-        write_atomically(file, write_baseline(report.findings, report.source_line).encode())
-    except OSError as error:
-        raise UsageError(f"{file} cannot be written: {error.strerror}.") from error
-    print(f"Recorded {count(len(report.findings), 'finding')} in {one_line(file)}.")
-    return 0
-
-
-def _read_baseline(file: str) -> Accepted:
-    from skill_lsp.engine.baseline import BaselineError, read_baseline
-    from skill_lsp.model.source import decode
-
-    try:
-        with open(file, "rb") as stream:
-            return read_baseline(decode(stream.read(), limit=None).text)
-    except OSError as error:
-        raise UsageError(f"{file} cannot be read: {error.strerror}.") from error
-    except BaselineError as error:
-        raise UsageError(f"{file} {error}.") from error
-
-
-def _not_accepted(findings: list[Finding], accepted: Accepted, source_line: SourceLine) -> list[Finding]:
-    from skill_lsp.engine.baseline import new_findings
-
-    return new_findings(findings, accepted, source_line)

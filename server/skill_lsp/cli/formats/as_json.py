@@ -23,12 +23,8 @@ def render(report: Report) -> str:
         return json.dumps({"rule": rule, "name": text.name})[1:-1], json.dumps(prose)[1:-1]
 
     rows = []
-    for path, (
-        line,
-        column,
-        end_line,
-        end_column,
-    ), rule, severity, message, also, fix, related in report.findings:
+    for path, place, rule, severity, message, also, fix, related, _ in report.findings:
+        line, column, end_line, end_column = place
         head, prose = rule_fields(rule)
         places = [
             {
@@ -44,4 +40,14 @@ def render(report: Report) -> str:
             f'"line": {line + 1}, "column": {column + 1}, "end_line": {end_line + 1}, "end_column": {end_column + 1}, '
             f'"message": {quote(message)}, {prose}, "fix": {quote(fix)}, "related": {json.dumps(places) if places else "[]"}}}'
         )
-    return f'{{"version": {VERSION}, "files": {report.files}, "findings": [{",".join(rows)}]}}'
+    head = json.dumps({"version": VERSION, "files": report.files, **_left_out(report)})[1:-1]
+    return f'{{{head}, "findings": [{",".join(rows)}]}}'
+
+
+def _left_out(report: Report) -> dict[str, object]:
+    unused = [
+        {"path": mask_secrets(path), "rule": rule, "fingerprint": fingerprint, "count": number}
+        for (path, rule, fingerprint), number in report.unused_baseline.items()
+    ]
+    keys = {"vendored": sum(report.vendored.values()), "unused_baseline": unused}
+    return {key: value for key, value in keys.items() if value}

@@ -8,9 +8,11 @@ from typing import Any
 from urllib.parse import quote
 
 from skill_lsp import __version__
+from skill_lsp.cli.formats.fingerprints import fingerprints
 from skill_lsp.cli.formats.report import Report
 from skill_lsp.model.secrets import mask_secrets
 from skill_lsp.model.text import Range
+from skill_lsp.rules.explain import explain
 from skill_lsp.rules.registry import get_rule
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -30,8 +32,9 @@ def render(report: Report) -> str:
                 {"id": index, **_location(report, path, place), "message": _message(message)}
                 for index, (path, place, message) in enumerate(finding.related)
             ],
+            "partialFingerprints": {"skillLsp/v1": fingerprint},
         }
-        for finding in report.findings
+        for finding, fingerprint in zip(report.findings, fingerprints(report), strict=True)
     ]
     driver = {"name": "skill-lsp", "version": __version__, "rules": [_rule(rule_id) for rule_id in ids]}
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
@@ -45,7 +48,8 @@ def _rule(rule_id: str) -> dict[str, Any]:
         "name": text.name,
         "shortDescription": {"text": text.summary},
         "fullDescription": {"text": text.rationale},
-        "help": {"text": text.remedy},
+        "help": {"text": f"{text.rationale} {text.remedy}", "markdown": explain(text)},
+        "defaultConfiguration": {"level": _LEVELS[text.severity]},
     }
 
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import lru_cache
+from types import MappingProxyType
 from typing import NamedTuple
 
 from skill_lsp.cli.targets import Target
@@ -12,7 +14,7 @@ from skill_lsp.disk.roots import repository_of
 from skill_lsp.disk.system import from_here
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Finding
-from skill_lsp.model.quoting import printable
+from skill_lsp.model.quoting import printable_line
 
 
 class Report(NamedTuple):
@@ -27,6 +29,10 @@ class Report(NamedTuple):
     in_baseline: int = 0
     from_before: int = 0
     """How many findings `--since` leaves out."""
+    unused_baseline: Mapping[tuple[str, str, str], int] = MappingProxyType({})
+    """By path, rule and fingerprint: how many accepted findings are gone."""
+    vendored: Mapping[str, int] = MappingProxyType({})
+    """How many findings in others' files are left out, by the reason."""
 
     def from_here(self, path: str) -> str:
         """As the user would type it."""
@@ -51,12 +57,6 @@ def prefixes_of(targets: list[Target]) -> list[str]:
     root = _common_root(targets)
     ways = [target.project.disk.root[len(root) :].replace(os.sep, "/") for target in targets]
     return [way.lstrip("/") if root else way.rstrip("/") for way in ways]
-
-
-def printable_line(lines: list[str], line: int) -> str:
-    # A key spans lines, so its first must be seen to mask the rest.
-    around = lines[max(0, line - 100) : line + 1]
-    return printable("\n".join(around)).rpartition("\n")[2] if line < len(lines) else ""
 
 
 def report_on(targets: list[Target]) -> Report:
@@ -91,6 +91,27 @@ def report_on(targets: list[Target]) -> Report:
 
     findings = [finding for path in sorted(by_path) for finding in by_path[path]]
     return Report(root, len(files), findings, source_line, from_before=sum(from_before.values()))
+
+
+def without_vendored(report: Report, targets: list[Target]) -> Report:
+    if not any(finding.vendored for finding in report.findings):
+        return report
+    homes = list(zip(targets, prefixes_of(targets), strict=True))
+
+    def is_left_out(finding: Finding) -> bool:
+        return bool(finding.vendored) and not any(
+            target.names_vendored(paths.relative(finding.path, prefix))
+            for target, prefix in homes
+            if paths.is_within(finding.path, prefix)
+        )
+
+    kept, reasons = [], Counter[str]()
+    for finding in report.findings:
+        if is_left_out(finding):
+            reasons[finding.vendored] += 1
+        else:
+            kept.append(finding)
+    return report._replace(findings=kept, vendored=dict(reasons.most_common()))
 
 
 def _prefixed(prefix: str, finding: Finding) -> Finding:

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.disk.writing import commit
+from skill_lsp.engine.accepting import results_not_accepted
 from skill_lsp.engine.checking import Result, may_edit
 from skill_lsp.engine.fixing import can_apply, compatible_fixes, safe_edits
-from skill_lsp.engine.suppression import suppression_fixes
-from skill_lsp.engine.turning_off import new_configuration, turn_off
+from skill_lsp.engine.suppressing import suppression_fixes
+from skill_lsp.engine.turning_off import new_configuration, turn_off, turn_off_for_file
 from skill_lsp.lsp.command_actions import LITERALS, CommandActions
 from skill_lsp.lsp.crossing_findings import crossing_results
 from skill_lsp.lsp.diagnostics import to_diagnostic
@@ -64,7 +65,7 @@ async def _actions(server: Server, place: Place, params: types.CodeActionParams)
     if any(isinstance(each, Move) for result in results for fix in result.fixes for each in fix.operations):
         await place.root.indexed()
         results = place.root.workspace.results(place.path)
-    results = results + crossing_results(server.root_at, place)
+    results = results_not_accepted(place.view, results) + crossing_results(server.root_at, place)
     only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
     actions = list(_quick_fixes(server, place, _on_lines(place, results, params.range)))
     if only and _QUICK_FIX not in only:
@@ -103,10 +104,12 @@ def _quick_fixes(server: Server, place: Place, results: list[Result]) -> Iterato
     for result in results:
         for fix in result.fixes:
             offers.setdefault(fix, result.finding)
+    suppressed: set[str] = set()
     if may_edit(place.view, place.path):
         for result in results:
             for fix in suppression_fixes(place.document, result.finding):
                 offers.setdefault(fix, result.finding)
+                suppressed.add(result.finding.rule)
     worst = next((finding.severity for finding in offers.values()), None)
     for fix, finding in offers.items():
         if action := _action(server, place, fix, _QUICK_FIX):
@@ -115,24 +118,28 @@ def _quick_fixes(server: Server, place: Place, results: list[Result]) -> Iterato
             action.is_preferred = (fix.safe and finding.severity == worst) or None
             yield action
     for rule, finding in {result.finding.rule: result.finding for result in results}.items():
-        if edit := _turning_off(server, place, rule):
-            diagnostics = [to_diagnostic(place.root, finding)]
-            yield types.CodeAction(f"Turn off {rule} in this workspace", _QUICK_FIX, diagnostics, edit=edit)
+        scopes = {"workspace": ""} if rule in suppressed else {"file": place.path, "workspace": ""}
+        for scope, path in scopes.items():
+            if edit := _turning_off(server, place, rule, path):
+                diagnostics = [to_diagnostic(place.root, finding)]
+                yield types.CodeAction(f"Turn off {rule} in this {scope}", _QUICK_FIX, diagnostics, edit=edit)
 
 
-def _turning_off(server: Server, place: Place, rule: str) -> types.WorkspaceEdit | None:
+def _turning_off(server: Server, place: Place, rule: str, path: str) -> types.WorkspaceEdit | None:
+    """For one file or, without a path, for all."""
     root, view = place.root, place.view
     # The file would make a home folder the root of all that lies in it.
     if root.project.disk.shallow or not find_rule(rule):
         return None
     turned_off = view.settings._replace(rules={**view.settings.rules, rule: "off"})
-    if turned_off.for_file(place.path).rules[rule] != "off":
+    if not path and turned_off.for_file(place.path).rules[rule] != "off":
         return None  # An override would turn it on again.
     if not view.exists(CONFIG_FILE):
-        creation = [CreateFile(CONFIG_FILE, new_configuration(rule))]
+        creation = [CreateFile(CONFIG_FILE, new_configuration(rule, path))]
         is_possible = can_change_files(server) and can_apply(view, creation)
         return workspace_edit(server, root, {}, creation) if is_possible else None
-    edit = turn_off(view.document(CONFIG_FILE), rule)
+    configuration = view.document(CONFIG_FILE)
+    edit = turn_off_for_file(configuration, rule, path) if path else turn_off(configuration, rule)
     if not edit or why_not_editable(root, CONFIG_FILE):
         return None
     return workspace_edit(server, root, {CONFIG_FILE: [edit]})

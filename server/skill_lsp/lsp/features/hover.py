@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from skill_lsp.engine.accepting import not_accepted
 from skill_lsp.ide.hover import Hover, hover_at
 from skill_lsp.ide.previews import preview_target
 from skill_lsp.lsp.crossing_findings import crossing_results
@@ -25,7 +26,7 @@ def register(server: Server) -> None:
         if not (place := server.place(params.text_document.uri)):
             return None
         offset = place.offset(params.position)
-        findings = place.root.workspace.current_findings(place.path)
+        findings = not_accepted(place.view, place.root.workspace.current_findings(place.path))
         findings = findings + [result.finding for result in crossing_results(server.root_at, place)]
         found = _across(server, place, offset) or hover_at(place.view, place.path, offset, findings)
         if not found:

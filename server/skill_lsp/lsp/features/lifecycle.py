@@ -80,9 +80,9 @@ def _configure(server: Server, options: Any) -> None:
         options.get(SECTION, options) if isinstance(options, dict) else {}
     )
     if mistakes:
-        message = f"skill-lsp keeps its last good settings. {mistakes[0].message}"
+        message = f"skill-lsp leaves out a setting. {mistakes[0].message}"
         server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
-        return
+        settings = settings.laid_over(server.editor_settings)
     server.editor_settings = settings
     for worker in server.workers.values():
         worker.root.configure(settings)

@@ -153,6 +153,7 @@ def _is_missing(file: File, name: str) -> bool:
     severity="error",
     fix="unsafe",
     applies=lambda file: file.doc.format == "json" or has_schema(file),
+    stops_loading=True,
     summary="A field that the host needs is missing or empty.",
     rationale="An agent without a name or a description is skipped. A skill without a description is seldom chosen.",
     remedy="Add the field. A description says what the file does and when to use it.",

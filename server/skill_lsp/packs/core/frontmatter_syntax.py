@@ -120,6 +120,7 @@ def _unwrap(file: File, openers: Span) -> tuple[Fix, ...]:
     fix="unsafe",
     applies=has_schema,
     absorbs=("U-11",),
+    stops_loading=True,
     summary="The host cannot parse the frontmatter, or it does not start on line 1.",
     rationale="An agent is then skipped, and a skill or command loads without its description or any other field.",
     remedy="Put `---` on line 1 and after the last field. Quote a value with special characters, or use a `>` block.",

@@ -39,6 +39,7 @@ def _unknown_events(file: File, owner: Node) -> Iterator[Problem]:
     kinds=MANIFESTS | INVOCABLE,
     severity="error",
     applies=lambda file: bool(file.host.built_ins.hook_events),
+    stops_loading=True,
     summary="A manifest, hooks or settings file is not valid JSON, or (a warning) a hook names an unknown event.",
     rationale="Claude Code reads strict JSON and drops the whole file, permissions included. An unknown event never fires.",
     remedy="Remove comments and trailing commas. List an event that is newer than skill-lsp under `known-names`.",

@@ -214,6 +214,7 @@ _TEXT = with_fields(DESCRIPTION)
     severity="warning",
     fix="unsafe",
     absorbs=("SK-01", "HL-03"),
+    stops_loading=True,
     summary="A file in a host's folder or a plugin has a name or a place where the host does not look.",
     rationale="The host passes over it without a word, so its instructions never reach the model.",
     remedy="Move or rename it as the message says. A skill is `skills/<name>/SKILL.md`.",

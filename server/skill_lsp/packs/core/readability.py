@@ -15,6 +15,7 @@ from skill_lsp.syntax.limits import MOST_REFERENCES
     "unreadable-file",
     kinds=EVERY_KIND,
     severity="warning",
+    stops_loading=True,
     summary="A file or folder cannot be read, is not text, or is over a limit such as 2 MiB or 50,000 lines.",
     rationale="What is not read is not checked, and the host is unlikely to get instructions from it either.",
     remedy="Mend its permissions, save it as text, or split it. If it is no agent file, list it under `exclude`.",

@@ -36,3 +36,17 @@ needless_suppression = Rule(
     ),
     good=Example({"CLAUDE.md": "# Orchard\n\n@docs/built.md <!-- skill-lsp: ignore REF-01 -->\n"}),
 )
+
+misnamed_configuration = Rule(
+    "LS-03",
+    "misnamed-configuration",
+    None,
+    kinds=EVERY_KIND,
+    severity="warning",
+    summary="A file at the root has nearly the name of skill-lsp's configuration.",
+    rationale="Only `.skill-lsp.yaml` is read, so none of these settings applies.",
+    remedy="Rename the file to `.skill-lsp.yaml`, or move its settings there.",
+    provenance="skill-lsp",
+    bad=Example({".skill-lsp.yml": "«»preset: strict\n", **_PLAIN.files}),
+    good=Example({**_PLAIN.files, ".skill-lsp.yaml": "preset: strict\n"}),
+)

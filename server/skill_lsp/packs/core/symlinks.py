@@ -16,6 +16,7 @@ _AGENTS = {"AGENTS.md": "# Orchard\n\nRun make.\n"}
     "flattened-symlink",
     kinds=PROMPTS | {Kind.STRAY},
     severity="warning",
+    stops_loading=True,
     summary="A file holds only a path, as a symlink does in a checkout without symlinks.",
     rationale="The host reads the path as the instructions. Any edit to the file breaks the link for everyone else.",
     remedy="Run `git config core.symlinks true` and check it out again, or agree to replace the link with an import.",

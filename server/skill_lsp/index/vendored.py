@@ -1,0 +1,166 @@
+"""Files that the workspace holds but its author does not keep: installed packs, archives and copied pages."""
+
+from __future__ import annotations
+
+import io
+import re
+from itertools import pairwise
+
+from skill_lsp.db.view import View, remembered
+from skill_lsp.index.roles import role_of
+from skill_lsp.model import globs, paths
+from skill_lsp.model.roles import MANIFEST_FOLDER
+
+CONFIGURED = "named under `vendored`"
+ARCHIVED = "archived"
+_LOCKED = "listed in skills-lock.json"
+_BMAD = "installed by BMAD"
+_MARKED = "marked in .gitattributes"
+_COPIED = "generated or scraped"
+
+_BMAD_FOLDERS = ("_bmad", ".bmad", ".bmad-core")
+_INSTALLED_SKILL = r"(?:^|/)(\.[^/]+/(?:[^/]+/)?skills/([^/]+))/"
+_LINGUIST = r"([-!]?)linguist-(vendored|generated)(?:=(\w+))?"
+
+_SHELVED = "archives?|archived|backups?|bak|old|deprecated|retired|attic"
+_DATE = r"[-_.]?\d{4}[\d_.t-]*"
+_CERTAIN_ARCHIVE = (
+    rf"[._]+(?:{_SHELVED})(?:[-_.].*)?|archived|.+\.(?:bak|backup|old|orig)(?:{_DATE})?"
+    rf"|(?:.+[-_.])?(?:{_SHELVED}){_DATE}|(?:\.\w+|skills|commands|agents|rules)[-_](?:{_SHELVED})"
+)
+_CODE_FOLDERS = {
+    "src",
+    "app",
+    "apps",
+    "packages",
+    "services",
+    "lib",
+    "libs",
+    "internal",
+    "pkg",
+    "crates",
+    "cmd",
+}
+
+_HEAD_LENGTH = 1200
+_COPIED_PAGE = (
+    r"(?im)^[^\w\n]*(?:url|source|source[ _]url|url source|(?:scraped|fetched|crawled|mirrored)[ _]from)"
+    r"[*_]*:[*_ \t]*[\"<]?https?://\S+[ \t]*(?:-->)?$"
+    r"|^[^\w\n]*(?:(?:this|the) \w+ (?:is|was|has been) )?(?:auto-?|automatically )generated\b[^\n]*\b(?:by|from|not edit)\b"
+    r"|^[^\w\n]*(?:\w+ ){0,3}generated\b[^\n]*\bdo not (?:edit|modify)\b"
+)
+
+
+def why_vendored(view: View, path: str) -> str:
+    """Words that follow "The file is", or "" for the author's own. The last pattern of `vendored` that fits wins."""
+    for pattern in reversed(view.settings.vendored):
+        if globs.compiled((pattern.removeprefix("!"),)).cover(path):
+            return "" if pattern.startswith("!") else CONFIGURED
+    return (
+        _installed_by(view, path)
+        or (_MARKED if _is_marked(view, path) else "")
+        or (ARCHIVED if _is_in_archive(view, paths.parent(path)) else "")
+        or (_COPIED if _is_copied_page(view, path) else "")
+    )
+
+
+def _installed_by(view: View, path: str) -> str:
+    parts = path.split("/")
+    # BMAD keeps the project's own changes to it in `custom`.
+    if any(folder in _BMAD_FOLDERS and inner != "custom" for folder, inner in pairwise(parts)):
+        return _BMAD
+    if not (skill := re.search(_INSTALLED_SKILL, path)):
+        return ""
+    project, name = path[: skill.start()], skill[2].lower()
+    if name in _locked_skills(view, project):
+        return _LOCKED
+    return _BMAD if name in _bmad_skills(view, project) else ""
+
+
+@remembered
+def _locked_skills(view: View, project: str) -> frozenset[str]:
+    """By the name of their folder. One that comes from a local path is the author's."""
+    if not view.is_file(lock := paths.child(project, "skills-lock.json")):
+        return frozenset()
+    skills = view.document(lock).data.root.get("skills")
+    return frozenset(
+        re.sub(r"[^a-z0-9._]+", "-", name.text.lower()).strip(".-")
+        for name, entry in (skills.pairs if skills else ())
+        if entry.string("sourceType") != "local"
+    )
+
+
+@remembered
+def _bmad_skills(view: View, project: str) -> frozenset[str]:
+    if not view.is_file(manifest := paths.child(project, "_bmad/_config/skill-manifest.csv")):
+        return frozenset()
+    import csv
+
+    names: set[str] = set()
+    try:
+        for row in csv.DictReader(io.StringIO(view.document(manifest).text)):
+            names.update((row.get(column) or "").strip().lower() for column in ("canonicalId", "name"))
+    except csv.Error:
+        pass  # The rows before the fault still count.
+    return frozenset(names)
+
+
+def _is_marked(view: View, path: str) -> bool:
+    """As git has it: for each attribute, the last line of the nearest file decides."""
+    verdicts: dict[str, bool] = {}
+    for folder in paths.ancestors(path):
+        for pattern, attribute, is_set in reversed(_linguist_lines(view, folder)):
+            if globs.compiled((pattern,)).verdict(paths.relative(path, folder), False):
+                verdicts.setdefault(attribute, is_set)
+    return any(verdicts.values())
+
+
+@remembered
+def _linguist_lines(view: View, folder: str) -> list[tuple[str, str, bool]]:
+    if not view.is_file(file := paths.child(folder, ".gitattributes")):
+        return []
+    lines = []
+    for line in view.document(file).text.split("\n"):
+        pattern, *attributes = line.split() or [""]
+        # `*` or `*.md` at the top tunes the repository's language statistics, and says nothing of who wrote what.
+        is_sweeping = not folder and re.fullmatch(r"[*/]+(?:\.[\w*]+)?", pattern)
+        for attribute in attributes:
+            if found := re.fullmatch(_LINGUIST, attribute):
+                is_set = not found[1] and found[3] != "false"
+                lines += [] if is_set and is_sweeping else [(pattern, found[2], is_set)]
+    return lines
+
+
+@remembered
+def _is_in_archive(view: View, folder: str) -> bool:
+    return bool(folder) and (_is_archive(view, folder) or _is_in_archive(view, paths.parent(folder)))
+
+
+def _is_archive(view: View, folder: str) -> bool:
+    """A skill, a plugin, a group of commands or a module of the code may well be called `backup`."""
+    name = paths.name(folder).lower()
+    is_certain = re.fullmatch(_CERTAIN_ARCHIVE, name)
+    if not is_certain and not re.fullmatch(_SHELVED, name):
+        return False
+    if any(view.exists(f"{folder}/{mark}") for mark in ("SKILL.md", MANIFEST_FOLDER)):
+        return False
+    if is_certain:
+        return True
+    above = folder.lower().split("/")[:-1]
+    if _CODE_FOLDERS.intersection(above) or (name.startswith("backup") and above[-1:] == ["commands"]):
+        return False
+    return not (view.is_folder(f"{folder}/src") or any(map(_is_code, view.listing(folder))))
+
+
+def _is_code(name: str) -> bool:
+    return name in ("package.json", "Cargo.toml", "pyproject.toml", "go.mod", "__init__.py", "mod.rs")
+
+
+def _is_copied_page(view: View, path: str) -> bool:
+    """A generated skill or memory file is still the author's, who mends its source."""
+    if not paths.is_markdown(path) or not view.is_file(path) or role_of(view, path).kind.is_entry:
+        return False
+    if re.fullmatch(r"llms(?:-\w+)?", paths.stem(path)):
+        return True
+    head = view.document(path).text[:_HEAD_LENGTH].partition("\n```")[0]
+    return bool(re.search(_COPIED_PAGE, "\n".join(head.split("\n")[:15])))
