@@ -6,10 +6,12 @@ import re
 
 from skill_lsp.db.stages import DECLARE
 from skill_lsp.db.view import View
+from skill_lsp.ide.code_references import definition_in_code
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Location, Range
+from skill_lsp.repo.citations import with_guess
 from skill_lsp.resolve.resolver import Resolved, references_in, resolve
 from skill_lsp.rules.api import File
 from skill_lsp.rules.pack import PackLink
@@ -26,7 +28,9 @@ def reference_at(view: View, path: str, offset: int) -> Resolved | None:
             offset = link.destination.start
             break
     reference = next((reference for reference in references if reference.span.touches(offset)), None)
-    return Resolved(reference, resolve(view, role, document, reference)) if reference else None
+    if not reference:
+        return None
+    return with_guess(view, role, Resolved(reference, resolve(view, role, document, reference)))
 
 
 def target_of(view: View, found: Resolved) -> Location | None:
@@ -57,6 +61,8 @@ def find_definition(view: View, path: str, offset: int) -> PackLink | None:
                 link := next((link for link in pack.links(file) if link.span.touches(offset)), None)
             ):
                 return link
+        if link := definition_in_code(view, path, offset):
+            return link
     found = reference_at(view, path, offset)
     target = target_of(view, found) if found else None
     if found and (not target or found.reference.kind == "path"):

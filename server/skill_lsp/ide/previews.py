@@ -5,6 +5,7 @@ from __future__ import annotations
 from skill_lsp.db.stages import NotIndexedError
 from skill_lsp.db.view import View
 from skill_lsp.hosts.registry import schema_for
+from skill_lsp.ide.code_references import preview_glob, preview_invocation
 from skill_lsp.ide.costs import describe_cost
 from skill_lsp.ide.definition import reference_at, target_of
 from skill_lsp.index.names import names_of
@@ -29,6 +30,8 @@ def preview_reference(view: View, path: str, offset: int) -> tuple[Span, str] | 
     if role_of(view, path).kind is Kind.OTHER:
         return None
     try:
+        if of_code := preview_invocation(view, path, offset) or preview_glob(view, path, offset):
+            return of_code
         found = reference_at(view, path, offset)
     except NotIndexedError:
         return None
@@ -73,7 +76,9 @@ def _describe(view: View, found: Resolved, target: str, route: str) -> list[str]
 
 
 def _route(view: View, found: Resolved, target: str) -> str:
-    if (base := found.resolution.base) is None:
+    if (base := found.resolution.base) is None and found.reference.kind == "path":
+        return "Found by its last parts."
+    if base is None:
         names = names_of(view, role_of(view, target)) if view.is_file(target) else []
         return f"Found by name: {markdown_code(names[0].qualified)}." if names else "Found by name."
     folder = markdown_code((base.folder or ".") + "/")

@@ -14,7 +14,7 @@ from skill_lsp.refactor.search import files_holding
 from skill_lsp.refactor.trial import Trial
 from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
 from skill_lsp.resolve.near_misses import COMMON_NAMES
-from skill_lsp.resolve.resolver import resolved_references
+from skill_lsp.resolve.resolver import references_in, resolved_references
 from skill_lsp.syntax.intent import intent_of
 from skill_lsp.syntax.markdown.references import Reference
 
@@ -34,7 +34,7 @@ def file_mentions(view: View, target: str) -> list[tuple[str, Reference]]:
     for path in filter(is_at_home, files_holding(view, [name])):
         document = view.document(path)
         resolved = {each.reference for each in resolved_references(view, path) if each.resolution.target}
-        for reference in document.references:
+        for reference in references_in(role_of(view, path), document):
             if reference.kind != "path" or paths.name(reference.target) != name or reference in resolved:
                 continue
             if intent_of(document, reference) == "create":
@@ -68,5 +68,5 @@ def update_file_mentions(trial: Trial) -> None:
         for path, reference in file_mentions(trial.before, old):
             parts = reference.target.count("/") + 1
             written = "/".join(new.split("/")[-parts:])
-            if re.fullmatch(r"[\w./-]+", written):
+            if re.fullmatch(r"[\w./-]+", written) and not reference.within:
                 trial.replace(path, reference.target_span, written)

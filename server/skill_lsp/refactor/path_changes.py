@@ -11,7 +11,8 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import MANIFESTS
 from skill_lsp.model.roles import MANIFEST_FOLDER, Role
 from skill_lsp.model.source import from_text
-from skill_lsp.refactor.code_paths import CODE_FORMS, update_code_path
+from skill_lsp.refactor.code_paths import CODE_FORMS, command_around, update_code_path, write_word
+from skill_lsp.refactor.glob_changes import update_glob
 from skill_lsp.refactor.search import (
     firm_references,
     inline_links,
@@ -21,6 +22,7 @@ from skill_lsp.refactor.search import (
     repeated_path,
 )
 from skill_lsp.refactor.trial import Trial
+from skill_lsp.repo.rule_globs import rule_globs
 from skill_lsp.resolve.bases import bases_for
 from skill_lsp.resolve.escaping import escape_target
 from skill_lsp.resolve.resolution import Base, Origin
@@ -70,9 +72,14 @@ def update_paths(trial: Trial) -> None:
 def _update_file(trial: Trial, path: str) -> None:
     document = trial.before.document(path)
     links = inline_links(trial.before, path)
+    globs = rule_globs(role_of(trial.before, path), document)
+    for glob in globs:
+        update_glob(trial, path, glob)
     for found in chain(firm_references(trial.before, path), pattern_folders(trial.before, path)):
         reference, resolution = found
         if not resolution.base or not reference.target or reference.form in ("use", *_LISTED):
+            continue
+        if any(glob.span.overlaps(reference.span) for glob in globs):
             continue
         if reference.form in CODE_FORMS:
             update_code_path(trial, path, found, resolution.base)
@@ -93,8 +100,12 @@ def _update_file(trial: Trial, path: str) -> None:
 
 
 def _write(trial: Trial, path: str, reference: Reference, written: str) -> None:
-    old = reference.target_span.of(trial.before.document(path).text)
-    trial.replace(path, reference.target_span, escape_target(reference, old, written))
+    document = trial.before.document(path)
+    if command := command_around(document, reference):
+        write_word(trial, path, command, reference, written)
+    else:
+        old = reference.target_span.of(document.text)
+        trial.replace(path, reference.target_span, escape_target(reference, old, written))
 
 
 class _Respelling:

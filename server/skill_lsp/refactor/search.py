@@ -7,17 +7,21 @@ from collections.abc import Iterable, Iterator
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.registry import host_folders
-from skill_lsp.index.roles import placed_role, role_of
+from skill_lsp.index.roles import is_test_data, placed_role, role_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.model.text import Span
+from skill_lsp.repo.elsewhere import ending_in
+from skill_lsp.resolve.bases import is_of_a_project
 from skill_lsp.resolve.near_misses import COMMON_NAMES
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.resolve.resolution import Origin
 from skill_lsp.resolve.resolver import Resolved, resolve, resolved_references
+from skill_lsp.syntax.code_scan import code_scan
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.formats import format_of
+from skill_lsp.syntax.intent import lead_in
 from skill_lsp.syntax.markdown.inline import Link
 
 _LABEL_DECORATION = "`*_ \n"
@@ -50,7 +54,47 @@ def possible_referrers(view: View, targets: Iterable[str], words: Iterable[str])
 
 def firm_references(view: View, path: str) -> Iterator[Resolved]:
     """Those that an edit may rest on."""
-    return (found for found in likely_references(view, path) if not found.resolution.is_guess)
+    sure = (found for found in likely_references(view, path) if not found.resolution.is_guess)
+    return (found for found in sure if not _may_mean_a_namesake(view, path, found))
+
+
+def _may_mean_a_namesake(view: View, path: str, found: Resolved) -> bool:
+    """In a repository of packages, `package.json` may be any of theirs, and `src/a.ts` that of the one named."""
+    (reference, resolution), role = found, role_of(view, path)
+    base = resolution.base
+    if reference.kind != "path" or not base or base.prefix or reference.target.startswith("../"):
+        return False
+    if base.origin not in (Origin.FILE, Origin.PACKAGE, Origin.PROJECT) or not is_of_a_project(role):
+        return False
+    written = reference.target.removeprefix("./").rstrip("/")
+    rivals = [
+        each.removesuffix(written).rstrip("/")
+        for each in ending_in(view, written, path)
+        if each != base.follow(written)
+        and paths.is_within(each, base.folder)
+        and not is_test_data(view, each)
+    ]
+    document, start = view.document(path), reference.span.start
+    if not rivals or (
+        written == reference.target.rstrip("/")
+        and "/" not in written
+        and start not in code_scan(document).command_of
+    ):
+        return bool(rivals)
+    words = set(re.findall(r"[\w.-]*\w", _words_around(document, reference.span).lower()))
+    return any(paths.name(folder).lower() in words for folder in rivals)
+
+
+def _words_around(document: Document, span: Span) -> str:
+    """Its heading, what leads into its list, table or fence, and its own paragraph or line."""
+    text, heading = document.text, document.heading_above(span.start)
+    fence = next((fence for fence in document.fences if fence.span.holds(span.start)), None)
+    block = document.lines.line_at(span.start) if fence else document.block_at(span.start)
+    lead = text[: fence.span.start].rstrip().rpartition("\n")[2] if fence else lead_in(document, span.start)
+    title = heading.text if heading and heading != document.title else ""
+    # The folders of another path speak of that path alone.
+    beside = re.sub(r"\S+/\S*\.\w+", " ", f"{text[block.start : span.start]} {text[span.end : block.end]}")
+    return f"{title} {lead} {beside}"
 
 
 def likely_references(view: View, path: str) -> Iterator[Resolved]:

@@ -22,7 +22,7 @@ _PLACE_IN_FILE = re.compile(r"::.*|:[\w,.-]+(?:\(\))?$|#.*")
 _DOTTED_NAME = re.compile(r".*\.[A-Za-z]\w*|Makefile|Dockerfile|[Jj]ustfile|Gemfile|Rakefile|Procfile")
 _TAKE_NAMES_WITH_SLASHES = ("git", "gh", "docker", "podman", "kubectl", "helm", "composer", "brew")
 """Branches, repositories, images and packages."""
-_TAKE_A_FOLDER = ("cd", "pushd", "-C", "--prefix", "--cwd", "--dir", "--directory")
+TAKE_A_FOLDER = ("cd", "pushd", "-C", "--prefix", "--cwd", "--dir", "--directory")
 
 
 class CodeScan:
@@ -94,7 +94,7 @@ class CodeScan:
                 if written.startswith("-") or not PLAIN_PATH.fullmatch(written) or not written.strip("./"):
                     continue
                 may_be_a_name = command.program in _TAKE_NAMES_WITH_SLASHES and not written.startswith(".")
-                is_path = option in _TAKE_A_FOLDER or ("/" in written and not may_be_a_name)
+                is_path = option in TAKE_A_FOLDER or ("/" in written and not may_be_a_name)
                 if is_path or (command.is_shell and _DOTTED_NAME.fullmatch(written)):
                     span = Span(value.span.start, value.span.start + len(written))
                     zone = self._document.zone(span.start)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from skill_lsp.db.view import View
+from skill_lsp.ide.completion.commands import complete_command
 from skill_lsp.ide.completion.fields import complete_field
 from skill_lsp.ide.completion.names import complete_name
 from skill_lsp.ide.completion.suppressions import complete_suppression
-from skill_lsp.ide.completion.targets import complete_target
+from skill_lsp.ide.completion.targets import complete_glob, complete_target
 from skill_lsp.index.roles import role_of
 from skill_lsp.model.kinds import Kind
 from skill_lsp.rules.completion import Completions, Cursor
@@ -26,5 +27,5 @@ def complete(view: View, path: str, offset: int) -> Completions | None:
         completers.append(complete_suppression)
     completers += [pack.complete for pack in packs() if pack.complete]
     if is_markdown:
-        completers += [complete_field, complete_target, complete_name]
+        completers += [complete_glob, complete_field, complete_command, complete_target, complete_name]
     return next(filter(None, (completer(cursor) for completer in completers)), None)

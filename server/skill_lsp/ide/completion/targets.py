@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from urllib.parse import unquote
 
+from skill_lsp.hosts.registry import host_of
 from skill_lsp.ide.completion.names import name_items
 from skill_lsp.ide.completion.styles import Speller, draft, rooted_bases, target_of
 from skill_lsp.index.roles import is_test_data
@@ -21,6 +22,7 @@ from skill_lsp.syntax.markdown.references import ReferenceKind
 _LINK_OPENER = r"(?:\]\(\s*|^ {0,3}\[[^\]^]+\]:\s*)"
 _OPENINGS: tuple[tuple[ReferenceKind, str, re.Pattern[str]], ...] = (
     ("link", "angle", re.compile(_LINK_OPENER + r"<([^<>]*)$")),
+    ("link", "mdc", re.compile(r"\]\(mdc:([^\s()]*)$")),
     ("link", "inline", re.compile(_LINK_OPENER + r"([^\s()]*)$")),
     ("import", "", re.compile(r"""(?<![\w@/\\.\])}+=-])@((?:\\ |[^\s`'"(),;|@])*)$""")),
     ("path", "", re.compile(r"(?<![^\s(\[*|])`([\w.~$][\w.~${}-]*+/[\w./#-]*)$")),
@@ -36,9 +38,27 @@ def complete_target(cursor: Cursor) -> Completions | None:
     return None
 
 
+def complete_path(cursor: Cursor, typed: str, within: tuple[str, ...], only_folders: bool) -> Completions:
+    """A word of a command. `within` is where its `cd`s lead."""
+    found = _Target(cursor, "path", "command", within).complete(typed)
+    items = (item for item in found.items if item.category == "folder" or not only_folders)
+    return found._replace(items=[item for item in items if re.fullmatch(r"[\w./@+${}~-]+", item.label)])
+
+
+def complete_glob(cursor: Cursor) -> Completions | None:
+    """The folders that a rule's glob starts with, which count from the project's root as an `mdc:` link does."""
+    dialect = host_of(cursor.role).rule_globs if cursor.role.kind is Kind.RULE else None
+    value = cursor.document.fields.get(dialect.key) if dialect else None
+    match = re.search(r"""[\s"',\[]([\w./-]+)$""", cursor.before)
+    if not value or not match or not value.span.touches(cursor.offset):
+        return None
+    return _Target(cursor, "path", "mdc").complete(match[1])
+
+
 class _Target:
-    def __init__(self, cursor: Cursor, kind: ReferenceKind, form: str) -> None:
+    def __init__(self, cursor: Cursor, kind: ReferenceKind, form: str, within: tuple[str, ...] = ()) -> None:
         self.cursor, self.view, self.kind, self.form = cursor, cursor.view, kind, form
+        self.within = within
 
     def complete(self, typed: str) -> Completions:
         path, mark, anchor = typed.partition("#")
@@ -75,7 +95,7 @@ class _Target:
         ]
         yield from roots
         listed = dict(islice(self._entries(typed), MAX_ITEMS))
-        if self.kind == "path" or ("/" in typed and (listed or roots)):
+        if self.kind == "path" or self.form == "mdc" or ("/" in typed and (listed or roots)):
             yield from listed.values()
         else:
             styled = dict(self._anywhere(typed))
@@ -85,9 +105,10 @@ class _Target:
     def _entries(self, typed: str) -> Iterator[tuple[str, Item]]:
         head = typed[: typed.rfind("/") + 1]
         stem = typed[len(head) :]
-        bases = bases_for(self.view, self.cursor.role, draft(self.cursor, self.kind, head + "x"))
+        reference = draft(self.cursor, self.kind, head + "x")._replace(form=self.form, within=self.within)
+        bases = bases_for(self.view, self.cursor.role, reference)
         # A link is relative to its file for every reader but us, so other bases are not encouraged.
-        takes_any = bool(head) and self.kind != "link"
+        takes_any = bool(head) and self.kind != "link" and self.form != "mdc" and not self.within
         for base in (base for index, base in enumerate(bases) if takes_any or not index or base.prefix):
             folder = base.follow(head)
             names = self.view.listing(folder) if folder is not None else ()
