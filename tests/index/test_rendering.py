@@ -62,7 +62,7 @@ def test_a_broken_import_stays_as_text_with_a_note():
 @pytest.mark.parametrize(("path", "hops"), [("CLAUDE.md", 4), ("GEMINI.md", 5), (COMMAND, 1200)])
 def test_the_host_limit_of_hops_holds_for_text_and_cost(path, hops):
     last = 1200 if path == COMMAND else 7
-    files = {f"d/{n}.md": f"N{n}\n" + f"@{n + 1}.md\n" * (n < last) for n in range(1, last + 1)}
+    files = {f"d/{n}.md": f"N{n}\n" + f"@./{n + 1}.md\n" * (n < last) for n in range(1, last + 1)}
     view = Sandbox({path: "@d/1.md\n", **files}, select="REF-01").view
     assert render(view, path, markers=False).text.split() == [f"N{n}" for n in range(1, hops + 1)]
     assert len(cost_of(view, path).loads) == hops
@@ -85,7 +85,7 @@ def test_output_is_cut_at_the_limit_without_exposing_half_a_secret(monkeypatch):
 
 
 def test_secrets_controls_and_binaries_stay_out():
-    files = {"a.md": f"{TOKEN}\x1b[2J\n", ".env": "PASSWORD=swordfish\n", "b.png": b"\x89PNG\0\0\0"}
-    text, notes, _ = plain({"CLAUDE.md": "@a.md\n@./.env\n@b.png\n", **files})
+    files = {"a.md": f"{TOKEN}\x1b[2J\n", ".env": "PASSWORD=swordfish\n", "b.log": b"\x89PNG\0\0\0"}
+    text, notes, _ = plain({"CLAUDE.md": "@a.md\n@./.env\n@b.log\n", **files})
     assert text == "ghp_" + "*" * 36 + "\ufffd[2J\n"
     assert len(notes) == 2

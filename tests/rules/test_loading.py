@@ -65,6 +65,8 @@ FAULTS = {
     "prose read as keys": (
         {AGENT: agent("<example>", "Context: a", "user: b", "user: c", "</example>")}, "LD-02", "error", "needs a >"),
     "plugin agent": ({"agents/a.md": agent("tools: [Read"), **PLUGIN}, "LD-02", "error", "under its file's name"),
+    "no colon": ({AGENT: agent("«model sonnet»")}, "LD-02", "error", "model has no colon"),
+    "wrapped sentence": ({AGENT: agent("«model answers first.»")}, "LD-02", "error", "needs a >"),
     "never closed": ({AGENT: "---\nname: packer\n\nWrap each pear.\n"}, "LD-02", "error", "no closing"),
     "never opened": ({AGENT: agent()[4:]}, "LD-02", "error", "no opening"),
     "after a comment": ({AGENT: "<!-- draft -->\n" + agent()}, "LD-02", "error", "very top"),
@@ -94,14 +96,20 @@ FAULTS = {
     "Claude's field": ({".cursor/rules/a.mdc": page('«paths»: "*.ts"')}, "LD-06", "warning", "globs"),
     "own field": ({SKILL: page(ABOUT, "«owner»: depot")}, "LD-06", "hint", "metadata"),
     "ignored in plugins": ({"agents/a.md": agent("«permissionMode»: plan"), **PLUGIN}, "LD-06", "warning", "plugin"),
+    "agent beside a plugin's only skill": (
+        {"agents/a.md": agent("«allowed-tools»: Read"), "SKILL.md": page(ABOUT), **PLUGIN}, "LD-06", "warning", "tools"),
     "tools that lists hosts": ({SKILL: page(ABOUT, "«tools»: [claude, cursor]")}, "LD-06", "hint", "metadata"),
     "not a boolean": ({SKILL: page(ABOUT, "user-invocable: «flase»")}, "LD-07", "warning", "mean false"),
     "outside the set": ({AGENT: agent("memory: «global»")}, "LD-07", "warning", "user, project, local"),
     "list for text": ({SKILL: page("description: «[packing]»")}, "LD-07", "warning", "takes text"),
     "colon in a name": ({AGENT: page("name: «depot:packer»", ABOUT)}, "LD-07", "warning", "colon"),
     "open bracket": ({".claude/rules/a.md": page('paths: «"app/[id/*"»')}, "LD-07", "warning", "nothing"),
-    "unknown tool": ({AGENT: agent("tools: Bash(git log *), «grep»")}, "LD-07", "hint", "mean Grep"),
-    "unknown model": ({AGENT: agent("model: «sonet»")}, "LD-07", "hint", "mean sonnet"),
+    "unknown tool": ({AGENT: agent("tools: Bash(git log *), «grep»")}, "LD-07", "warning", "mean Grep"),
+    "tool that may be new": ({AGENT: agent("tools: Read, «Teleport»")}, "LD-07", "hint", "no built-in tool"),
+    "another host's tool": ({"agents/a.md": agent("tools: «read»")}, "LD-07", "hint", "mean Read"),
+    "misspelled colour": ({AGENT: agent("color: «purpel»")}, "LD-07", "warning", "mean purple"),
+    "model that may be new": ({AGENT: agent("model: «ballad»")}, "LD-07", "hint", "no model alias"),
+    "unknown model": ({AGENT: agent("model: «sonet»")}, "LD-07", "warning", "mean sonnet"),
     "hidden command": ({COMMAND: page(ABOUT), SKILL: page(ABOUT)}, "LD-08", "warning", "hides this command"),
     "cents": ({SKILL: with_arguments("A crate is «$2.50».")}, "LD-09", "warning", "3 or more"),
     "rate": ({COMMAND: page(body="Pack $ARGUMENTS at «$5»/month.")}, "LD-09", "warning", "$5"),
@@ -124,6 +132,9 @@ FAULTS = {
 }
 
 LOOK_ALIKES = {
+    "bookkeeping": {SKILL: page(ABOUT, "version: 1.0.0", "author: depot", "last_updated: today", "tags: [a]")},
+    "Copilot's agent in a source tree": {"agents/qa.agent.md": page('name: "QA: Lead"', ABOUT, "user-invocable: false")},
+    "notes of a skill that is no plugin": {"agents/a.md": page("allowed-tools: Read"), "SKILL.md": page(ABOUT)},
     "skill without a name": {SKILL: page(ABOUT)},
     "Claude Code's own fields": {
         SKILL: page(ABOUT, "when_to_use: x", "arguments: [a]", "argument-hint: [a]", "context: fork", "agent: Plan",
@@ -184,6 +195,36 @@ def test_fixes_settle_and_add_no_finding(case):
 @each(LOOK_ALIKES)
 def test_look_alike_is_left_alone(case):
     assert loading(case).findings() == []
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("tools: Read, Grpe", "tools: Read, Grep"),
+        ("tools: [Raed, web_fetch]", "tools: [Read, WebFetch]"),
+        ("model: sonet", "model: sonnet"),
+        ("model sonnet", "model: sonnet"),
+        ("model:sonnet", "model: sonnet"),
+        ("model = sonnet", "model: sonnet"),
+        ("  model: sonnet", "model: sonnet"),
+        ("tools Read, Grep", "tools: Read, Grep"),
+    ],
+)
+def test_a_slip_is_mended(written, meant):
+    sandbox = loading({AGENT: agent(written)})
+    sandbox.fix(unsafe=True)
+    assert (sandbox.texts()[AGENT], sandbox.findings()) == (agent(meant), [])
+
+
+def test_a_slip_in_the_first_field_is_mended():
+    sandbox = loading({AGENT: agent().replace("name: ", "name ")})
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts()[AGENT] == agent()
+
+
+def test_a_broken_map_is_not_called_text():
+    [finding] = loading({AGENT: agent("hooks:", "  Stop:", "    - command: echo a: b")}).findings()
+    assert finding.rule == "LD-02" and "needs a >" not in finding.message
 
 
 def test_one_bad_value_hides_no_other_key():

@@ -40,7 +40,7 @@ class Where(Enum):
     OWN_ENDING = auto()
     """The ending of a file anywhere under the host's own folder."""
     LOOSE_ENDING = auto()
-    """Likewise, and elsewhere outside any collection."""
+    """Likewise, and elsewhere outside any collection that a host loads."""
     ENDING = auto()
     """The ending of a file in any folder."""
 

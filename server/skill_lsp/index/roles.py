@@ -36,6 +36,7 @@ _COLLECTIONS = {
     "skills": Kind.SKILL,
 }  # fmt: skip
 """Those of a plugin or a source tree."""
+_BESIDE_A_ROOT_SKILL = (Kind.COMMAND, Kind.AGENT, Kind.STYLE)
 _IN_MANIFEST_FOLDER = {
     "plugin.json": Kind.PLUGIN,
     "marketplace.json": Kind.MARKETPLACE,
@@ -69,13 +70,21 @@ def _place(view: View, folder: str) -> _Place:
         place = place._replace(
             collection=above if is_one_skill else folder, holds=_COLLECTIONS[listed], in_plugin=True
         )
-    elif folder and place.collection is None and place.skill is None:
+    elif (
+        folder and place.collection is None and (place.skill is None or _is_beside_root_skill(place, folder))
+    ):
         place = _enter(view, place, folder)
     if plugin := plugin_at(view, folder):
         place = _Place(default_host().id, plugin=plugin)
     if view.is_file(paths.child(folder, "SKILL.md")):
         place = place._replace(skill=folder, in_plugin=place.in_plugin or plugin is not None)
     return place
+
+
+def _is_beside_root_skill(place: _Place, folder: str) -> bool:
+    """A plugin that is one skill still has its own agents and commands."""
+    is_at_root = place.plugin is not None and place.skill == place.plugin.folder == paths.parent(folder)
+    return is_at_root and _COLLECTIONS.get(paths.name(folder)) in _BESIDE_A_ROOT_SKILL
 
 
 def _enter(view: View, place: _Place, folder: str) -> _Place:
@@ -199,6 +208,13 @@ def _markdown_kind(place: _Place, path: str) -> tuple[Kind, str]:
         return Kind.OTHER, place.host
     if place.plugin and (listed := place.plugin.components.get(path)) in _COLLECTIONS:
         return Kind.STRAY if listed == "skills" else _COLLECTIONS[listed], place.host
+    if (
+        place.in_plugin
+        and place.holds in _BESIDE_A_ROOT_SKILL
+        and place.plugin
+        and place.skill == place.plugin.folder
+    ):
+        return place.holds, place.host
     if place.skill is not None and (place.skill or folder.partition("/")[0] not in (*host_folders(), "docs")):
         return Kind.SKILL_FILE, place.host
     if by_ending := _by_ending(place, name):
@@ -229,7 +245,9 @@ def _by_ending(place: _Place, name: str) -> tuple[Kind, str] | None:
     for ending, (host, location) in locations(Where.OWN_ENDING, Where.LOOSE_ENDING, Where.ENDING).items():
         if not name.endswith(ending):
             continue
-        is_loose = location.where is Where.LOOSE_ENDING and not place.holds
+        # In a source collection, the ending says which host a file is for.
+        is_source = place.holds is location.kind and place.host_folder is None and not place.in_plugin
+        is_loose = location.where is Where.LOOSE_ENDING and (is_source or not place.holds)
         if location.where is Where.ENDING or place.host == host.id or is_loose:
             return location.kind, host.id
     return None

@@ -83,11 +83,6 @@ def readers_of(view: View, path: str) -> tuple[Host, ...]:
     return tuple(host for host, entry in readings if entry.loads is not Loads.NEVER)
 
 
-def loads_in_every_conversation(view: View, path: str) -> bool:
-    """Whether some host loads it when started at the root."""
-    return any(reading_from(view, host, path, "").loads is Loads.START for host in modelled_hosts().values())
-
-
 def describe_readers(readings: Sequence[Reading]) -> str:
     """Such as "Claude Code, Copilot; not Codex"."""
     readers = ", ".join(host.name for host, entry in readings if entry.loads is not Loads.NEVER)

@@ -48,6 +48,11 @@ _OWN_WORDS = frozenset({"mode", "modes", "models", "content", "agents", "names"}
 _DESCRIPTIVE = frozenset(
     {"name", "description", "metadata", "license", "compatibility", "color", "argument-hint", "when_to_use"}
 )
+# Records for people and catalogues, of which nobody expects an effect. Without hyphens or capitals.
+_BOOKKEEPING = (
+    r"(?:\w*version|authors?|maintainers?|title|id|tags|keywords|categor(?:y|ies)|domain|origin|source\w*|homepage"
+    r"|repository|url|status|risk|date\w*|(?:last)?(?:created|updated|modified|reviewed)\w*|generated\w*)"
+)
 _IGNORED_IN_PLUGINS = ("permissionMode", "mcpServers", "hooks")
 _LONGEST_DRAFT = 300
 
@@ -237,6 +242,8 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
         return None
     if not meant and (owner := _other_owner(file, written)):
         return Problem(key.span, f"{ignored}: it is a field of {owner.noun}s.")
+    if re.fullmatch(_BOOKKEEPING, _bare(written)):
+        return None
     advice = " Keys of your own can go under metadata." if "metadata" in schema.fields else ""
     return Problem(key.span, f"{ignored}.{advice}", severity="hint")
 
@@ -256,7 +263,8 @@ def _misspelled_in_open_schema(key: Node, meant: str) -> Problem | None:
     fix="unsafe",
     applies=has_schema,
     absorbs=("LD-05",),
-    summary="The host does not read this field: a warning for a misspelling or another kind's field, else a hint.",
+    summary="The host does not read this field: a warning for a misspelling or another kind's field, else a hint. "
+    "Bookkeeping such as `version` and `author` is left alone.",
     rationale="It is ignored without a word. An agent with `allowed-tools` in place of `tools` may use every tool.",
     remedy="Use the host's name for the field. List a field that is newer than skill-lsp under `known-names`.",
     provenance=f"{SKILL_DOCS}; {AGENT_DOCS}; the documentation of Cursor and Copilot",

@@ -54,10 +54,13 @@ def _typo_of(word: str, choices: Iterable[str]) -> str | None:
     )
 
 
-def _unknown(span: Span, word: str, choices: Iterable[str], message: str, severity: Severity) -> Problem:
+def _unknown(
+    span: Span, word: str, choices: Iterable[str], message: str, severity: Severity, is_slip: bool = False
+) -> Problem:
+    """With `is_slip`, a near miss is a warning even where a word that is merely unknown may be new."""
     if not (meant := _typo_of(word, choices)):
         return Problem(span, message, severity=severity)
-    # Only the author can tell a typo from a name that is newer than our list.
+    severity = "warning" if is_slip else severity
     fix = Fix(f"Change to {meant}", (Edit(span, meant),), manual=severity == "hint")
     return Problem(span, f"{message} Did you mean {meant}?", (fix,), severity)
 
@@ -80,10 +83,15 @@ def _wrong_type(file: File, field: Shape, key: Node, value: Node) -> Problem:
 
 def _unknown_tools(file: File, field: Shape, value: Node) -> Iterator[Problem]:
     mcp_prefix = file.host.built_ins.mcp_tool_prefix
-    for name, span in listed_names(file.text, value):
+    names = list(listed_names(file.text, value))
+    # In a source tree, `read, edit` are the names of another host, unless the list has ours too.
+    is_for_this_host = file.role.is_loaded or any(name in field.values for name, _ in names)
+    for name, span in names:
         is_known = name in (*field.values, *field.also_accepts, *file.settings.known_names)
         if not is_known and not (mcp_prefix and name.startswith(mcp_prefix)):
-            yield _unknown(span, name, field.values, f"{file.host.name} has no built-in tool {name}.", "hint")
+            message = f"{file.host.name} has no built-in tool {name}."
+            is_slip = is_for_this_host and not file.role.is_unloaded_copy
+            yield _unknown(span, name, field.values, message, "hint", is_slip)
 
 
 def _outside_its_set(file: File, field: Shape, key: Node, value: Node) -> Iterator[Problem]:
@@ -91,13 +99,16 @@ def _outside_its_set(file: File, field: Shape, key: Node, value: Node) -> Iterat
     if not word or word in field.values or word in file.settings.known_names:
         return
     span, shown = (value.span if value.style in ("|", ">") else value.inner), one_line(word, _SHOWN_VALUE)
+    is_slip = not file.role.is_unloaded_copy
     if field.noun == "model":
         is_full_id = any(character.isdigit() or character in "/:" for character in word)
         if not is_full_id and word.lower() not in field.values:
-            yield _unknown(span, word, field.values, f"{shown} is no model alias or full ID.", "hint")
+            yield _unknown(
+                span, word, field.values, f"{shown} is no model alias or full ID.", "hint", is_slip
+            )
     elif key.text == "color" or not (field.is_open or (key.text == "effort" and value.type == "number")):
         message = f'{key.text} takes {", ".join(field.values)}; "{shown}" is none of them.'
-        yield _unknown(span, word, field.values, message, "hint" if field.is_open else "warning")
+        yield _unknown(span, word, field.values, message, "hint" if field.is_open else "warning", is_slip)
 
 
 def _value_problems(file: File, field: Shape, key: Node, value: Node) -> Iterator[Problem]:
@@ -123,7 +134,8 @@ def _value_problems(file: File, field: Shape, key: Node, value: Node) -> Iterato
     severity="warning",
     fix="unsafe",
     applies=has_schema,
-    summary="A value has the wrong type, or is not one that its field takes. An unknown tool, model or colour is a hint.",
+    summary="A value has the wrong type, or is not one that its field takes. An unknown tool, model or "
+    "colour is a hint, unless it is a near miss.",
     rationale="The host falls back on the field's default, which is often the opposite of what was meant.",
     remedy="Use one of the listed values. List a value that is newer than skill-lsp under `known-names`.",
     provenance=f"{SKILL_DOCS}; {AGENT_DOCS}; the documentation of Cursor and Copilot",

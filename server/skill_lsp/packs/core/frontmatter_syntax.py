@@ -13,6 +13,7 @@ from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import INVOCABLE, MANIFESTS, Kind
 from skill_lsp.model.source import from_text
 from skill_lsp.model.text import Span
+from skill_lsp.packs.core.field_slips import slip_at
 from skill_lsp.packs.core.field_text import quoted
 from skill_lsp.packs.core.samples import (
     AGENT_DOCS,
@@ -146,6 +147,10 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
         yield Problem(span, f"The frontmatter {cause}, so {consequence}.", fixes, severity)
     elif found:
         fault, damage = found
+        if (schema := schema_for(file.role)) and (slip := slip_at(file.doc, schema, fault.span)):
+            message = f"The frontmatter cannot be parsed, as {slip.cause}, so {consequence}."
+            yield Problem(fault.span, message, (slip.fix,), severity)
+            return
         if not damage:
             message = f"The frontmatter cannot be parsed ({fault.message}), so {consequence}."
             yield Problem(fault.span, message, severity=severity)
@@ -158,7 +163,10 @@ def unparsable_frontmatter(file: File) -> Iterator[Problem]:
             consequence, severity = "the fields may be ignored", "warning"
         can_quote = is_reserved or (value[:1].isalnum() and value.isprintable())
         advice = " Quote the value." if can_quote else ""
-        if "\n" in damage.value.span.of(file.text) and damage.value.text[:1].isalnum() and not line:
+        written = damage.value.span.of(file.text)
+        # A value that starts under its key, with a key of its own, is meant as a map.
+        is_prose = damage.value.text[:1].isalnum() and not re.match(r"\n\s*[\w-]+:\s", written)
+        if "\n" in written and is_prose and not line:
             advice = " Text of several lines needs a > after the key, with every line indented."
         yield Problem(
             fault.span,

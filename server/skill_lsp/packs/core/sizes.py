@@ -79,7 +79,7 @@ def _when(file: File) -> str:
     folder = paths.parent(file.role.seen_as)
     if folder == file.role.host_folder:
         folder = file.role.project
-    return f"loads for all work in {folder}/" if folder else "loads in every conversation"
+    return f"loads once the agent works in {folder}/" if folder else "loads in every conversation"
 
 
 _HANDBOOK = {"docs/handbook.md": "Count the crates in each barn.\n" * 40}
