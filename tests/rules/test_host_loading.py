@@ -13,6 +13,7 @@ GUIDE = {"docs/guide.md": "# Guide\n"}
 RULES = {"AGENTS.md": "# Rules\n\nUse pnpm, never npm.\n"}
 SHARED = ".agents/skills/pack/SKILL.md"
 SKILL = ".claude/skills/pack/SKILL.md"
+GEMINI_AGENT = ".gemini/agents/a.md"
 LONG = "".join(f"Weigh crate number {number} before it leaves.\n" for number in range(40))
 KILOBYTE = "Wrap each pear.\n" * 64
 
@@ -61,6 +62,14 @@ FAULTS = {
     "empty override": ({**RULES, "AGENTS.override.md": ""}, "HL-02", "warning", "Codex"),
     "nested file": (
         {"web/AGENTS.md": "Use React.\n", "CLAUDE.md": "@AGENTS.md\n", **RULES}, "HL-02", "warning", "web/CLAUDE.md"),
+    "nested file that the root sends to": (
+        {"web/AGENTS.md": "Use React.\n", "CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "In a package, read its AGENTS.md.\n"},
+        "HL-02", "info", "web/CLAUDE.md"),
+    "in the host's folder": ({".gemini/GEMINI.md": "Run make.\n"}, "HL-03", "info", "one folder up"),
+    "outside the host's folder": ({"copilot-instructions.md": "Run make.\n"}, "HL-03", "info", "Move it to .github/"),
+    "a plugin's memory file": (
+        {"kit/CLAUDE.md": "Run ${CLAUDE_PLUGIN_ROOT}/go.\n", "kit/.claude-plugin/plugin.json": '{"name": "kit"}'},
+        "HL-03", "info", "install this plugin"),
     "singular name": ({"AGENT.md": "Run make.\n", **CODEX}, "HL-03", "warning", "AGENTS.md"),
     "singular name, for some other host": ({"AGENT.md": "Run make.\n", **CLAUDE}, "HL-03", "info", "AGENTS.md"),
     "local name": ({"AGENTS.local.md": "Use port 1.\n", **RULES, **CODEX}, "HL-03", "warning", "AGENTS.local.md"),
@@ -73,9 +82,16 @@ FAULTS = {
     "shared skills": (
         {SHARED: page(), ".agents/skills/ship/SKILL.md": page(name="name: ship"), **CLAUDE},
         "HL-06", "warning", "lacks pack and ship"),
+    "copies in two folders": ({SHARED: page(), ".codex/skills/pack/SKILL.md": page(), **CLAUDE}, "HL-06", "warning", "lacks"),
+    "one folder for three hosts": (
+        {".opencode/skill/pack/SKILL.md": page(), **CODEX, **GEMINI, **COPILOT}, "HL-06", "info", "into .agents/skills."),
     "another host's skills": ({SKILL: page(), **CODEX, **GEMINI}, "HL-06", "info", "Codex and Gemini CLI do not"),
     "tools as a string": ({".opencode/agents/a.md": page("«tools»: Read, Grep")}, "HL-07", "error", "does not start"),
-    "closed schema": ({".gemini/agents/a.md": page("«color»: blue")}, "HL-07", "error", "Remove color"),
+    "closed schema": ({".gemini/agents/a.md": page("«color»: blue")}, "HL-07", "error", "no field color"),
+    "several faults at once": (
+        {".gemini/agents/a.md": page("version: 1", "«tools»: [Read]", "color: blue")},
+        "HL-07", "error", "no tool Read; it knows no field version, color"),
+    "too long for one reader": ({SHARED: page(about="«description»: " + "a" * 1025), **COPILOT}, "HL-07", "warning", "drops"),
     "nameless for one reader": ({SKILL: page(name=""), **OPENCODE}, "LD-05", "warning", "OpenCode drops it"),
     "nameless and shared": ({SHARED: page(name=""), **GEMINI, **CODEX}, "LD-05", "error", "so Gemini CLI drops it"),
     "nameless for a lenient host": ({SHARED: page(name=""), **CODEX}, "LD-05", "info", "stricter hosts than Codex"),
@@ -107,6 +123,12 @@ SOUND = {
     "raised listing": {**skills(10), ".claude/settings.json": '{"skillListingBudgetFraction": 0.02}'},
     "a copy for each host": {SKILL: page(), SHARED: page(), **CODEX},
     "host of a sample project": {SKILL: page(), "samples/a/.codex/config.toml": ""},
+    "left for later": {"CLAUDE.md": "Read AGENTS.md only when needed.\n", **RULES},
+    "a command in place of the skill": {SHARED: page(), ".claude/commands/pack.md": "Pack.\n"},
+    "chat mode": {".github/chatmodes/a.chatmode.md": page(), **COPILOT},
+    "notes on a plugin's source": {"kit/CLAUDE.md": "Run make.\n", "kit/.claude-plugin/plugin.json": '{"name": "kit"}'},
+    "instructions for a folder": {".github/AGENTS.md": "Pin each action.\n", **COPILOT},
+    "dashes in a field that no host reads": {"agents/a.md": page("source: |", "  | a |", "  |---|")},
     "dashes after the last field": {SKILL: page("# ---")},
 }
 
@@ -116,6 +138,15 @@ FIXES = {
     "nested file": ({"web/AGENTS.md": "Use React.\n", **CLAUDE}, {"web/CLAUDE.md": "@AGENTS.md\n"}),
     "from a host's folder": (
         {".claude/CLAUDE.md": "Be brief.\n", **RULES}, {".claude/CLAUDE.md": "Be brief.\n\n@../AGENTS.md\n"}),
+    "agent copied to Gemini CLI": (
+        {GEMINI_AGENT: page("tools: Read, Grep # few", "color: blue", "tags:", "  - a", "max_turns: 3")},
+        {GEMINI_AGENT: page("tools: [read_file, grep_search] # few", "# color: blue", "# tags:", "#   - a", "max_turns: 3")}),
+    "list of tools": (
+        {GEMINI_AGENT: page("tools:", "  - Bash", "  - glob")}, {GEMINI_AGENT: page("tools: [run_shell_command, glob]")}),
+    "list in brackets": ({GEMINI_AGENT: page('tools: ["Edit"]')}, {GEMINI_AGENT: page("tools: [replace]")}),
+    "agent copied to OpenCode": ({".opencode/agent/a.md": page("color: blue")}, {".opencode/agent/a.md": page("# color: blue")}),
+    "a narrow tool is not widened": ({GEMINI_AGENT: page("tools: Bash(git log)")}, {}),
+    "a restriction is not dropped": ({GEMINI_AGENT: page("disallowedTools: Bash")}, {}),
     "mark-up is left alone": ({"GEMINI.md": "Read **@docs/guide.md**.\n"}, {}),
     "a link is left alone": ({"GEMINI.md": "Read [@docs/guide.md](docs/guide.md).\n"}, {}),
     "a full file is left alone": ({"CLAUDE.md": f"Read AGENTS.md.\n{LONG}", **RULES}, {}),
@@ -179,3 +210,18 @@ def test_symlinks_share_skills_and_memory(tmp_path, link, target):
     (tmp_path / link).parent.mkdir(parents=True)
     (tmp_path / link).symlink_to(target)
     assert check_json(tmp_path, "--select", "HL") == []
+
+
+def test_a_script_may_fill_an_ignored_folder_of_skills(tmp_path):
+    write_files(tmp_path, {f"web/{SHARED}": page(), **CLAUDE})
+    assert [found["rule"] for found in check_json(tmp_path, "--select", "HL")] == ["HL-06"]
+    write_files(tmp_path, {".gitignore": ".claude/skills/\n"})
+    assert check_json(tmp_path, "--select", "HL") == []
+
+
+def test_an_agent_that_two_hosts_share_is_not_rewritten_for_one(tmp_path):
+    write_files(tmp_path, {".claude/agents/a.md": page("tools: Read"), **GEMINI})
+    (tmp_path / ".gemini").mkdir()
+    (tmp_path / ".gemini/agents").symlink_to("../.claude/agents")
+    found = check_json(tmp_path, "--select", "HL-07")
+    assert [(each["severity"], each["fix"]) for each in found] == [("warning", None)]

@@ -29,6 +29,12 @@ def test_spoke_must_refer_to_the_hub(path):
         {"CLAUDE.md": HUB["AGENTS.md"]},
         {"CLAUDE.md": "# Notes\n\n@docs/all.md\n", "docs/all.md": "@../AGENTS.md\n"},
         {"CLAUDE.md": "# Notes\n", "AGENTS.md": "See CLAUDE.md.\n"},
+        {"GEMINI.md": "Read `docs/all.md` and follow it.\n", "AGENTS.md": "# Codex\n\nFollow docs/all.md.\n"},
+        {
+            "GEMINI.md": f"@docs/all.md\n\n{'Be brief. ' * 50}\n",
+            "AGENTS.md": "@docs/all.md\n",
+            "docs/all.md": "# All\n",
+        },
         {".cursor/rules/css.mdc": "---\nglobs: '*.css'\n---\n\n# CSS\n"},
         {".cursor/rules/a.mdc": STANDING, ".cursor/rules/b.mdc": f"{STANDING}\nFollow AGENTS.md.\n"},
     ],

@@ -92,6 +92,12 @@ class Cause(StrEnum):
     IMPORTER_NOT_LOADED = "importer-not-loaded"
 
 
+class Correction(NamedTuple):
+    field: str
+    value: str | None = None
+    """As YAML. None if the field has to go."""
+
+
 class Reason(NamedTuple):
     cause: Cause
     text: str
@@ -104,6 +110,8 @@ class Reason(NamedTuple):
     """The frontmatter key at fault."""
     is_confirmed: bool = True
     """False if no observation, source code or document of the host states it."""
+    corrections: tuple[Correction, ...] = ()
+    """Changes to the frontmatter that meet the objection."""
 
 
 class Trigger(NamedTuple):

@@ -54,6 +54,11 @@ class CopilotSession(Session):
         if "/.claude/rules/" in f"/{entry.seen_as}":
             text = "Copilot's command line does not look in .claude/rules, though VS Code does."
             return entry.refused(entry.reason._replace(text=text))
+        if entry.seen_as.endswith(".chatmode.md"):
+            text = (
+                "Copilot's command line reads no chat modes. VS Code may still, though agents replace them."
+            )
+            return entry.refused(entry.reason._replace(text=text, is_confirmed=False))
         return entry
 
     def read(self, found: Found) -> Entry:

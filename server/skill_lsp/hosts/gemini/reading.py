@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
-from skill_lsp.hosts.entries import Cause, Entry, Reason
+from skill_lsp.hosts.entries import Cause, Correction, Entry, Reason
 from skill_lsp.hosts.fields import NO_FRONTMATTER, missing, parse_fields, split_frontmatter, text_fault
 from skill_lsp.hosts.session import Found
 from skill_lsp.syntax.data.nodes import Node
@@ -17,6 +18,12 @@ _AGENT_TYPES = {
 }  # fmt: skip
 _TOOL_NAME = r"[a-z0-9_*-]+|mcp_\S+"
 """The form of its own names. Another host's, such as `Read`, have capitals."""
+_COUNTERPARTS = {
+    "Bash": "run_shell_command", "Edit": "replace", "MultiEdit": "replace", "Write": "write_file", "Read": "read_file",
+    "Grep": "grep_search", "Glob": "glob", "LS": "list_directory", "WebFetch": "web_fetch",
+    "WebSearch": "google_web_search", "TodoWrite": "write_todos", "AskUserQuestion": "ask_user",
+}  # fmt: skip
+"""Of Claude Code's tools."""
 
 
 def read_skill(found: Found) -> Entry:
@@ -75,20 +82,50 @@ def read_agent(found: Found) -> Entry:
 
 
 def _local_agent_fault(fields: Node) -> Reason | None:
-    """The schema is closed."""
+    """The schema is closed. A copy of another host's agent breaks it in several ways, and one reason gives all."""
+    unknown = [key.text for key, _ in fields.pairs if key.text not in _AGENT_TYPES]
+    faults = [*_wrong_values(fields), *([_unknown_fields(unknown)] if unknown else [])]
+    if not faults:
+        return text_fault(fields, "description")
+    return Reason(
+        Cause.BAD_FIELD,
+        "Gemini CLI rejects this agent: " + "; ".join(fault.text for fault in faults) + ".",
+        " ".join(fault.remedy for fault in faults),
+        field=faults[0].field,
+        corrections=tuple(each for fault in faults for each in fault.corrections),
+    )
+
+
+def _unknown_fields(keys: list[str]) -> Reason:
+    text = f"it knows no field {', '.join(keys)}"
+    remedy = "Remove that." if len(keys) == 1 else "Remove those."
+    if "mcpServers" in keys:
+        remedy += " Servers go under mcp_servers."
+    return Reason(Cause.BAD_FIELD, text, remedy, field=keys[0], corrections=tuple(map(Correction, keys)))
+
+
+def _wrong_values(fields: Node) -> Iterator[Reason]:
     for key, value in fields.pairs:
-        if key.text not in _AGENT_TYPES:
-            text = f"Gemini CLI rejects an agent with the field {key.text}."
-            return Reason(Cause.BAD_FIELD, text, f"Remove {key.text}.", field=key.text)
-        if value.type != (wanted := _AGENT_TYPES[key.text]):
-            text = f"Gemini CLI rejects an agent whose {key.text} is not a {wanted}."
-            return Reason(Cause.BAD_FIELD, text, f"Write it as a {wanted}.", field=key.text)
+        wanted = _AGENT_TYPES.get(key.text, value.type)
+        if key.text == "tools":
+            yield from _wrong_tools(value)
+        elif value.type != wanted:
+            text = f"{key.text} is not a {wanted}"
+            yield Reason(Cause.BAD_FIELD, text, f"Write {key.text} as a {wanted}.", field=key.text)
     if not re.fullmatch("[a-z0-9_-]+", fields.string("name")):
-        text = "Its name has more than lower-case letters, digits, hyphens and underscores."
-        return Reason(Cause.BAD_FIELD, text, "Rename it.", field="name")
-    tools = fields.get("tools")
-    for tool in tools.items if tools else ():
-        if not re.fullmatch(_TOOL_NAME, tool.text):
-            text = f"Gemini CLI has no tool {tool.text}, and rejects the agent."
-            return Reason(Cause.BAD_FIELD, text, "Use its own names, such as read_file.", field="tools")
-    return text_fault(fields, "description")
+        text = "its name has more than lower-case letters, digits, hyphens and underscores"
+        yield Reason(Cause.BAD_FIELD, text, "Rename it.", field="name")
+
+
+def _wrong_tools(tools: Node) -> Iterator[Reason]:
+    is_list = tools.type == "list"
+    names = [each.text for each in tools.items] if is_list else tools.text.replace(",", " ").split()
+    foreign = [name for name in names if not re.fullmatch(_TOOL_NAME, name)]
+    if is_list and not foreign:
+        return
+    text = f"it has no tool {', '.join(foreign)}" if is_list else "tools is not a list"
+    own = dict.fromkeys(_COUNTERPARTS.get(name, name) for name in names)
+    is_known = bool(own) and all(re.fullmatch("[a-z_]+", name) for name in own)
+    corrections = (Correction("tools", f"[{', '.join(own)}]"),) if is_known else ()
+    remedy = "List tools by its own names, such as read_file."
+    yield Reason(Cause.BAD_FIELD, text, remedy, field="tools", corrections=corrections)

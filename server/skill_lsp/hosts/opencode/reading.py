@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from skill_lsp.hosts.entries import Cause, Entry, Reason
+from skill_lsp.hosts.entries import Cause, Correction, Entry, Reason
 from skill_lsp.hosts.fields import NO_FRONTMATTER, in_single_quotes, parse_fields, text_fault
 from skill_lsp.hosts.session import Found
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
@@ -67,7 +67,8 @@ def _agent_fault(fields: Node) -> Reason | None:
     if tools and tools.type != "map":
         return _stops("tools", "a map from each tool to true or false")
     if colour and not re.fullmatch(_COLOUR, colour.text):
-        return _stops("color", 'a quoted "#RRGGBB" or the name of a colour of its theme')
+        reason = _stops("color", 'a quoted "#RRGGBB" or the name of a colour of its theme')
+        return reason._replace(corrections=(Correction("color"),))
     if mode and mode.text not in _MODES:
         return _stops("mode", "subagent, primary or all")
     return None

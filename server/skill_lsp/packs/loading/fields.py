@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Cause, Loads
 from skill_lsp.loading.readers import Reading
 from skill_lsp.model import paths
@@ -12,6 +13,7 @@ from skill_lsp.model.edits import CreateFile, Edit, Fix
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.text import Span
+from skill_lsp.packs.loading.field_fixes import correcting
 from skill_lsp.packs.loading.samples import DOCUMENTED, OBSERVED, SHARED_SKILL, USES_CODEX, with_fields
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.readings import hosts_do, in_use, names_of_hosts, own_readings, owner_of, rejections
@@ -25,6 +27,9 @@ _GEMINI_AGENT = ".gemini/agents/notes.md"
     "rejected-by-host",
     kinds=INVOCABLE,
     severity="warning",
+    fix="unsafe",
+    stops_loading=True,
+    absorbs=("LD-12",),
     applies=lambda file: file.doc.format == "markdown" and bool(file.text.strip()),
     summary="A host in use drops a skill, a command or an agent for its frontmatter. It is an error in that "
     "host's own folder.",
@@ -32,7 +37,9 @@ _GEMINI_AGENT = ".gemini/agents/notes.md"
     "`tools: Read, Grep` stops OpenCode from starting.",
     remedy="Change the field as the message says.",
     provenance=f"{OBSERVED}; {DOCUMENTED}",
-    bad=Example({_GEMINI_AGENT: with_fields("«color»: blue")}),
+    bad=Example(
+        {_GEMINI_AGENT: with_fields("«color»: blue")}, fixed={_GEMINI_AGENT: with_fields("# color: blue")}
+    ),
     good=Example({_GEMINI_AGENT: with_fields("max_turns: 5")}),
 )
 def rejected_by_host(file: File) -> Iterator[Problem]:
@@ -43,7 +50,13 @@ def rejected_by_host(file: File) -> Iterator[Problem]:
     for field, readings in by_field.items():
         sentences = dict.fromkeys(_sentence(file, readings, each) for each in readings)
         message = " ".join((*sentences, readings[0].entry.reason.remedy))
-        yield Problem(_place(file, field, readings[0]), message, severity=_severity(file, readings))
+        # Through a symlink, other hosts may read the fields that this one rejects.
+        is_only_reader = (
+            all(each in readings or each.entry.loads is Loads.NEVER for each in own_readings(file))
+            and owner_of(file.path) is readings[0].host
+        )
+        fixes = correcting(file.doc, readings[0].entry.reason.corrections) if is_only_reader else ()
+        yield Problem(_place(file, field, readings[0]), message, fixes, _severity(file, readings))
 
 
 def _is_left_to_the_core(file: File, reading: Reading) -> bool:
@@ -145,7 +158,7 @@ def frontmatter_ends_early(file: File) -> Iterator[Problem]:
     possible = [file.host] if file.host in in_use(file) or not file.view.settings.hosts else []
     hosts = [host for host in dict.fromkeys((*possible, *readers)) if host.ends_frontmatter_at_any_dashes]
     runs = [Span(*match.span()) for match in re.compile("-{3,}").finditer(file.text, *frontmatter.content)]
-    if not hosts or not (lost := _lost_after(file, runs[0].start)):
+    if not hosts or not (lost := _lost_after(file, hosts[0], runs[0].start)):
         return
     message = f"{hosts_do(hosts, 'ends', 'end')} the frontmatter at these dashes, and so loses {lost}."
     # In a path, a command or a table, the number of dashes may matter.
@@ -154,7 +167,9 @@ def frontmatter_ends_early(file: File) -> Iterator[Problem]:
     yield Problem(runs[0], message, fixes, "info" if file.role.is_unloaded_copy else "warning")
 
 
-def _lost_after(file: File, offset: int) -> str:
-    pairs = file.doc.fields.pairs
+def _lost_after(file: File, host: Host, offset: int) -> str:
+    """Of the fields that the host reads."""
+    schema = host.schema_of(file.kind)
+    pairs = [pair for pair in file.doc.fields.pairs if schema and pair[0].text in schema.fields]
     cut = [f"the rest of {key.text}" for key, value in pairs if key.span.start <= offset < value.span.end]
     return ", ".join((*cut, *(key.text for key, _ in pairs if key.span.start > offset)))

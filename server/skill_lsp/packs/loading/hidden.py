@@ -30,6 +30,10 @@ _LONGEST_STUB = 600
 """Characters. A longer file may well be all that its host needs."""
 _SHARE_OF_A_COPY = 0.5
 _SENDS_THE_READER = r"(?i)\b(?:read|see|follow|refer|consult|load|source of truth|canonical|authoritative)\b"
+_LEAVES_IT_FOR_LATER = (
+    r"(?i)\bon[- ]demand\b|\b(?:when|if|as) needed\b|\b(?:not|never|don't) (?:read|load|import)\b"
+)
+_MEANS_NESTED_FILES = r"(?i)\b(?:its|their|each|every|nearest|closest|nested|scoped|per-\w+|sub-?(?:director|folder|project)\w*)\b|[*>}]/"
 
 _RULES = {"AGENTS.md": "# Rules\n\nUse pnpm, never npm.\n"}
 
@@ -92,6 +96,8 @@ def _loss(file: File, path: str) -> Severity | None:
     if is_pointer or file.path in loaded_by(file.view, path):
         return None
     naming = [line for line in file.text.split("\n") if paths.name(path) in line]
+    if any(re.search(_LEAVES_IT_FOR_LATER, line) for line in naming):
+        return None
     is_relied_on = any(re.search(_SENDS_THE_READER, line) for line in naming)
     return "warning" if is_relied_on or len(file.text) <= _LONGEST_STUB else "info"
 
@@ -133,7 +139,9 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     message = f"{hosts_do(hosts, 'does', 'do')} not load this file, because {entry.reason.text} {entry.reason.remedy}"
     is_signposted = bool(view.facts(REFERRERS, file.path))
     is_minor = home_folder(view, culprit) != home and (
-        is_signposted or _keeps_a_file_for_each_host(view, culprit, paths.name(file.path))
+        is_signposted
+        or _keeps_a_file_for_each_host(view, culprit, paths.name(file.path))
+        or _sends_to_nested_files(view, culprit, paths.name(file.path))
     )
     related = (Related(culprit, FILE_START, "The file that hides it"),)
     fixes = _importer_beside(file, host, home)
@@ -142,6 +150,14 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
 
 def _is_empty(view: View, path: str) -> bool:
     return not view.document(path).text.strip()
+
+
+def _sends_to_nested_files(view: View, memory_file: str, name: str) -> bool:
+    """As in "Before changing a package, read its AGENTS.md"."""
+    entry = view.entry(memory_file)
+    loaded = (entry.path, *loaded_by(view, entry.path)) if entry else ()
+    naming = (line for path in loaded for line in view.document(path).text.split("\n") if name in line)
+    return any(re.search(_MEANS_NESTED_FILES, line) for line in naming)
 
 
 def _keeps_a_file_for_each_host(view: View, own: str, shared_name: str) -> bool:

@@ -9,6 +9,7 @@ from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.collections import SKILL_FILE
 from skill_lsp.hosts.entries import Cause
+from skill_lsp.hosts.registry import hosts as known_hosts
 from skill_lsp.loading.readers import home_folder
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER, LINK
@@ -33,7 +34,7 @@ class _Gap(NamedTuple):
     """The skills of one collection that a host has no skill of the same name for."""
 
     names: list[str]
-    place: str
+    places: list[str]
     """Where the host would find them."""
     has_others: bool
 
@@ -57,19 +58,41 @@ def _gap(view: View, host: Host, collection: str, home: str) -> _Gap | None:
     relative = [each.folder for each in session.all_collections() if each.kind is Kind.SKILL]
     places = [paths.child(home, folder) for folder in relative]
     # A script may fill a folder that git ignores.
+    on_the_way = (paths.child(above, folder) for above in session.way for folder in relative)
     if (
         not places
         or collection in places
-        or any(view.is_ignored(f"{place}/x/{SKILL_FILE}") for place in places)
+        or any(view.is_ignored(f"{each}/x/{SKILL_FILE}") for each in on_the_way)
     ):
         return None
     # Where git has no symlinks, a link to a folder is a small file.
     if any(view.is_file(place) for place in places):
         return None
     present = {name for place in places for name in view.listing(place) if not name.startswith(".")}
+    commands = (each.folder for each in session.all_collections() if each.kind is Kind.COMMAND)
+    covered = {name.partition(".")[0] for each in commands for name in view.listing(paths.child(home, each))}
+    # Copies of a skill in several folders are one gap, which the first folder reports.
+    earlier = (place for place in _places_of_all_hosts(home) if place < collection)
+    covered |= present.union(*map(view.listing, earlier))
     listing = view.listing(collection)
-    absent = [name for name in skills_beside(view, collection).folders if name not in present]
-    return _Gap([name for name in absent if not listing[name] & LINK], places[0], bool(present))
+    absent = [name for name in skills_beside(view, collection).folders if name not in covered]
+    return _Gap([name for name in absent if not listing[name] & LINK], places, bool(present))
+
+
+def _places_of_all_hosts(home: str) -> list[str]:
+    readers = (
+        host for host in known_hosts().values() if host.is_modelled or host.enforces_skill_specification
+    )
+    return [paths.child(home, f"{folder}/skills") for host in readers for folder in host.folders]
+
+
+def _fewest_places(gaps: list[_Gap]) -> list[str]:
+    """One folder may serve several hosts."""
+    chosen: list[str] = []
+    for gap in sorted(gaps, key=lambda gap: len(gap.places)):
+        if not set(chosen) & set(gap.places):
+            chosen.append(gap.places[0])
+    return chosen
 
 
 @rule(
@@ -106,7 +129,7 @@ def skill_not_found(file: File) -> Iterator[Problem]:
         return
     names = [name for name in gaps[hosts[0]].names if view.is_file(f"{collection}/{name}/{SKILL_FILE}")]
     shown = names[:_MOST_NAMED] + ([f"{len(names) - _MOST_NAMED:,} more"] if len(names) > _MOST_NAMED else [])
-    places = listed(list(dict.fromkeys(gaps[host].place for host in hosts)))
+    places = listed(_fewest_places([gaps[host] for host in hosts]))
     message = (
         f"{hosts_do(hosts, 'does', 'do')} not look in {collection}, and so {'lacks' if len(hosts) == 1 else 'lack'} "
         f"{listed(shown)}. Link or copy {'it' if len(names) == 1 else 'them'} into {places}."

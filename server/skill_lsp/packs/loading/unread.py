@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from skill_lsp.db.view import View
 from skill_lsp.hosts.entries import Cause, Entry, Loads
-from skill_lsp.hosts.registry import modelled_hosts
+from skill_lsp.hosts.registry import default_host, modelled_hosts
+from skill_lsp.index.plugins import MANIFEST
 from skill_lsp.index.roles import is_for_people
 from skill_lsp.loading.readers import home_folder
 from skill_lsp.model import paths
@@ -16,10 +17,12 @@ from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.loading.samples import DOCUMENTED
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
-from skill_lsp.rules.readings import entry_alone, in_use, names_of_hosts
+from skill_lsp.rules.readings import entry_alone, in_use, names_of_hosts, owner_of
 
 _SHARED_NAME = "AGENTS.md"
 _MEANT_AS_SHARED = "AGENT.md"
+_PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
+"""It shows that a text is meant for an installed plugin, not for those who work on it."""
 _RULES = "# Orchard\n\nRun make.\n"
 
 
@@ -30,7 +33,8 @@ _RULES = "# Orchard\n\nRun make.\n"
     severity="warning",
     fix="unsafe",
     applies=lambda file: file.host.is_modelled and not file.role.in_plugin and file.role.is_loaded,
-    summary="No host reads this file: an `AGENT.md`, an `AGENTS.local.md`, or Markdown among Gemini CLI's commands.",
+    summary="No host reads this file: an `AGENT.md`, an `AGENTS.local.md`, a `.gemini/GEMINI.md`, or "
+    "Markdown among Gemini CLI's commands.",
     rationale="It has a name, a place or a format that its host does not look for, and nothing refers to it.",
     remedy="Rename or convert it as the message says, or import it from a file that does load.",
     provenance=DOCUMENTED,
@@ -42,8 +46,14 @@ _RULES = "# Orchard\n\nRun make.\n"
 )
 def never_read(file: File) -> Iterator[Problem]:
     view = file.view
+    if not file.text.strip():
+        return
+    if file.kind is Kind.MEMORY and (message := _out_of_the_way(file)):
+        if not view.facts(REFERRERS, file.path):
+            yield Problem(file.doc.head, message, severity="info")
+        return
     entry = entry_alone(view, file.host, file.path)
-    if not _is_passed_over(entry) or not file.text.strip() or view.facts(REFERRERS, file.path):
+    if not _is_passed_over(entry) or view.facts(REFERRERS, file.path):
         return
     if not all(_is_passed_over(entry_alone(view, host, file.path)) for host in modelled_hosts().values()):
         return
@@ -53,17 +63,34 @@ def never_read(file: File) -> Iterator[Problem]:
         yield problem
 
 
+def _out_of_the_way(file: File) -> str | None:
+    """For a memory file that only work in its own folder would bring in. It may be kept there on purpose."""
+    view, host = file.view, file.host
+    folder, name = paths.parent(file.path), paths.name(file.path)
+    if folder and paths.name(folder) in host.folders:
+        if any(entry_alone(view, each, file.path).loads is Loads.START for each in modelled_hosts().values()):
+            return None
+        if name in host.started_in(view, "").memory_names:
+            where = f"a project's {paths.name(folder)} folder"
+            return f"{host.name} does not start with the {name} in {where}. It belongs one folder up."
+    is_in_manifest_root = folder and folder == file.role.plugin and view.is_file(f"{folder}/{MANIFEST}")
+    if is_in_manifest_root and owner_of(file.path) is default_host() and _PLUGIN_ROOT in file.text:
+        return (
+            f"Those who install this plugin do not get its {name}. Instructions for them belong in a skill."
+        )
+    return None
+
+
 def _is_passed_over(entry: Entry) -> bool:
-    return entry.loads is Loads.NEVER and entry.reason.cause in (Cause.FOREIGN, Cause.MISPLACED)
+    is_unsought = entry.reason.cause in (Cause.FOREIGN, Cause.MISPLACED) and entry.reason.is_confirmed
+    return entry.loads is Loads.NEVER and is_unsought
 
 
 def _unread_memory(file: File, entry: Entry) -> Problem:
     name, hosts = paths.name(file.path), in_use(file)
     readers = f"No host in use ({names_of_hosts(hosts)})" if hosts else "None of the common hosts"
-    if paths.parent(file.path) == file.role.host_folder:
-        # It may be a copy for the home folder, as in a repository of dotfiles.
-        message = f"{readers} reads {name} in a project's {paths.name(file.role.host_folder or '')} folder."
-        return Problem(file.doc.head, f"{message} It belongs one folder up.", severity="info")
+    if entry.reason.cause is Cause.MISPLACED:
+        return Problem(file.doc.head, f"{entry.reason.text} {entry.reason.remedy}", severity="info")
     message = f"{readers} reads a file named {name}."
     if name != _MEANT_AS_SHARED:
         return Problem(
@@ -92,7 +119,8 @@ def _unread_in_collection(file: File, entry: Entry) -> Problem | None:
     if not _stands_alone(view, file.path) or _is_named_by_a_neighbour(view, file.path):
         return None
     # A whole folder of them is one mistake.
-    is_first = file.path == next(path for path in _markdown_in(view, folder) if _stands_alone(view, path))
+    alone = (path for path in _markdown_in(view, folder) if _stands_alone(view, path))
+    is_first = file.path == next((path for path in alone if not view.facts(REFERRERS, path)), None)
     if entry.reason.cause is Cause.FOREIGN:
         # Projects keep such folders for a script to install, or for their instructions to point at.
         message = f"{entry.reason.text} Nothing in it loads unless an instruction points there."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -23,6 +24,7 @@ LIKENESS = Threshold(
 )
 
 _LONGEST_POINTER = 400
+_MARKDOWN_PATH = r"[\w./-]+\.md\b"
 _MOST_DIFFERENCES_SHOWN = 8
 _LONGEST_QUOTE = 70
 _LEAD_OF_A_QUOTE = 25
@@ -54,7 +56,7 @@ def hub_and_spoke(file: File) -> Iterator[Problem]:
 
 def _unaware_of_hub(file: File, hub: str) -> Iterator[Problem]:
     is_copy = file.view.document(hub).text.split() == file.text.split()
-    if not (is_copy or _points_to(file, hub) or _refers_to_hub(file, hub)):
+    if not (is_copy or _points_to(file, hub) or _refers_to_hub(file, hub) or _share_a_source(file, hub)):
         name = hub if paths.name(hub) == HUB else f"{HUB} (a link to {hub})"
         yield Problem(
             file.doc.head, f"This file never refers to {name}, so the two can give different instructions."
@@ -123,6 +125,17 @@ def _points_to(file: File, hub: str) -> bool:
     return (len(text) <= _LONGEST_POINTER and paths.name(file.path) in text) or file.path in loaded_by(
         file.view, hub
     )
+
+
+def _share_a_source(file: File, hub: str) -> bool:
+    """Both import a third file, or are mere pointers to it."""
+    if not set(loaded_by(file.view, file.path)).isdisjoint(loaded_by(file.view, hub)):
+        return True
+    texts = (file.text, file.view.document(hub).text)
+    ours, theirs = (
+        set(re.findall(_MARKDOWN_PATH, text)) if len(text) <= _LONGEST_POINTER else set() for text in texts
+    )
+    return not ours.isdisjoint(theirs)
 
 
 def _refers_to_hub(file: File, hub: str) -> bool:
