@@ -82,6 +82,7 @@ FAULTS = {
     "shared skills": (
         {SHARED: page(), ".agents/skills/ship/SKILL.md": page(name="name: ship"), **CLAUDE},
         "HL-06", "warning", "lacks pack and ship"),
+    "only a publisher": ({SHARED: page(), ".claude-plugin/plugin.json": '{"name": "kit"}'}, "HL-06", "info", "lacks"),
     "copies in two folders": ({SHARED: page(), ".codex/skills/pack/SKILL.md": page(), **CLAUDE}, "HL-06", "warning", "lacks"),
     "one folder for three hosts": (
         {".opencode/skill/pack/SKILL.md": page(), **CODEX, **GEMINI, **COPILOT}, "HL-06", "info", "into .agents/skills."),
@@ -125,6 +126,7 @@ SOUND = {
     "host of a sample project": {SKILL: page(), "samples/a/.codex/config.toml": ""},
     "left for later": {"CLAUDE.md": "Read AGENTS.md only when needed.\n", **RULES},
     "a command in place of the skill": {SHARED: page(), ".claude/commands/pack.md": "Pack.\n"},
+    "the plugin has the skill": {SHARED: page(), "skills/pack/SKILL.md": page(), ".claude-plugin/plugin.json": '{"name": "a"}'},
     "chat mode": {".github/chatmodes/a.chatmode.md": page(), **COPILOT},
     "notes on a plugin's source": {"kit/CLAUDE.md": "Run make.\n", "kit/.claude-plugin/plugin.json": '{"name": "kit"}'},
     "instructions for a folder": {".github/AGENTS.md": "Pin each action.\n", **COPILOT},

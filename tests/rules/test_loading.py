@@ -107,6 +107,9 @@ FAULTS = {
     "unknown tool": ({AGENT: agent("tools: Bash(git log *), «grep»")}, "LD-07", "warning", "mean Grep"),
     "tool that may be new": ({AGENT: agent("tools: Read, «Teleport»")}, "LD-07", "hint", "no built-in tool"),
     "another host's tool": ({"agents/a.md": agent("tools: «read»")}, "LD-07", "hint", "mean Read"),
+    "a plugin's agent for Copilot": (
+        {"agents/a.agent.md": agent("tools: [«read», edit]", "disable-model-invocation: true"), **PLUGIN},
+        "LD-07", "info", "no tool read and edit"),
     "misspelled colour": ({AGENT: agent("color: «purpel»")}, "LD-07", "warning", "mean purple"),
     "model that may be new": ({AGENT: agent("model: «ballad»")}, "LD-07", "hint", "no model alias"),
     "unknown model": ({AGENT: agent("model: «sonet»")}, "LD-07", "warning", "mean sonnet"),
@@ -132,6 +135,7 @@ FAULTS = {
 }
 
 LOOK_ALIKES = {
+    "OpenCode's agent in a source tree": {"agents/a.md": page(ABOUT, "mode: subagent", "tools:", "  bash: false")},
     "bookkeeping": {SKILL: page(ABOUT, "version: 1.0.0", "author: depot", "last_updated: today", "tags: [a]")},
     "Copilot's agent in a source tree": {"agents/qa.agent.md": page('name: "QA: Lead"', ABOUT, "user-invocable: false")},
     "notes of a skill that is no plugin": {"agents/a.md": page("allowed-tools: Read"), "SKILL.md": page(ABOUT)},

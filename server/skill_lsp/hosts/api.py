@@ -215,6 +215,11 @@ class Host:
             fault = Fault(before_first_key.span, "this line is not a key and a value")
         return Rejected(fault) if fault else Accepted(parsed.fields)
 
+    def claims(self, role: Role, fields: Node) -> bool:
+        """Whether a file that is not in its own folder is evidently written for it."""
+        endings = (each for each in self.locations if each.where is Where.LOOSE_ENDING)
+        return any(each.kind is role.kind and role.path.endswith(each.name) for each in endings)
+
     def tolerates(self, kind: Kind, key: str, value: str) -> bool:
         """Whether it reads a one-line value that is not YAML."""
         schema = self.schema_of(kind)

@@ -181,7 +181,7 @@ class Session:
                 found = Found(
                     entry._replace(kind=collection.kind), self.view.document(role.path), *split, collection
                 )
-                return self._judge_found(found)
+                return self.judge_found(found)
         for name in sorted(self.all_memory_names(), key=len, reverse=True):
             if f"/{path}".endswith(f"/{name}"):
                 return self._judge_memory(
@@ -208,7 +208,7 @@ class Session:
         where = "In the starting folder." if owner == self.folder else f"In a folder above {self.folder}."
         return entry._replace(loads=Loads.START, reason=Reason(Cause.ON_THE_WAY, where))
 
-    def _judge_found(self, found: Found) -> Entry:
+    def judge_found(self, found: Found) -> Entry:
         collection, owner = found.collection, found.owner
         if not collection.takes(found.inner):
             text = f"{self.host_name} looks only for {collection.layout}."

@@ -19,6 +19,14 @@ def hosts_in_use(view: View, folder: str = "") -> tuple[Host, ...]:
     return tuple(host for host in candidates if any(_has_sign(view, host, each) for each in way))
 
 
+def owner_of(path: str) -> Host | None:
+    """The host of which a file is a sign. None for a shared one, such as `AGENTS.md`."""
+    for host in modelled_hosts().values():
+        if any(f"/{sign}/" in f"/{path}/" for sign in host.signs):
+            return host
+    return None
+
+
 def _has_sign(view: View, host: Host, folder: str) -> bool:
     if not folder and view.root_name in host.signs:
         return True

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.collections import Collection
 from skill_lsp.hosts.entries import Cause, Entry, Loads, Reason
+from skill_lsp.hosts.registry import modelled_hosts
 from skill_lsp.hosts.session import Session
 from skill_lsp.index.roles import aliases, placed_role
+from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 
 
@@ -14,6 +18,7 @@ def judge(session: Session, path: str) -> Entry:
     """Apart from imports, budgets and clashes of name."""
     view = session.view
     role = placed_role(view, path)
+    role = role._replace(kind=kind_of_data_file(view, path) or role.kind)
     entries = [session.judge(role._replace(seen_as=each)) for each in (path, *aliases(view, path))]
     entry = min(entries, key=_distance)
     is_prose = entry.kind in (Kind.MEMORY, Kind.RULE)
@@ -22,6 +27,19 @@ def judge(session: Session, path: str) -> Entry:
         if not document.source.fault and not document.text.strip():
             return entry.refused(Reason(Cause.EMPTY, "It is empty."))
     return entry
+
+
+def kind_of_data_file(view: View, path: str) -> Kind | None:
+    """For a command or an agent that is no Markdown, and so is checked as a configuration file."""
+    if paths.is_markdown(path):
+        return None
+    takers = (each for each in _all_collections(view) if (split := each.split(path)) and each.takes(split[1]))
+    return next((each.kind for each in takers), None)
+
+
+@remembered
+def _all_collections(view: View) -> list[Collection]:
+    return [each for host in modelled_hosts().values() for each in host.started_in(view, "").collections]
 
 
 def _distance(entry: Entry) -> tuple[int, bool]:

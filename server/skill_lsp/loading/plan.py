@@ -11,7 +11,7 @@ from skill_lsp.hosts.entries import Budget, Entry, Loads
 from skill_lsp.hosts.session import Session
 from skill_lsp.index.roles import is_test_data, placed_role
 from skill_lsp.loading.following import with_imports
-from skill_lsp.loading.judging import judge, real_paths, without_clashes, without_copies
+from skill_lsp.loading.judging import judge, kind_of_data_file, real_paths, without_clashes, without_copies
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.text import estimate_tokens
@@ -89,8 +89,10 @@ def _agent_files(session: Session) -> Iterator[str]:
         if paths.name(path) in memory_names:
             if not is_test_data(view, path) and placed_role(view, path).kind is not Kind.SKILL_FILE:
                 yield path
-        elif path.endswith(suffixes) and placed_role(view, path).kind in _LISTED_KINDS:
-            yield path
+        elif path.endswith(suffixes):
+            is_listed = placed_role(view, path).kind in _LISTED_KINDS
+            if is_listed or (kind_of_data_file(view, path) and not is_test_data(view, path)):
+                yield path
 
 
 def _touched(entry: Entry, path: str) -> Entry:

@@ -10,7 +10,7 @@ from skill_lsp.hosts.api import Consequence, Host
 from skill_lsp.hosts.entries import Budget, Cause, Entry, Loads
 from skill_lsp.hosts.registry import modelled_hosts
 from skill_lsp.index.roles import aliases
-from skill_lsp.loading.hosts_in_use import hosts_in_use
+from skill_lsp.loading.hosts_in_use import hosts_in_use, owner_of
 from skill_lsp.loading.judging import judge
 from skill_lsp.loading.readers import Reading, home_folder
 from skill_lsp.model.findings import louder
@@ -84,14 +84,6 @@ def consequence_here(file: File, usual: Consequence | None, hosts: list[Host]) -
         if lenient:
             return Consequence("info", f"stricter hosts than {names_of_hosts(lenient)} would drop it")
     return usual
-
-
-def owner_of(path: str) -> Host | None:
-    """The host of which a file is a sign. None for a shared one, such as `AGENTS.md`."""
-    for host in modelled_hosts().values():
-        if any(f"/{sign}/" in f"/{path}/" for sign in host.signs):
-            return host
-    return None
 
 
 @once_a_check

@@ -16,7 +16,8 @@ from skill_lsp.cli.formats.plan_words import (
     width_of,
     wrapped,
 )
-from skill_lsp.hosts.entries import Entry, Loads
+from skill_lsp.hosts.entries import Cause, Entry, Loads
+from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.plan import LoadPlan
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
@@ -30,7 +31,9 @@ _HEADINGS = {
 _MOST_ALIKE = 6
 """More files than this in one folder, with the same fate in every host, share a row."""
 _MOST_NOTES = 8
-_WIDEST_LABEL = 56
+_WIDEST_LINE = 120
+_NARROWEST_ROOM = 48
+"""For a path, however many hosts there are."""
 
 
 class _Row(NamedTuple):
@@ -47,8 +50,9 @@ def as_table(plans: list[LoadPlan], shows_all: bool) -> str:
     header = _Row("", tuple((plan.host.name, "bold") for plan in plans))
     total = _Row("Tokens", tuple((f"~{plan.tokens:,}", "bold") for plan in plans))
     rows = [header, total, *(row for group in groups.values() for row in group)]
-    width = max(each for each in (width_of(row.label) for row in rows) if each <= _WIDEST_LABEL)
     columns = [max(len(row.cells[index][0]) for row in rows) for index in range(len(plans))]
+    room = max(_NARROWEST_ROOM, _WIDEST_LINE - sum(column + 2 for column in columns))
+    width = min(room, max(width_of(row.label) for row in rows))
 
     def line(row: _Row, style: str = "") -> str:
         cells = (padded(word, column, look) for (word, look), column in zip(row.cells, columns, strict=True))
@@ -107,7 +111,7 @@ def _merged(rows: list[_Row]) -> list[_Row]:
 
 def _notes(plans: list[LoadPlan], shows_all: bool) -> Iterator[str]:
     """What is hidden, dropped or cut, and why."""
-    notes = [f"{plan.host.name}: {note}" for plan in plans for note in _notes_on(plan)]
+    notes = [f"{plan.host.name} {note}" for plan in plans for note in _notes_on(plan)]
     shown = notes if shows_all else notes[:_MOST_NOTES]
     yield from (f"{painted('!', 'warning')} {wrapped(note, 2)}" for note in shown)
     if len(notes) > len(shown):
@@ -119,11 +123,17 @@ def _notes_on(plan: LoadPlan) -> Iterator[str]:
     for budget in plan.budgets:
         if budget.is_exceeded and not budget.is_exact:
             is_listing_full = True
-            yield f"the {budget.name} takes {budget.used:,} {budget.unit}, and has room for about {budget.limit:,}."
+            yield f"needs {budget.used:,} {budget.unit} for its {budget.name}, and has about {budget.limit:,}."
     for entry in plan.entries:
-        if _is_worth_a_note(entry) and not (is_listing_full and entry.loads is Loads.LISTED):
-            yield f"{one_line(entry.path)}. {entry.cut.text if entry.cut else sentence(entry.reason)}"
+        if _is_worth_a_note(plan, entry) and not (is_listing_full and entry.loads is Loads.LISTED):
+            verb, why = ("cuts", entry.cut.text) if entry.cut else ("skips", sentence(entry.reason))
+            yield f"{verb} {one_line(entry.path)}. {why}"
 
 
-def _is_worth_a_note(entry: Entry) -> bool:
-    return verdict(entry)[1] == "warning"
+def _is_worth_a_note(plan: LoadPlan, entry: Entry) -> bool:
+    """That one host passes over the file of another is no surprise."""
+    is_expected = entry.reason.cause in (Cause.HIDDEN, Cause.DUPLICATE) and owner_of(entry.seen_as) not in (
+        None,
+        plan.host,
+    )
+    return verdict(entry)[1] == "warning" and not is_expected

@@ -30,7 +30,7 @@ _HEADINGS = {
 _MOST_ALIKE = 12
 """Of more files than this with the same remark, only a few are shown."""
 _FEW = 5
-_MOST_UNREMARKABLE = 4
+_MOST_UNREMARKABLE = 8
 _WIDEST_LABEL = 56
 _DEEPEST_INDENT = 12
 _BAR = 20

@@ -13,9 +13,10 @@ from skill_lsp.hosts.collections import Collection
 from skill_lsp.hosts.entries import Budget, Cause, Entry, Loads, Reason, Trigger
 from skill_lsp.hosts.fields import first_line, text_fault
 from skill_lsp.hosts.globs import CLAUDE_PATHS
-from skill_lsp.hosts.session import Found, Session, waits_for
+from skill_lsp.hosts.session import OFFERED, Found, Session, waits_for
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.document import Document
@@ -54,6 +55,18 @@ class ClaudeSession(Session):
 
     def searched_folders(self, collection: Collection) -> Sequence[str]:
         return self.way if collection.kind is Kind.RULE else self._repository_way
+
+    def judge(self, role: Role) -> Entry:
+        """A folder among the skills that has a manifest loads as a plugin, with its own components."""
+        skills = self.collections[0]
+        place = skills.split(role.plugin or "") if role.in_plugin and role.seen_as == role.path else None
+        collection = next((each for each in self.collections[:3] if each.kind is role.kind), None)
+        if not place or "/" in place[1] or not collection or role.collection is None:
+            return super().judge(role)
+        inner = paths.relative(role.path, role.collection)
+        entry = Entry(role.path, role.kind, Loads.LISTED, OFFERED, role.seen_as)
+        entry = self.judge_found(Found(entry, self.view.document(role.path), place[0], inner, collection))
+        return entry._replace(name=entry.name and f"{place[1]}:{entry.name}")
 
     def memory_refusal(self, path: str, owner: str, name: str) -> Reason | None:
         if name in _FALLBACK_NAMES and (own := self.first_file([owner, *reversed(self.way)], _OWN_NAMES)):
@@ -105,6 +118,11 @@ class ClaudeSession(Session):
 
     def _agent(self, found: Found) -> Entry:
         fields, _, fault = read_parts(found.document.text)
+        if f"/{self.collections[0].folder}/" in f"/{found.entry.seen_as}":
+            # A plugin's agent needs no field.
+            return found.listed(
+                fields.string("name") or paths.stem(found.inner), fields.string("description").strip()
+            )
         if fault := fault or text_fault(fields, "name") or text_fault(fields, "description"):
             return found.refused(fault)
         name = fields.string("name")

@@ -6,11 +6,9 @@ import re
 
 from skill_lsp.hosts.entries import Cause, Correction, Entry, Reason
 from skill_lsp.hosts.fields import NO_FRONTMATTER, in_single_quotes, parse_fields, text_fault
+from skill_lsp.hosts.opencode.values import AGENT_MODES, COLOUR
 from skill_lsp.hosts.session import Found
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
-
-_COLOUR = r"#[0-9A-Fa-f]{6}|primary|secondary|accent|success|warning|error|info"
-_MODES = ("subagent", "primary", "all")
 
 
 def _read_fields(text: str) -> Node | Reason | None:
@@ -66,10 +64,10 @@ def _agent_fault(fields: Node) -> Reason | None:
     tools, colour, mode = fields.get("tools"), fields.get("color"), fields.get("mode")
     if tools and tools.type != "map":
         return _stops("tools", "a map from each tool to true or false")
-    if colour and not re.fullmatch(_COLOUR, colour.text):
+    if colour and not re.fullmatch(COLOUR, colour.text):
         reason = _stops("color", 'a quoted "#RRGGBB" or the name of a colour of its theme')
         return reason._replace(corrections=(Correction("color"),))
-    if mode and mode.text not in _MODES:
+    if mode and mode.text not in AGENT_MODES:
         return _stops("mode", "subagent, primary or all")
     return None
 

@@ -20,7 +20,8 @@ from skill_lsp.packs.core.frontmatter_syntax import (
     WITH_FIELDS,
     cut_text,
     displaced_opener,
-    has_schema,
+    has_known_fields,
+    other_addressee,
     parse_fault,
 )
 from skill_lsp.packs.core.placement import is_part_of_another_skill, is_supporting_material
@@ -157,7 +158,7 @@ def _is_missing(file: File, name: str) -> bool:
     kinds={Kind.SKILL, Kind.AGENT, Kind.PLUGIN, Kind.MARKETPLACE},
     severity="error",
     fix="unsafe",
-    applies=lambda file: file.doc.format == "json" or has_schema(file),
+    applies=lambda file: file.doc.format == "json" or has_known_fields(file),
     stops_loading=True,
     summary="A field that the host needs is missing or empty.",
     rationale="An agent without a name or a description is skipped. A skill without a description is seldom chosen.",
@@ -218,6 +219,8 @@ def _holds_something_else(file: File, key: Node, meant: Shape) -> bool:
 
 def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     role, written = file.role, key.text
+    if (other := other_addressee(file)) and _field_meant(written, other.id, role.kind):
+        return None
     meant = _field_meant(written, role.host, role.kind)
     ignored = f"{schema.host} ignores {written} in this {schema.noun}"
     if meant and schema.is_complete and _holds_something_else(file, key, schema.fields[meant]):
@@ -261,7 +264,7 @@ def _misspelled_in_open_schema(key: Node, meant: str) -> Problem | None:
     kinds=WITH_FIELDS,
     severity="warning",
     fix="unsafe",
-    applies=has_schema,
+    applies=has_known_fields,
     absorbs=("LD-05",),
     summary="The host does not read this field: a warning for a misspelling or another kind's field, else a hint. "
     "Bookkeeping such as `version` and `author` is left alone.",

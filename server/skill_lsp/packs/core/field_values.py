@@ -17,7 +17,7 @@ from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import is_typo
 from skill_lsp.model.text import Span
 from skill_lsp.packs.core.field_text import listed_names, quoted
-from skill_lsp.packs.core.frontmatter_syntax import WITH_FIELDS, has_schema
+from skill_lsp.packs.core.frontmatter_syntax import WITH_FIELDS, has_known_fields, has_schema, other_addressee
 from skill_lsp.packs.core.placement import is_part_of_another_skill
 from skill_lsp.packs.core.samples import (
     AGENT,
@@ -29,6 +29,7 @@ from skill_lsp.packs.core.samples import (
     with_fields,
 )
 from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.messages import listed
 from skill_lsp.schema.shape import Shape
 from skill_lsp.schema.validation import Cause, mismatches
 from skill_lsp.syntax.data.nodes import Node
@@ -86,12 +87,22 @@ def _unknown_tools(file: File, field: Shape, value: Node) -> Iterator[Problem]:
     names = list(listed_names(file.text, value))
     # In a source tree, `read, edit` are the names of another host, unless the list has ours too.
     is_for_this_host = file.role.is_loaded or any(name in field.values for name, _ in names)
-    for name, span in names:
-        is_known = name in (*field.values, *field.also_accepts, *file.settings.known_names)
-        if not is_known and not (mcp_prefix and name.startswith(mcp_prefix)):
-            message = f"{file.host.name} has no built-in tool {name}."
-            is_slip = is_for_this_host and not file.role.is_unloaded_copy
-            yield _unknown(span, name, field.values, message, "hint", is_slip)
+    known = (*field.values, *field.also_accepts, *file.settings.known_names)
+    unknown = [
+        each for each in names if each[0] not in known and not (mcp_prefix and each[0].startswith(mcp_prefix))
+    ]
+    if unknown and (other := other_addressee(file)):
+        shown = listed([name for name, _ in unknown])
+        message = (
+            f"This file is written for {other.name}. {file.host.name} loads it too, and has no tool {shown}."
+        )
+        yield Problem(unknown[0][1], message, severity="info")
+        return
+    for name, span in unknown:
+        is_slip = is_for_this_host and not file.role.is_unloaded_copy
+        yield _unknown(
+            span, name, field.values, f"{file.host.name} has no built-in tool {name}.", "hint", is_slip
+        )
 
 
 def _outside_its_set(file: File, field: Shape, key: Node, value: Node) -> Iterator[Problem]:
@@ -133,7 +144,7 @@ def _value_problems(file: File, field: Shape, key: Node, value: Node) -> Iterato
     kinds=WITH_FIELDS,
     severity="warning",
     fix="unsafe",
-    applies=has_schema,
+    applies=has_known_fields,
     summary="A value has the wrong type, or is not one that its field takes. An unknown tool, model or "
     "colour is a hint, unless it is a near miss.",
     rationale="The host falls back on the field's default, which is often the opposite of what was meant.",

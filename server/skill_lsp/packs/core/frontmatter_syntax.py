@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Cause
 from skill_lsp.hosts.frontmatter import Rejected, has_reserved_start, one_line_value
-from skill_lsp.hosts.registry import schema_for
+from skill_lsp.hosts.registry import modelled_hosts, schema_for
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import INVOCABLE, MANIFESTS, Kind
@@ -41,6 +42,18 @@ _OPEN_ENDED = re.compile(r"(?i)(?:\b(?:a|an|the|with|by|of|or|and|to|in|for|as|a
 
 def has_schema(file: File) -> bool:
     return schema_for(file.role) is not None
+
+
+def other_addressee(file: File) -> Host | None:
+    """The host for which a file in a plugin or a source tree is written, if not the usual one."""
+    if file.role.host_folder is not None:
+        return None
+    others = (host for host in modelled_hosts().values() if host is not file.host)
+    return next((host for host in others if host.claims(file.role, file.doc.fields)), None)
+
+
+def has_known_fields(file: File) -> bool:
+    return has_schema(file) and (file.role.is_loaded or not other_addressee(file))
 
 
 def parse_fault(file: File) -> Rejected | None:

@@ -55,8 +55,8 @@ def over_host_size(file: File) -> Iterator[Problem]:
             document.head, f"This file has {lines:,} lines and {_when(file)}; {most:,g} are advised."
         )
     elif file.kind is Kind.SKILL and document.tokens > (most := file.limit(SKILL_TOKENS)):
-        message = f"This skill has an estimated {document.tokens:,} tokens, and compaction keeps the first {most:,g}."
-        yield Problem(document.head, message)
+        message = f"This skill has an estimated {document.tokens:,} tokens; {most:,g} are advised."
+        yield Problem(document.head, f"{message} Claude Code keeps no more when it compacts a conversation.")
     elif is_meant_to_be_short and lines > (most := file.limit(SKILL_LINES)):
         yield Problem(document.head, f"This {file.kind} has {lines:,} lines; {most:,g} are advised.")
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Cause, Loads
+from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.readers import Reading
 from skill_lsp.model import paths
 from skill_lsp.model.edits import CreateFile, Edit, Fix
@@ -16,7 +17,7 @@ from skill_lsp.model.text import Span
 from skill_lsp.packs.loading.field_fixes import correcting
 from skill_lsp.packs.loading.samples import DOCUMENTED, OBSERVED, SHARED_SKILL, USES_CODEX, with_fields
 from skill_lsp.rules.api import Example, File, Problem, rule
-from skill_lsp.rules.readings import hosts_do, in_use, names_of_hosts, own_readings, owner_of, rejections
+from skill_lsp.rules.readings import hosts_do, in_use, names_of_hosts, own_readings, rejections
 
 _MANUAL = "disable-model-invocation"
 _GEMINI_AGENT = ".gemini/agents/notes.md"

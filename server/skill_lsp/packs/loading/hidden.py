@@ -10,6 +10,7 @@ from skill_lsp.db.view import View
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Cause, Entry
 from skill_lsp.index.flattened_links import flattened_target
+from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.imports import importers_of, loaded_by
 from skill_lsp.loading.judging import judge
 from skill_lsp.loading.readers import home_folder
@@ -22,7 +23,7 @@ from skill_lsp.packs.loading.samples import DOCUMENTED, OBSERVED
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.appending import append_section
-from skill_lsp.rules.readings import hosts_do, in_use, own_readings, owner_of
+from skill_lsp.rules.readings import hosts_do, in_use, own_readings
 from skill_lsp.rules.wording import words_of
 from skill_lsp.syntax.document import Document
 
@@ -33,7 +34,10 @@ _SENDS_THE_READER = r"(?i)\b(?:read|see|follow|refer|consult|load|source of trut
 _LEAVES_IT_FOR_LATER = (
     r"(?i)\bon[- ]demand\b|\b(?:when|if|as) needed\b|\b(?:not|never|don't) (?:read|load|import)\b"
 )
-_MEANS_NESTED_FILES = r"(?i)\b(?:its|their|each|every|nearest|closest|nested|scoped|per-\w+|sub-?(?:director|folder|project)\w*)\b|[*>}]/"
+_MEANS_NESTED_FILES = (
+    r"(?i)\b(?:its|their|each|every|nearest|closest|nested|scoped|per-\w+)\b"
+    r"|\bsub-?(?:director|folder|project)|[*>}]/"
+)
 
 _RULES = {"AGENTS.md": "# Rules\n\nUse pnpm, never npm.\n"}
 

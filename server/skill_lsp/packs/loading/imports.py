@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Cause, Loads, Reason
 from skill_lsp.loading.host_imports import HostImport, imports_for
+from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.plan import instructions_at
 from skill_lsp.loading.readers import home_folder, reading_from, reading_of
 from skill_lsp.model import paths
@@ -19,7 +20,7 @@ from skill_lsp.model.text import Span
 from skill_lsp.packs.loading.import_fixes import respelling
 from skill_lsp.packs.loading.samples import OBSERVED
 from skill_lsp.rules.api import Example, File, Problem, rule
-from skill_lsp.rules.readings import hosts_do, in_use, in_use_or_possible, names_of_hosts, owner_of
+from skill_lsp.rules.readings import hosts_do, in_use, in_use_or_possible, names_of_hosts
 
 # Code and comments are how an author keeps an import from loading, and a missing file is another rule's.
 _REPORTED = frozenset(

@@ -10,15 +10,18 @@ from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.collections import SKILL_FILE
 from skill_lsp.hosts.entries import Cause
 from skill_lsp.hosts.registry import hosts as known_hosts
+from skill_lsp.index.plugins import plugin_at
+from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.readers import home_folder
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER, LINK
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import MANIFEST_FOLDER
 from skill_lsp.packs.loading.samples import DOCUMENTED, SHARED_SKILL, USES_CLAUDE, with_fields
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import listed
-from skill_lsp.rules.readings import hosts_do, in_use, own_readings, owner_of
+from skill_lsp.rules.readings import hosts_do, in_use, own_readings
 
 _MOST_NAMED = 4
 
@@ -36,7 +39,8 @@ class _Gap(NamedTuple):
     names: list[str]
     places: list[str]
     """Where the host would find them."""
-    has_others: bool
+    is_optional: bool
+    """The host has its own choice of skills, or the project only publishes a plugin for it."""
 
 
 @remembered
@@ -74,9 +78,17 @@ def _gap(view: View, host: Host, collection: str, home: str) -> _Gap | None:
     # Copies of a skill in several folders are one gap, which the first folder reports.
     earlier = (place for place in _places_of_all_hosts(home) if place < collection)
     covered |= present.union(*map(view.listing, earlier))
+    if plugin_at(view, home):
+        covered.update(view.listing(paths.child(home, "skills")))
+    signs = (sign for sign in host.signs if sign != MANIFEST_FOLDER)
+    is_worked_with = view.settings.hosts or any(
+        view.exists(paths.child(at, sign)) for sign in signs for at in session.way
+    )
     listing = view.listing(collection)
     absent = [name for name in skills_beside(view, collection).folders if name not in covered]
-    return _Gap([name for name in absent if not listing[name] & LINK], places, bool(present))
+    return _Gap(
+        [name for name in absent if not listing[name] & LINK], places, bool(present) or not is_worked_with
+    )
 
 
 def _places_of_all_hosts(home: str) -> list[str]:
@@ -141,5 +153,4 @@ def _severity(file: File, gaps: list[_Gap]) -> Severity:
     if owner_of(file.role.seen_as):
         is_read = any(entry.reason.cause is not Cause.FOREIGN for _, entry in own_readings(file))
         return "info" if is_read else "warning"
-    # A host with skills of its own may have been given its choice of the shared ones.
-    return "info" if all(gap.has_others for gap in gaps) else "warning"
+    return "info" if all(gap.is_optional for gap in gaps) else "warning"

@@ -9,6 +9,7 @@ from skill_lsp.hosts.entries import Cause, Entry, Loads
 from skill_lsp.hosts.registry import default_host, modelled_hosts
 from skill_lsp.index.plugins import MANIFEST
 from skill_lsp.index.roles import is_for_people
+from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.readers import home_folder
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Fix, Move
@@ -17,7 +18,7 @@ from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.loading.samples import DOCUMENTED
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
-from skill_lsp.rules.readings import entry_alone, in_use, names_of_hosts, owner_of
+from skill_lsp.rules.readings import entry_alone, in_use, names_of_hosts
 
 _SHARED_NAME = "AGENTS.md"
 _MEANT_AS_SHARED = "AGENT.md"
