@@ -46,7 +46,7 @@ def accepted_findings(targets: list[Target], options: argparse.Namespace) -> Acc
 
 
 def apply_baseline(report: Report, accepted: Accepted, targets: list[Target]) -> Report:
-    findings, unused = compare_with_baseline(report.findings, accepted, report.source_line)
+    findings, unused = compare_with_baseline(report.findings, accepted, report.fingerprinted_line)
     homes = list(zip(targets, prefixes_of(targets), strict=True))
     return report._replace(
         findings=findings,
@@ -68,7 +68,7 @@ def _was_sought(key: Key, homes: list[tuple[Target, str]]) -> bool:
 
 
 def record(report: Report, file: str) -> None:
-    write_named_file(file, write_baseline(report.findings, report.source_line))
+    write_named_file(file, write_baseline(report.findings, report.fingerprinted_line))
     print(f"Recorded {count(len(report.findings), 'finding')} in {one_line(file)}.")
 
 

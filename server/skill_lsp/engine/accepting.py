@@ -9,7 +9,7 @@ from skill_lsp.db.view import View, remembered
 from skill_lsp.engine.baseline import Accepted, BaselineError, new_findings, read_baseline
 from skill_lsp.engine.checking import Result
 from skill_lsp.model.findings import Finding
-from skill_lsp.model.quoting import one_line, printable_line
+from skill_lsp.model.quoting import fingerprinted_line, one_line
 
 
 class Baseline(NamedTuple):
@@ -41,7 +41,7 @@ def not_accepted(view: View, findings: list[Finding]) -> list[Finding]:
     if not (accepted := configured_baseline(view).by_path.get(findings[0].path)):
         return findings
     lines = view.document(findings[0].path).text.split("\n")
-    return new_findings(findings, accepted, lambda _, line: printable_line(lines, line))
+    return new_findings(findings, accepted, lambda _, line: fingerprinted_line(lines, line))
 
 
 def results_not_accepted(view: View, results: list[Result]) -> list[Result]:

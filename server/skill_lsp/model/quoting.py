@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-from skill_lsp.model.secrets import mask_secrets
+from skill_lsp.model.secrets import mask_secrets, mask_tokens
 
 # Controls, line separators, bidirectional overrides, and surrogates that no output can encode.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -12,14 +13,26 @@ _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u20
 
 def printable(text: str) -> str:
     """Secrets masked and control characters replaced, one for one. Tabs and line feeds stay."""
-    text = mask_secrets(text)
+    return _without_controls(mask_secrets(text))
+
+
+def _without_controls(text: str) -> str:
     return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def printable_line(lines: list[str], line: int) -> str:
+    return _masked_line(lines, line, mask_secrets)
+
+
+def fingerprinted_line(lines: list[str], line: int) -> str:
+    """What a baseline takes its digests of. Never show it: credentials of no known shape are not masked."""
+    return _masked_line(lines, line, mask_tokens)
+
+
+def _masked_line(lines: list[str], line: int, mask: Callable[[str], str]) -> str:
     # A key spans lines, so its first must be seen to mask the rest.
     around = lines[max(0, line - 100) : line + 1]
-    return printable("\n".join(around)).rpartition("\n")[2] if line < len(lines) else ""
+    return _without_controls(mask("\n".join(around))).rpartition("\n")[2] if line < len(lines) else ""
 
 
 def one_line(text: str, limit: int = 600) -> str:

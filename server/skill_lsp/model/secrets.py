@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
+from skill_lsp.model.credentials import find_credentials
 from skill_lsp.model.text import Span
 
 # What it is, text that every such token holds, and its pattern. Group 1, if any, is the secret part.
@@ -25,15 +25,6 @@ _SHAPES = (
     ("private key", "PRIVATE KEY-----", r"PRIVATE KEY-----(?:\s|\\n)+((?:[A-Za-z0-9+/=]{40,}(?:\s|\\n)*)+)"),
 )
 _SHOWN_PREFIX = 4
-_SAMPLE_WORDS = (
-    "example sample placeholder redacted dummy fake your changeme replace insert secret token test xxxx"
-)
-_SAMPLE_WORD = "|".join(
-    spelling for word in _SAMPLE_WORDS.split() for spelling in (word, word.upper(), word.title())
-)
-# The subject of the token in nearly every text about them, "1234567890", as its payload encodes it.
-_SAMPLE_SUBJECT = "eyJzdWIiOiIxMjM0NTY3ODkw"
-_JUDGED_LENGTH = 200
 
 
 def find_secrets(text: str) -> Iterator[tuple[Span, str]]:
@@ -45,24 +36,31 @@ def find_secrets(text: str) -> Iterator[tuple[Span, str]]:
 
 
 def mask_secrets(text: str) -> str:
-    """Hide all but the first characters of each token. Lengths and lines stay, so positions hold."""
-    spans = sorted(span for span, _ in find_secrets(text))
+    """Hide tokens and named credentials. Lengths and lines stay, so positions hold."""
+    tokens = _hidden_parts_of_tokens(text)
+    starts = {span.start - _SHOWN_PREFIX for span in tokens}
+    named = [
+        each.value._replace(start=each.value.start + _SHOWN_PREFIX)
+        if each.value.start in starts
+        else each.value
+        for each in find_credentials(text)
+    ]
+    return _masked(text, tokens + named)
+
+
+def mask_tokens(text: str) -> str:
+    """Only those of a known shape. Fingerprints in baselines rest on this, so its result must not change."""
+    return _masked(text, _hidden_parts_of_tokens(text))
+
+
+def _hidden_parts_of_tokens(text: str) -> list[Span]:
+    return [Span(span.start + _SHOWN_PREFIX, span.end) for span, _ in find_secrets(text)]
+
+
+def _masked(text: str, spans: list[Span]) -> str:
     pieces, position = [], 0
-    for start, end in spans:
-        start = max(start + _SHOWN_PREFIX, position)
+    for start, end in sorted(spans):
+        start = max(start, position)
         pieces += [text[position:start], re.sub(r"\S", "*", text[start:end])]
         position = max(end, start)
     return "".join(pieces) + text[position:] if spans else text
-
-
-def is_evident_sample(text: str, span: Span) -> bool:
-    """Whether a token was typed by hand: real ones are random."""
-    token = span.of(text)[:_JUDGED_LENGTH].strip()
-    if _SAMPLE_SUBJECT in token or text.startswith(("...", "…"), span.end) or re.search(_SAMPLE_WORD, token):
-        return True
-    body = re.sub(r"^(?:AKIA|(?:[a-z]{2,10}\d{0,2}[-_]){1,3})", "", token)
-    if re.fullmatch(r"[a-z_-]*", body):
-        return True
-    steps = [ord(second) - ord(first) for first, second in pairwise(body.lower())]
-    is_counting = sum(step in (0, 1) for step in steps) > 0.6 * len(steps)
-    return is_counting or len(set(body)) < 6

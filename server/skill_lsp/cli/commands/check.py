@@ -15,7 +15,7 @@ from skill_lsp.cli.terminal import warn, without_colour
 from skill_lsp.model import paths
 from skill_lsp.model.errors import UsageError
 from skill_lsp.model.findings import LOUD, SEVERITIES, Finding, Severity
-from skill_lsp.model.quoting import one_line, printable_line
+from skill_lsp.model.quoting import fingerprinted_line, one_line
 from skill_lsp.model.spelling import count
 from skill_lsp.rules.registry import UnknownRuleError, doubt_about, expand
 
@@ -197,7 +197,7 @@ def _fix_target(target: Target, prefix: str, options: argparse.Namespace, accept
         recorded = paths.child(prefix, overlay.origins.get(path, path))
         lines = overlay.read(path).text.split("\n")
         as_recorded = [finding._replace(path=recorded) for finding in findings]
-        new = new_findings(as_recorded, accepted, lambda _, line: printable_line(lines, line))
+        new = new_findings(as_recorded, accepted, lambda _, line: fingerprinted_line(lines, line))
         return [finding._replace(path=path) for finding in new]
 
     def wanted(findings: list[Finding]) -> list[Finding]:

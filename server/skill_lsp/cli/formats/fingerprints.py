@@ -14,7 +14,7 @@ def fingerprints(report: Report) -> Iterator[str]:
     """One for each finding, all different. Like a baseline's, they outlast a moved line."""
     met: Counter[Key] = Counter()
     for finding in report.findings:
-        path, rule, flagged = key = key_of(finding, report.source_line)
+        path, rule, flagged = key = key_of(finding, report.fingerprinted_line)
         met[key] += 1
         identity = "\0".join((report.in_repository(path), rule, flagged, str(met[key])))
         yield sha256(identity.encode("utf-8", "replace")).hexdigest()[:32]

@@ -14,7 +14,7 @@ from skill_lsp.disk.roots import repository_of
 from skill_lsp.disk.system import from_here
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Finding
-from skill_lsp.model.quoting import printable_line
+from skill_lsp.model.quoting import fingerprinted_line, printable_line
 
 
 class Report(NamedTuple):
@@ -26,6 +26,8 @@ class Report(NamedTuple):
     findings: list[Finding]
     source_line: Callable[[str, int], str]
     """By path and zero-based line, safe to print."""
+    fingerprinted_line: Callable[[str, int], str]
+    """Likewise, for digests alone."""
     in_baseline: int = 0
     from_before: int = 0
     """How many findings `--since` leaves out."""
@@ -89,8 +91,12 @@ def report_on(targets: list[Target]) -> Report:
     def source_line(shown: str, line: int) -> str:
         return printable_line(lines(shown), line)
 
+    @lru_cache(maxsize=1)
+    def for_digest(shown: str, line: int) -> str:
+        return fingerprinted_line(lines(shown), line)
+
     findings = [finding for path in sorted(by_path) for finding in by_path[path]]
-    return Report(root, len(files), findings, source_line, from_before=sum(from_before.values()))
+    return Report(root, len(files), findings, source_line, for_digest, from_before=sum(from_before.values()))
 
 
 def without_vendored(report: Report, targets: list[Target]) -> Report:

@@ -4,20 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.index.bundles import is_home
-from skill_lsp.model.kinds import EVERY_KIND, Kind
-from skill_lsp.model.secrets import find_secrets, is_evident_sample
+from skill_lsp.model.kinds import EVERY_KIND
+from skill_lsp.model.samples import is_evident_sample
+from skill_lsp.model.secrets import find_secrets
 from skill_lsp.rules.api import Example, File, Problem, rule
-
-
-def _is_private_settings(file: File) -> bool:
-    """The place that Claude Code provides for a user's own tokens."""
-    return file.kind is Kind.SETTINGS and (
-        file.path.endswith("settings.local.json")
-        or file.view.is_ignored(file.path)
-        or (file.role.host_folder == "" and is_home(file.view))
-    )
-
+from skill_lsp.rules.private_files import is_private_configuration
 
 # In two halves, so that no scanner takes this file for a leak.
 _MADE_UP = "glpat-" + "k7Qm2Vd9Rb4Wn8Zc3Hs6"
@@ -37,7 +28,7 @@ _MADE_UP = "glpat-" + "k7Qm2Vd9Rb4Wn8Zc3Hs6"
 )
 def secret_in_prompt(file: File) -> Iterator[Problem]:
     for span, label in sorted(find_secrets(file.text)):
-        if not is_evident_sample(file.text, span) and not _is_private_settings(file):
+        if not is_evident_sample(file.text, span) and not is_private_configuration(file):
             yield Problem(
                 span, f"This looks like a real {label}. Revoke it, and read it from the environment."
             )

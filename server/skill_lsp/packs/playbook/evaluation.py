@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from skill_lsp.db.view import View, remembered
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
-from skill_lsp.model.secrets import find_secrets, is_evident_sample
+from skill_lsp.model.samples import is_evident_sample
+from skill_lsp.model.secrets import find_secrets
 from skill_lsp.model.source import Source
 from skill_lsp.model.text import Span
 from skill_lsp.packs.playbook import prompt_facts, shapes
