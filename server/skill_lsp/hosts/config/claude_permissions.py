@@ -7,12 +7,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from skill_lsp.hosts.claude import builtins
+from skill_lsp.hosts.config import nouns
 
 TOOLS = builtins.TOOLS
 KNOWN_TOOLS = builtins.TOOLS | builtins.FORMER_TOOLS | {"Cd"}
 MCP_PREFIX = builtins.MCP_TOOL_PREFIX
 COMMAND_TOOLS = ("Bash", "PowerShell")
 PATH_TOOLS = ("Read", "Edit")
+NAME_TOOLS = {"Agent": nouns.AGENT, "Task": nouns.AGENT, "Skill": nouns.SKILL}
+"""Each with what its specifier names."""
 LISTS = ("deny", "ask", "allow")
 """The strongest first."""
 FRONTMATTER_LISTS = {"allowed-tools": "allow", "disallowed-tools": "deny", "tools": "", "disallowedTools": ""}

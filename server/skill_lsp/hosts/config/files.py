@@ -46,6 +46,7 @@ class ConfigFile(NamedTuple):
 _FILE_SKIPPED = "Claude Code skips the whole file, deny rules included"
 _NO_HOOKS = "none of the hooks in this file run"
 _NO_SERVERS = "none of the servers in this file start"
+_NO_PLUGIN = "the plugin does not load"
 _SERVER_FAILS = "this server may not start"
 _CODEX_FAILS = "Codex cannot load this file"
 _NO_AGENT = "Codex skips this agent"
@@ -69,6 +70,14 @@ MCP_SERVERS = ConfigFile(
 )
 LSP_SERVERS = ConfigFile(
     "claude", "json", "claude_servers.LSP", _NO_SERVERS, "Claude Code does not start this server"
+)
+PLUGIN_MANIFEST = ConfigFile("claude", "json", "claude_plugins.PLUGIN", _NO_PLUGIN, _NO_PLUGIN)
+MARKETPLACE = ConfigFile(
+    "claude",
+    "json",
+    "claude_plugins.MARKETPLACE",
+    "none of its plugins can be installed",
+    "Claude Code cannot install what it describes",
 )
 _OPENCODE = ConfigFile("opencode", "jsonc", "opencode.CONFIG", _OPENCODE_STOPS, _OPENCODE_STOPS)
 _STRAY_HOOKS = PLUGIN_HOOKS._replace(belongs_at=".claude/settings.json")

@@ -17,7 +17,11 @@ PACK = Pack(
         "permissions",
         "servers",
         "names",
+        "plugin_names",
         "placeholders",
+        "manifests",
+        "marketplaces",
+        "secrets",
     ),
     kind_of=kind_of,
 )

@@ -6,15 +6,17 @@ from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.config.files import (
     FILES_OF_HOOKS,
     LSP_SERVERS,
+    MARKETPLACE,
     MCP_SERVERS,
     PLUGIN_HOOKS,
+    PLUGIN_MANIFEST,
     PLUGIN_SETTINGS,
     SETTINGS,
     SUFFIXES,
     ConfigFile,
     config_file_at,
 )
-from skill_lsp.index.plugins import plugin_at
+from skill_lsp.index.plugins import MANIFEST, plugin_at
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind, declare_kind
 from skill_lsp.model.roles import Role
@@ -25,6 +27,7 @@ CONFIGURATION = declare_kind("configuration")
 HOOK_SCRIPT = declare_kind("hook script")
 CONFIGURING = frozenset({CONFIGURATION, Kind.SETTINGS, Kind.HOOKS})
 
+_BY_KIND = {Kind.HOOKS: PLUGIN_HOOKS, Kind.PLUGIN: PLUGIN_MANIFEST, Kind.MARKETPLACE: MARKETPLACE}
 _LISTED_IN_MANIFEST = {".mcp.json": MCP_SERVERS, ".lsp.json": LSP_SERVERS}
 
 
@@ -50,8 +53,8 @@ def _files_of_hooks(view: View, folder: str) -> list[str]:
 
 
 def config_file_of(view: View, role: Role) -> ConfigFile | None:
-    if role.kind is Kind.HOOKS:
-        return PLUGIN_HOOKS
+    if role.kind in _BY_KIND:
+        return _BY_KIND[role.kind]
     if role.kind is Kind.SETTINGS:
         return PLUGIN_SETTINGS if role.host_folder is None else _by_place(view, role.seen_as) or SETTINGS
     return _by_place(view, role.seen_as) if role.kind is CONFIGURATION else None
@@ -63,8 +66,23 @@ def _by_place(view: View, path: str) -> ConfigFile | None:
         return found
     for folder in paths.ancestors(path):
         if plugin := plugin_at(view, folder):
-            listed = plugin.components.get(path) or paths.relative(path, folder)
-            if listed in _LISTED_IN_MANIFEST:
-                return _LISTED_IN_MANIFEST[listed]
-            break
+            if listed := _LISTED_IN_MANIFEST.get(paths.relative(path, folder)):
+                return listed
+            return _listed_file(view, plugin.folder, path) or (None if found is LSP_SERVERS else found)
     return None if found is LSP_SERVERS else found
+
+
+def _listed_file(view: View, plugin: str, path: str) -> ConfigFile | None:
+    return _files_of_servers(view, plugin).get(path) if path.endswith(".json") else None
+
+
+@remembered
+def _files_of_servers(view: View, plugin: str) -> dict[str | None, ConfigFile]:
+    """Those that a manifest lists."""
+    root = view.document(paths.child(plugin, MANIFEST)).data.root
+    return {
+        paths.join(plugin, node.text): about
+        for field, about in (("mcpServers", MCP_SERVERS), ("lspServers", LSP_SERVERS))
+        if (value := root.get(field))
+        for node in value.scalars()
+    }

@@ -13,6 +13,7 @@ from skill_lsp.packs.config.places import Place, is_users_own, place_of, plugin_
 from skill_lsp.packs.config.reading import WITH_CONFIGURATION, span_in, strings_in
 from skill_lsp.packs.config.samples import HOOK_DOCS, running, with_hook
 from skill_lsp.packs.config.shell import Launch
+from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
 from skill_lsp.rules.api import Example, File, Problem, once_a_check, rule
 from skill_lsp.rules.messages import did_you_mean
 
@@ -60,6 +61,15 @@ def _may_be_absent(file: File, path: str) -> bool:
     return is_built or view.is_ignored(path) or globs.compiled(view.settings.runtime_paths).cover(path)
 
 
+def _is_of_another_place(file: File, place: Place) -> bool:
+    """A template gets its scripts when it is used, and a nested file may be meant for a session at the root."""
+    project = file.role.project
+    if not project or not paths.is_within(place.path, project):
+        return False
+    is_template = not SAMPLE_FOLDERS.isdisjoint(project.split("/"))
+    return is_template or file.view.exists(paths.relative(place.path, project))
+
+
 _CURSOR_HOOKS = ".cursor/hooks.json"
 _CURSOR_TEXT = '{"version": 1, "hooks": {"stop": [{"command": "sh «.cursor/hooks/audit.sh»"}]}}\n'
 
@@ -81,7 +91,7 @@ def missing_hook_script(file: File) -> Iterator[Problem]:
     for handler, launch, place, span in _starts(file):
         if not place or launch.is_conditional or view.exists(place.path) or _may_be_absent(file, place.path):
             continue
-        if _is_a_reference(file, span) or is_users_own(file):
+        if _is_a_reference(file, span) or is_users_own(file) or _is_of_another_place(file, place):
             continue
         # Where a skill's hooks start from is not documented.
         if file.role.skill is not None and view.exists(paths.join(file.role.skill, launch.written) or ""):

@@ -103,6 +103,12 @@ def _exit_one(handler: Entry) -> str:
     return f"Only exit code 2 blocks on {handler.event_name}. After 1, {host} reports an error and goes on."
 
 
+def _shares_a_script(file: File, handler: Entry) -> bool:
+    own = {launch.written for launch in handler.launches}
+    others = (each for each in handlers_in(file) if each.event_name != handler.event_name)
+    return any(launch.written in own for other in others for launch in other.launches)
+
+
 def _cannot_block(file: File, handler: Entry) -> Iterator[Problem]:
     if not (command := handler.command):
         return
@@ -114,7 +120,9 @@ def _cannot_block(file: File, handler: Entry) -> Iterator[Problem]:
     in_background = node.pair("async") if node.is_true("async") and not node.is_true("asyncRewake") else None
     if not (in_background and event.blocks) and not event.ignores_exit_two:
         return
-    codes = [command.text, *filter(None, _scripts_of(file, handler))]
+    # A script that serves several hooks may refuse for another of them.
+    scripts = _scripts_of(file, handler) if not _shares_a_script(file, handler) else []
+    codes = [command.text, *filter(None, scripts)]
     if not any(next(script_reading.refusals(code, 2), None) for code in codes):
         return
     if in_background:

@@ -61,6 +61,7 @@ def _handler_faults(handler: Entry) -> Iterator[Problem]:
     kinds=WITH_CONFIGURATION,
     severity="error",
     fix="unsafe",
+    stops_loading=True,
     summary="A hook lacks its type, its command or the inner `hooks` list.",
     rationale="The hook never runs, and in Claude Code's settings it takes the whole file with it, deny rules included.",
     remedy='Write each entry as `{"matcher": ..., "hooks": [{"type": "command", "command": ...}]}`. Cursor has no inner list.',

@@ -88,6 +88,7 @@ def _unknown_value(file: File, config: Config, mismatch: Mismatch) -> Iterator[P
     kinds=WITH_CONFIGURATION,
     severity="error",
     fix="unsafe",
+    stops_loading=True,
     summary="A value has a type or a spelling that the host rejects, or a required key is missing.",
     rationale="One such value makes Claude Code skip a whole settings file, deny rules included, and stops OpenCode.",
     remedy="Write it as the message says. List a value that is newer than skill-lsp under `known-names`.",
@@ -135,7 +136,8 @@ def misspelt_key(file: File) -> Iterator[Problem]:
         contents, is_at_top = config.contents, owner is config.root
         offered = [name for name, field in shape.fields.items() if field.is_documented]
         spelt = near_miss(key.text, offered)
-        meant = spelt or contents.keys_of_others.get(key.text)
+        foreign = near_miss(key.text, contents.keys_of_others)
+        meant = spelt or contents.keys_of_others.get(foreign or "")
         is_fatal = contents.rejects_unknown_keys and is_at_top
         # A file that several hosts share may give each its own key.
         if meant not in offered or not meant or (owner.get(meant) and not spelt and not is_fatal):

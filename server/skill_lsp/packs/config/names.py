@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from skill_lsp.hosts.config import claude_permissions as host
-from skill_lsp.index.roles import role_of
+from skill_lsp.hosts.config import nouns
+from skill_lsp.hosts.config.claude_plugins import DEFAULT_SERVERS, in_tool_names
+from skill_lsp.index.names import all_names
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.config.permissions import written_rules
-from skill_lsp.packs.config.reading import configs_in, near_miss, read_config, replacement, strings_in
+from skill_lsp.packs.config.plugins import servers_in
+from skill_lsp.packs.config.reading import configs_in, near_miss, replacement, strings_in
 from skill_lsp.packs.config.samples import SETTINGS, SETTINGS_DOCS, with_server
+from skill_lsp.packs.config.written_names import NAMED_KINDS, written_names
+from skill_lsp.resolve.name_resolver import find_name
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
 
 _SERVER = with_server('"orchard-logs": {"command": "logs-server"}')
 _SERVER_LISTS = {"enabledMcpjsonServers": "approves", "disabledMcpjsonServers": "refuses"}
-
-
-def _project_servers(file: File) -> set[str] | None:
-    """None where they are not known."""
-    path = paths.child(file.role.project, ".mcp.json")
-    config = read_config(file.view, role_of(file.view, path)) if file.view.is_file(path) else None
-    return {name.text for name, _ in config.servers.pairs} if config and not config.fault else None
 
 
 @rule(
@@ -43,8 +40,9 @@ def _project_servers(file: File) -> set[str] | None:
     good=Example({SETTINGS: '{"enabledMcpjsonServers": ["orchard-logs"]}\n', **_SERVER}),
 )
 def unknown_mcp_server(file: File) -> Iterator[Problem]:
-    if (defined := _project_servers(file)) is None:
+    if (servers := servers_in(file.view, paths.child(file.role.project, DEFAULT_SERVERS))) is None:
         return
+    defined = set(servers)
     known = defined | set(file.settings.known_names)
     for config in configs_in(file):
         for key, verb in _SERVER_LISTS.items():
@@ -58,13 +56,50 @@ def unknown_mcp_server(file: File) -> Iterator[Problem]:
                 yield Problem(
                     node.inner, message, fixes, "info" if ".local." in file.path and not meant else "warning"
                 )
-    in_tool_names = {re.sub(r"[^\w-]", "_", name) for name in known}
+    spellings = set(map(in_tool_names, known))
     for written in written_rules(file):
         if not written.rule.tool.startswith(host.MCP_PREFIX):
             continue
         server = written.rule.tool.removeprefix(host.MCP_PREFIX).partition("__")[0]
         # Any other name may be a server of the user's own.
-        if server not in in_tool_names and "*" not in server and (meant := near_miss(server, in_tool_names)):
+        if server not in spellings and "*" not in server and (meant := near_miss(server, spellings)):
             yield Problem(
                 written.span, f".mcp.json names this server {meant}, so the rule does not cover its tools."
             )
+
+
+_REVIEWER = {".claude/agents/reviewer.md": "---\nname: reviewer\ndescription: Reviews a change.\n---\n"}
+
+
+@rule(
+    "CF-36",
+    "misspelt-name-in-settings",
+    kinds={Kind.SETTINGS},
+    severity="warning",
+    fix="unsafe",
+    summary="Settings name an agent or a skill by nearly the name that it has in this workspace.",
+    rationale="The setting or the rule does not reach it. Other unknown names may be the user's own, and are left alone.",
+    remedy="Use its exact name.",
+    provenance=SETTINGS_DOCS,
+    bad=Example(
+        {SETTINGS: '{"agent": "«reviwer»"}\n', **_REVIEWER}, fixed={SETTINGS: '{"agent": "reviewer"}\n'}
+    ),
+    good=Example({SETTINGS: '{"agent": "reviewer"}\n', **_REVIEWER}),
+)
+def misspelt_name_in_settings(file: File) -> Iterator[Problem]:
+    built_ins = file.host.built_ins
+    for config in configs_in(file):
+        for span, noun, is_allowed in written_names(file.text, config):
+            written = span.of(file.text)
+            if noun not in NAMED_KINDS or find_name(file.view, file.role, written, noun):
+                continue
+            known = {
+                *(built_ins.agents if noun == nouns.AGENT else built_ins.skills),
+                *file.settings.known_names,
+            }
+            known.update(name.qualified for name in all_names(file.view) if name.kind in NAMED_KINDS[noun])
+            if written not in known and (meant := near_miss(written, known)):
+                fixes = replacement(file.text, span, written, meant, manual=is_allowed)
+                yield Problem(
+                    span, f"There is no {noun} {written}, so this has no effect.{did_you_mean(meant)}", fixes
+                )

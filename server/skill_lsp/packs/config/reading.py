@@ -10,8 +10,10 @@ from skill_lsp.hosts.config.contents import Contents
 from skill_lsp.hosts.config.files import (
     INLINE_HOOKS,
     LSP_SERVERS,
+    MARKETPLACE,
     MCP_SERVERS,
     OTHER_PLUGIN_MARKS,
+    PLUGIN_MANIFEST,
     ConfigFile,
 )
 from skill_lsp.model import paths
@@ -83,12 +85,10 @@ def configs_in(file: File) -> list[Config]:
     """All that the host can read in a file, and does."""
     if file.kind in INVOCABLE:
         return list(_in_frontmatter(file))
-    if file.kind not in CONFIGURING:
-        return list(_in_manifest(file))
     config = config_of(file)
     if not config or config.fault or config.root.type != "map" or config.about.belongs_at:
         return []
-    return [] if _is_another_hosts(file, config) else [config]
+    return [] if _is_another_hosts(file, config) else [config, *inline_configs(config)]
 
 
 def _in_frontmatter(file: File) -> Iterator[Config]:
@@ -100,11 +100,12 @@ def _in_frontmatter(file: File) -> Iterator[Config]:
         yield _bare(INLINE_HOOKS, hooks, "hooks")
 
 
-def _in_manifest(file: File) -> Iterator[Config]:
-    root, fault = file.doc.data
-    if fault:
+def inline_configs(config: Config) -> Iterator[Config]:
+    """The hooks and servers that a manifest or a marketplace defines itself."""
+    root = config.root
+    if config.about not in (PLUGIN_MANIFEST, MARKETPLACE):
         return
-    for owner in (root.get("plugins") or EMPTY_MAP).items if file.kind is Kind.MARKETPLACE else (root,):
+    for owner in (root.get("plugins") or EMPTY_MAP).items if config.about is MARKETPLACE else (root,):
         if (hooks := owner.get("hooks")) and hooks.type == "map":
             yield _bare(INLINE_HOOKS, hooks.get("hooks") or hooks, "hooks")
         if (servers := owner.get("mcpServers")) and servers.type == "map":

@@ -22,6 +22,7 @@ _SERVER = '"logs": {"command": "logs-server"}'
     "unreadable-configuration",
     kinds={CONFIGURATION},
     severity="error",
+    stops_loading=True,
     summary="A configuration file is not valid in its host's dialect of JSON or TOML.",
     rationale="The host drops the whole file, or does not start. Some hosts allow comments and trailing commas; others do not.",
     remedy="Mend the syntax at the place shown.",
