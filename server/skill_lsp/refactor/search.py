@@ -21,7 +21,7 @@ from skill_lsp.resolve.resolver import Resolved, resolve, resolved_references
 from skill_lsp.syntax.code_scan import code_scan
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.formats import format_of
-from skill_lsp.syntax.intent import lead_in
+from skill_lsp.syntax.intent import words_around
 from skill_lsp.syntax.markdown.inline import Link
 
 _LABEL_DECORATION = "`*_ \n"
@@ -81,20 +81,8 @@ def _may_mean_a_namesake(view: View, path: str, found: Resolved) -> bool:
         and start not in code_scan(document).command_of
     ):
         return bool(rivals)
-    words = set(re.findall(r"[\w.-]*\w", _words_around(document, reference.span).lower()))
+    words = set(re.findall(r"[\w.-]*\w", words_around(document, reference.span).lower()))
     return any(paths.name(folder).lower() in words for folder in rivals)
-
-
-def _words_around(document: Document, span: Span) -> str:
-    """Its heading, what leads into its list, table or fence, and its own paragraph or line."""
-    text, heading = document.text, document.heading_above(span.start)
-    fence = next((fence for fence in document.fences if fence.span.holds(span.start)), None)
-    block = document.lines.line_at(span.start) if fence else document.block_at(span.start)
-    lead = text[: fence.span.start].rstrip().rpartition("\n")[2] if fence else lead_in(document, span.start)
-    title = heading.text if heading and heading != document.title else ""
-    # The folders of another path speak of that path alone.
-    beside = re.sub(r"\S+/\S*\.\w+", " ", f"{text[block.start : span.start]} {text[span.end : block.end]}")
-    return f"{title} {lead} {beside}"
 
 
 def likely_references(view: View, path: str) -> Iterator[Resolved]:

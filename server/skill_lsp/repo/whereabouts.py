@@ -37,7 +37,9 @@ def _moved(view: View, expected: str, source: str) -> list[str]:
     found = [
         each for each in namesakes(view, name, source) if each != source and not is_test_data(view, each)
     ]
-    if is_common_name(name):
+    if not expected.startswith("."):
+        found = [each for each in found if not each.startswith(".")]  # Those are some tool's.
+    if is_common_name(name) or (len(found) > 1 and not paths.suffix(name)):
         found = [each for each in found if each.split("/")[-2:] == expected.split("/")[-2:]]
     parts = set(expected.split("/"))
     shared = {each: len(parts.intersection(each.split("/"))) for each in found}

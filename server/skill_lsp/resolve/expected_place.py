@@ -10,11 +10,11 @@ from skill_lsp.index.bundles import is_home
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
-from skill_lsp.resolve.bases import is_rooted
+from skill_lsp.resolve.bases import folders_holding, is_rooted
 from skill_lsp.resolve.missing_path import OWN_FOLDERS, SCRIPT_SUFFIXES, MissingPath, own_folder_of
 from skill_lsp.resolve.near_misses import COMMON_NAMES, misspellings
 from skill_lsp.resolve.resolution import Base, Origin
-from skill_lsp.syntax.intent import lead_in, says_see, starts_item
+from skill_lsp.syntax.intent import is_set_apart, lead_in, says_see, speaks_of_another_skill, starts_item
 from skill_lsp.syntax.markdown.references import FILE_NAME
 
 _STATE_WORD = r"(?:cache|state|logs?|tmp|temp|history|sessions?|outputs?|data|node_modules|dist|build)"
@@ -166,12 +166,11 @@ def _for_resource(miss: MissingPath, folder: str) -> Base | str:
         return _OF_THE_USER
     if miss.reference.zone == "fence":
         return base
-    if miss.intent not in _WANTED:
+    if miss.intent not in _WANTED and not _is_offered(miss, base):
         return _NOT_ASKED_FOR
-    if _is_said_to_be_elsewhere(miss):
+    if _is_said_to_be_elsewhere(miss) or speaks_of_another_skill(miss.document, miss.reference):
         return _OF_THE_USER
-    # Users' projects have `scripts/` and the like too; `references/` is a skill's alone.
-    if folder == "references":
+    if _is_for_skills_alone(miss):
         return base
     has_folder = base.folder != "" and miss.has_first_part(base.folder)
     if miss.role.skill is None:
@@ -184,6 +183,25 @@ def _for_resource(miss: MissingPath, folder: str) -> Base | str:
         paths.is_markdown(miss.written) or miss.intent == "listed" or says_see(miss.document, miss.reference)
     )
     return base if is_shipped else _OF_THE_USER
+
+
+def _is_for_skills_alone(miss: MissingPath) -> bool:
+    """Users' projects have `scripts/` and the like too, but hardly these."""
+    if miss.first_part == "reference":
+        return miss.role.kind is Kind.SKILL and paths.is_markdown(miss.written) and not miss.may_teach_skills
+    return miss.first_part == "references"
+
+
+def _is_offered(miss: MissingPath, base: Base) -> bool:
+    """Whatever the verb and its language, by where the path stands and by what else the file names."""
+    if miss.intent != "mention" or miss.role.skill is None or miss.may_teach_skills:
+        return False
+    if folders_holding(miss.view, miss.written.removeprefix("./")):
+        return False  # The words around it may name the skill that has it.
+    is_document, is_apart = paths.is_markdown(miss.written), is_set_apart(miss.document, miss.reference)
+    if _is_for_skills_alone(miss) and is_document:
+        return is_apart or miss.role.kind is Kind.SKILL
+    return is_apart and miss.has_first_part(base.folder) and (is_document or miss.siblings_are_there)
 
 
 def _owner_of_resources(role: Role) -> Base | None:

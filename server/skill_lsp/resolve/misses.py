@@ -10,7 +10,8 @@ from skill_lsp.model import globs, paths
 from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import NO_GUESSES
 from skill_lsp.resolve.expected_place import expected_base
-from skill_lsp.resolve.missing_path import SCRIPT_SUFFIXES, MissingPath, own_folder_of
+from skill_lsp.resolve.fenced import is_live_in_a_fence
+from skill_lsp.resolve.missing_path import MissingPath
 from skill_lsp.resolve.near_misses import likeliest
 from skill_lsp.resolve.nearly_right import nearly_right
 from skill_lsp.resolve.resolution import Base, Miss, Origin, Resolution
@@ -27,7 +28,6 @@ _PLACEHOLDER = re.compile(
 _CODE_HOST_PAGE = re.compile(
     r"(?:^|/)\.\./(?:issues|pulls?|wiki|releases|actions|discussions|blob|tree|commits?)(?:/|$)"
 )
-_COMMENT_THAT_SAYS_SEE = r"(?i)(?:#|//|--)\s*(?:see|refer to)(?: also)?:?\s+$"
 _MARKED_AS = {
     "example": "the text gives it as an example",
     "optional": "the text says that it may be absent",
@@ -69,23 +69,9 @@ def _is_bare_name(role: Role, reference: Reference) -> str:
 
 
 def _is_sample_code(miss: MissingPath) -> str:
-    if miss.reference.zone == "fence" and not _points_into_own_skill(miss):
+    if miss.reference.zone == "fence" and not is_live_in_a_fence(miss):
         return "it stands in code"
     return ""
-
-
-def _points_into_own_skill(miss: MissingPath) -> bool:
-    """In a fence: an installed path to one of the skill's scripts, or a comment that says to see one of its files."""
-    skill, document, start = miss.role.skill, miss.document, miss.reference.span.start
-    if skill is None:
-        return False
-    if any(base.origin is Origin.INSTALLED_SKILL and base.folder == skill for base in miss.bases):
-        return miss.written.endswith(SCRIPT_SUFFIXES)
-    line_so_far = miss.text_before(80).rpartition("\n")[2]
-    if not own_folder_of(miss.written) or not re.search(_COMMENT_THAT_SAYS_SEE, line_so_far):
-        return False
-    fence = next(fence for fence in document.fences if fence.span.holds(start))
-    return fence.language not in ("markdown", "md")
 
 
 def reads_as_placeholder(written: str) -> bool:
@@ -124,6 +110,8 @@ def _need_not_exist(miss: MissingPath, resolution: Resolution) -> str:
     view, runtime_paths = miss.view, globs.compiled(miss.view.settings.runtime_paths)
     if runtime_paths.cover(resolution.expected) or runtime_paths.cover(miss.written.removeprefix("./")):
         return "it is listed under runtime-paths"
+    if miss.reference.kind == "path" and miss.is_in_a_label:
+        return "it is the label of a link, which is judged by where it leads"
     is_absent = resolution.miss is Miss.MISSING
     if is_absent and may_be_generated(view, resolution.expected, miss.role.path):
         return "git ignores it, so it may be generated"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
 from skill_lsp.db.view import View
@@ -14,7 +15,7 @@ from skill_lsp.resolve.bases import imports_strictly
 from skill_lsp.resolve.resolution import Base, Miss, Origin, Resolution
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import Intent, intent_of
-from skill_lsp.syntax.markdown.references import Reference
+from skill_lsp.syntax.markdown.references import FILE_NAME, Reference
 
 OWN_FOLDERS = (
     "references",
@@ -29,6 +30,7 @@ OWN_FOLDERS = (
 """Where skills and plugins keep their own files."""
 SAMPLE_FOLDERS = frozenset({"templates", "template", "examples", "example", "samples", "assets"})
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".ps1", ".rb")
+_WRITING_SKILLS = r"(?<![\w/])SKILL\.md|\bplugin\.json"
 
 
 def own_folder_of(written: str) -> str | None:
@@ -74,6 +76,31 @@ class MissingPath:
         if role.kind in (Kind.MEMORY, Kind.IMPORTED):
             return True
         return role.host_folder is not None and (role.bundle is None or self.is_strict_import)
+
+    @property
+    def is_in_a_label(self) -> bool:
+        return any(link.label.holds(self.reference.span.start) for link in self.document.links)
+
+    @cached_property
+    def siblings_are_there(self) -> bool:
+        """Of the file's other paths into the same folder of its skill, at least half exist."""
+        written = {each.target.removeprefix("./") for each in self.document.references if each.kind != "name"}
+        siblings = [
+            paths.join(self.role.skill or "", each)
+            for each in written - {self.written.removeprefix("./")}
+            if each.startswith(f"{self.first_part}/") and FILE_NAME.search(each)
+        ]
+        present = sum(path is not None and self.view.exists(path) for path in siblings)
+        return present > 0 and present * 2 >= len(siblings)
+
+    @property
+    def may_teach_skills(self) -> bool:
+        """Its section names the files that make a skill or a plugin, so its paths may be those of one to be made."""
+        document, start = self.document, self.reference.span.start
+        starts = [heading.span.start for heading in document.headings if heading.level <= 2]
+        first = max((each for each in starts if each <= start), default=0)
+        last = min((each for each in starts if each > start), default=len(document.text))
+        return bool(re.compile(_WRITING_SKILLS).search(document.text, first, last))
 
     @property
     def own_base(self) -> Base:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from skill_lsp.db.view import View
-from skill_lsp.hosts.registry import default_host
+from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import default_host, host_folders
 from skill_lsp.index.names import NAMESPACES, names_ending
 from skill_lsp.index.plugins import plugin_at
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
-from skill_lsp.model.spelling import Guesses, guess, is_typo, nearest
+from skill_lsp.model.spelling import Guesses, guess, is_evident_typo, is_typo, nearest
 from skill_lsp.resolve.resolution import UNKNOWN, Miss, Resolution
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import intent_of
@@ -21,6 +21,8 @@ from skill_lsp.syntax.markdown.references import Reference
 _PLACEHOLDER = re.compile(r"(?:^|-)(?:name|foo|bar|x+|your|my|\d)(?:-|$)|^(?:command|cmd|skill|agent)s?$|-$")
 _INVOKES = r"(?i)\b(?:invoke|use|load|run|call|activate)\s+the\s+[*`]+$"
 _FROM_ELSEWHERE = r"(?i)[*`]+\s+skill,?\s+\(?(?:from|of|in|provided by|that comes with)\b(?! this plugin)"
+_INVOKED_BEFORE = r"(?i)\b(?:invoke|run|call|type)\s+(?:the\s+)?[*`]*$"
+_INVOKED_AFTER = r"(?i)[*`]*\s+(?:skill|command)\b"
 _ALIKE = 0.7
 _NEARLY_THE_SAME = 0.85
 
@@ -40,8 +42,10 @@ def judge_name_miss(
         return UNKNOWN
     elif form in ("agent", "skill"):
         guesses = _misspelled_sibling(view, role, reference, exists)
-    elif form == "the skill":
-        guesses = _missing_own_skill(view, role, document, reference)
+    elif form in ("the skill", "the agent", "slash"):
+        guesses = _misspelled_in_prose(view, role, document, reference, exists)
+        if guesses is None and form == "the skill":
+            guesses = _missing_own_skill(view, role, document, reference)
     else:
         return UNKNOWN
     if guesses is None or intent_of(document, reference) in ("example", "optional", "create"):
@@ -79,6 +83,35 @@ def _misspelled_sibling(view: View, role: Role, reference: Reference, exists: Ex
     siblings = (name.removesuffix(".md") for name in view.listing(folder))
     typos = [name for name in siblings if is_typo(written, name) and exists(name, form)]
     return guess(written, typos, 0) if typos else None
+
+
+def _misspelled_in_prose(
+    view: View, role: Role, document: Document, reference: Reference, exists: Exists
+) -> Guesses | None:
+    """One letter from a name of ours. A plain `/preview` may be a route, so the text must invoke it."""
+    written, form, (start, end) = reference.target, reference.form, reference.span
+    if written in default_host().built_ins.commands or reference.zone == "frontmatter":
+        return None
+    if form == "slash" and ("-" not in written or view.exists(written)):
+        is_invoked = re.search(_INVOKED_BEFORE, document.text[max(0, start - 30) : start])
+        if not is_invoked and not re.match(_INVOKED_AFTER, document.text[end : end + 20]):
+            return None
+    if re.match(_FROM_ELSEWHERE, document.text[end : end + 50]):
+        return None
+    trees = (paths.parent(role.collection),) if role.collection else _host_trees(role.project)
+    names = _names_in(view, trees, ("agents",) if form == "the agent" else ("skills", "commands"))
+    typos = [name for name in names if is_evident_typo(written, name) and exists(name, form)]
+    return guess(written, typos, 0) if typos else None
+
+
+def _host_trees(project: str) -> tuple[str, ...]:
+    return tuple(paths.child(project, folder) for folder in host_folders())
+
+
+@remembered
+def _names_in(view: View, trees: tuple[str, ...], collections: tuple[str, ...]) -> list[str]:
+    folders = (paths.child(tree, collection) for tree in trees for collection in collections)
+    return sorted({name.removesuffix(".md") for folder in folders for name in view.listing(folder)})
 
 
 def _missing_own_skill(view: View, role: Role, document: Document, reference: Reference) -> Guesses | None:

@@ -19,17 +19,18 @@ _SAME_FORMAT = (
     {".js", ".mjs", ".cjs"},
     {".jpg", ".jpeg"},
 )
+MEMORY_NAMES = frozenset({"claude.md", "claude.local.md", "agents.md", "gemini.md"})
 # Names that every project has, so that finding one elsewhere says nothing.
-COMMON_NAMES = frozenset({
-    "readme.md", "skill.md", "claude.md", "agents.md", "gemini.md", "index.md", "changelog.md", "contributing.md",
-    "package.json", "plugin.json", "settings.json", "claude.local.md",
-})  # fmt: skip
+COMMON_NAMES = MEMORY_NAMES | {
+    "readme.md", "skill.md", "index.md", "changelog.md", "contributing.md", "package.json", "plugin.json",
+    "settings.json",
+}  # fmt: skip
 
 
 # Frameworks and languages give these to a file in every folder.
 _COMMON_STEMS = frozenset({
     "index", "main", "mod", "lib", "__init__", "page", "route", "layout", "types", "utils", "config", "app", "src",
-    "test", "tests",
+    "test", "tests", "error",
 })  # fmt: skip
 
 

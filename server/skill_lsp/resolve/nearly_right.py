@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from skill_lsp.model import paths
-from skill_lsp.model.spelling import certainly
+from skill_lsp.model.spelling import Guesses, certainly, is_evident_typo
 from skill_lsp.resolve.bases import is_rooted
 from skill_lsp.resolve.missing_path import MissingPath
-from skill_lsp.resolve.near_misses import near_misses, wrong_bundle
+from skill_lsp.resolve.near_misses import misspellings, near_misses, wrong_bundle
 from skill_lsp.resolve.resolution import Miss, Origin, Resolution
 from skill_lsp.syntax.markdown.references import FILE_NAME
 
@@ -21,7 +21,8 @@ def nearly_right(miss: MissingPath) -> Resolution | None:
         return found
     if not _has_shape_of_a_path(miss):
         return None
-    return _in_another_case(miss) or _from_the_root(miss) or _in_another_format_or_depth(miss)
+    found = _in_another_case(miss) or _from_the_root(miss) or _in_another_format_or_depth(miss)
+    return found or _misspelled_import(miss)
 
 
 def _has_shape_of_a_path(miss: MissingPath) -> bool:
@@ -82,6 +83,24 @@ def _from_the_root(miss: MissingPath) -> Resolution | None:
             return Resolution(
                 None, own, Miss.WRONG_BASE, own.follow(written) or written, certainly(own.spell(path))
             )
+    return None
+
+
+def _misspelled_import(miss: MissingPath) -> Resolution | None:
+    """`@docs/guide.nd` and `@docs/guid` do not look like files, but are a letter from a document."""
+    if miss.reference.kind != "import" or FILE_NAME.search(miss.written) or miss.written.endswith("/"):
+        return None
+    for base in filter(miss.is_ours, miss.bases):
+        expected = base.follow(miss.written)
+        if not expected or not miss.view.is_folder(paths.parent(expected)):
+            continue
+        typed = expected if paths.suffix(expected) else f"{expected}.md"
+        meant = [path for path in misspellings(miss.view, typed) if paths.is_markdown(path)]
+        if meant and miss.role.path not in meant:
+            is_sure = len(meant) == 1 and (
+                paths.stem(typed) == paths.stem(meant[0]) or is_evident_typo(typed, meant[0])
+            )
+            return miss.as_missing(base, Guesses(tuple(meant), is_sure))
     return None
 
 

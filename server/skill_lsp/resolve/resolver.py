@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,17 +13,22 @@ from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import MANIFESTS, Kind
 from skill_lsp.model.roles import Role
+from skill_lsp.model.spelling import certainly
 from skill_lsp.resolve.bases import bases_for, imports_strictly, is_of_a_project, resolve_from_named_folder
 from skill_lsp.resolve.diagrams import resolve_diagram_entry
 from skill_lsp.resolve.manifests import manifest_references, resolve_manifest_path
 from skill_lsp.resolve.misses import judge_miss
 from skill_lsp.resolve.name_resolver import resolve_mention, resolve_name
+from skill_lsp.resolve.near_misses import MEMORY_NAMES
 from skill_lsp.resolve.resolution import UNKNOWN, Base, Miss, Origin, Resolution
 from skill_lsp.syntax.code_scan import code_scan
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.references import Reference
 
 _LONGEST_PATH = 500
+_OF_OTHERS_BEFORE = r"""(?ix)
+    \b(?: (?:an)?other | their | your | users?['’]s? | each | every | any | target | consumer | downstream | an? )
+    (?: \ (?:project|repo\w*|package|user|team) s? (?:['’]s?)? )? (?:\ own)? \s+ [`*]* $"""
 
 
 class Resolved(NamedTuple):
@@ -117,18 +123,32 @@ def _found(
     if reference.kind == "import" and reference.zone == "prose":
         if _is_read_with_its_colon(view, role, document, reference):
             return resolution._replace(miss=Miss.CUT_SHORT, expected=resolution.target or "")
-    elif reference.kind == "path" and role.kind is not Kind.OTHER and "/" not in reference.target:
-        # A bare `package.json` or `README.md` in a distributed file is its user's, not this repository's.
-        base = resolution.base
-        is_distributed = role.host_folder is None and role.kind not in (Kind.MEMORY, Kind.IMPORTED)
-        if (
-            is_distributed
-            and base
-            and base.origin in (Origin.PLUGIN, Origin.PROJECT)
-            and not paths.is_markdown(reference.target)
-        ):
-            return UNKNOWN
+        if _is_read_from_the_disks_root(view, role, reference, resolution):
+            meant = Base(Origin.FILE, paths.parent(role.path)).spell(resolution.target or "")
+            return resolution._replace(
+                miss=Miss.WRONG_BASE, expected=reference.target, guesses=certainly(meant)
+            )
+    elif reference.kind == "path" and _is_of_another_project(role, document, reference, resolution):
+        return UNKNOWN
     return resolution
+
+
+def _is_of_another_project(role: Role, document: Document, reference: Reference, found: Resolution) -> bool:
+    """In a distributed file, a bare `package.json` or `CLAUDE.md` is its user's."""
+    if "/" in reference.target:
+        return False
+    is_memory = reference.target.lower() in MEMORY_NAMES
+    is_distributed = role.host_folder is None and role.kind not in (Kind.MEMORY, Kind.IMPORTED, Kind.OTHER)
+    if is_distributed and found.base and found.base.origin in (Origin.PLUGIN, Origin.PROJECT):
+        return is_memory or not paths.is_markdown(reference.target)
+    start = reference.span.start
+    return is_memory and bool(re.search(_OF_OTHERS_BEFORE, document.text[max(0, start - 60) : start]))
+
+
+def _is_read_from_the_disks_root(view: View, role: Role, reference: Reference, found: Resolution) -> bool:
+    """`@/docs/guide.md`. For source code, `@/` is an alias that bundlers know."""
+    is_document = paths.is_markdown(found.target or "")
+    return reference.target.startswith("/") and is_document and imports_strictly(view, role)
 
 
 def _is_read_with_its_colon(view: View, role: Role, document: Document, reference: Reference) -> bool:

@@ -42,6 +42,10 @@ _VERBS = (
     r"|(?P<see>参见|参考|详见|参照|参閱|참조|\bveja\b|\bconsulte\b|\bsiehe\b|\bvoir\b|\bсм\.)"
 )
 _ITEM_START = r"[ \t>]*(?:[-*+]|\d+[.)]|\|)[ \t]+[*_`]*$"
+_AFTER_A_LABEL = r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*(\*\*|__)[^*\n]+\1[ \t:：—–→-]*`*$"
+_ANOTHER_SKILL = (
+    r"(?i)\b(?:(?:with)?in an?|an?other|each|every|any|new|target|generated|your) skill(?:['’]s)?\b"
+)
 _RESOURCE_LEAD = (
     r"(?i)\b(?:resources?|references?|assets|scripts|templates|modules|see also|further reading|related"
     r"|(?:supporting|bundled|additional|included|skill) files)\b"
@@ -53,14 +57,17 @@ _EXAMPLE_LEAD = (
 
 def intent_of(document: Document, reference: Reference) -> Intent:
     before, after = _sentence(document, reference)
-    if re.search(_EXAMPLE, before) or re.match(r"(?i)\W*\((?:an? )?(?:example|hypothetical)\)", after):
+    if re.search(_EXAMPLE, before) or re.match(
+        r"(?i)\W*\((?:an? )?(?:example|hypothetical)\)|\W*or (?:equivalent|similar)\b", after
+    ):
         return "example"
-    if re.search(_OPTIONAL, f"{before} it {after}"):
+    if re.search(_OPTIONAL, f"{before} it {after}") or _is_guarded_above(document, reference):
         return "optional"
     verbs = list(re.finditer(_VERBS, before))
     verb = verbs[-1].lastgroup if verbs else None
     if verb in ("read", "see"):
-        return "read"
+        is_copied_to = verbs[-1][0].lower() == "copy" and re.search(r"\b(?:in)?to\W*$", before)
+        return "create" if is_copied_to else "read"
     if reference.kind == "path" and re.search(_HYPOTHETICAL, f"{before} {after}"):
         return "example"
     # A link's words say what its target is about, so only a verb right before it speaks of the file.
@@ -84,6 +91,35 @@ def intent_of(document: Document, reference: Reference) -> Intent:
         if is_offered and reference.target.removeprefix("./").startswith("references/")
         else "mention"
     )
+
+
+def _is_guarded_above(document: Document, reference: Reference) -> bool:
+    """The line before says "If `x` exists, load it:", of the same path."""
+    above = _line_before(document, document.lines.line_at(reference.span.start).start)
+    before, path, after = above.partition(reference.target or "\n")
+    return bool(path and re.search(_OPTIONAL, f"{before} it {after}".replace("`", "")))
+
+
+def is_set_apart(document: Document, reference: Reference) -> bool:
+    """Alone in a table's cell, first in a list's item, or right after a bold label."""
+    (start, end), line = reference.span, document.lines.line_at(reference.span.start)
+    before = document.text[max(line.start, start - _REACH) : start]
+    after = document.text[end : min(line.end, end + _REACH)]
+    is_a_cell = re.search(r"\|[ *`]*$", before) and re.match(r"[ *`]*(?:\||$)", after)
+    return bool(is_a_cell or re.match(_AFTER_A_LABEL, before)) or starts_item(document, reference)
+
+
+def speaks_of_another_skill(document: Document, reference: Reference) -> bool:
+    """Its sentence, or what leads into its list, is about skills at large or one that is being made."""
+    lead = lead_in(document, reference.span.start)
+    return bool(re.search(_ANOTHER_SKILL, f"{lead}\n{_sentence(document, reference)[0]}"))
+
+
+def is_under_an_example(document: Document, offset: int) -> bool:
+    """The line that leads into its fence calls it an example, or says that it may be absent."""
+    fence = next(fence for fence in document.fences if fence.span.holds(offset))
+    lead = _line_before(document, fence.span.start)
+    return any(re.search(pattern, lead) for pattern in (_EXAMPLE_LEAD, _OPTIONAL, _ANOTHER_SKILL, "[❌✗✘]"))
 
 
 def says_see(document: Document, reference: Reference) -> bool:
@@ -122,7 +158,23 @@ def lead_in(document: Document, offset: int) -> str:
         if index < 0 or not tables[index].span.touches(offset):
             return ""
         start = tables[index].span.start
+    return _line_before(document, start)
+
+
+def _line_before(document: Document, start: int) -> str:
     return document.text[max(0, start - _REACH) : start].rstrip().rpartition("\n")[2]
+
+
+def words_around(document: Document, span: Span) -> str:
+    """Its heading, what leads into its list, table or fence, and its own paragraph or line."""
+    text, heading = document.text, document.heading_above(span.start)
+    fence = next((fence for fence in document.fences if fence.span.holds(span.start)), None)
+    block = document.lines.line_at(span.start) if fence else document.block_at(span.start)
+    lead = _line_before(document, fence.span.start) if fence else lead_in(document, span.start)
+    title = heading.text if heading and heading != document.title else ""
+    # The folders of another path speak of that path alone.
+    beside = re.sub(r"\S+/\S*\.\w+", " ", f"{text[block.start : span.start]} {text[span.end : block.end]}")
+    return f"{title} {lead} {beside}"
 
 
 def _sentence(document: Document, reference: Reference) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from skill_lsp.model import paths
 from skill_lsp.model.edits import CreateFile, Edit, Fix, insert
 from skill_lsp.model.kinds import MANIFESTS, PROMPTS
-from skill_lsp.model.spelling import Guesses, certainly, guess
+from skill_lsp.model.spelling import MOST_GUESSES, Guesses, certainly, guess
 from skill_lsp.model.text import Span
 from skill_lsp.packs.core.samples import (
     GUIDE,
@@ -31,6 +31,7 @@ from skill_lsp.syntax.markdown.anchors import match_anchor
 
 _EXISTENCE_ITEMS = ("U-07", "SK-06", "SK-08")
 _MOST_ANCHORS_COMPARED = 500
+_LINES = r"L?\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?"
 
 
 def _faulty(file: File, *misses: Miss, kind: str = "") -> Iterator[Resolved]:
@@ -71,7 +72,9 @@ def _missing(file: File, found: Resolved, consequence: str) -> Problem:
         title = re.sub(r"[-_]+", " ", paths.stem(expected)).capitalize()
         fixes += (Fix(f"Create {expected}", operations=(CreateFile(expected, f"# {title}\n"),), manual=True),)
     message = f"{expected} does not exist, so {consequence}."
-    if resolution.miss is Miss.WRONG_BASE:
+    if resolution.miss is Miss.WRONG_BASE and expected.startswith("/"):
+        message += " An import that starts with a slash starts from the root of the disk."
+    elif resolution.miss is Miss.WRONG_BASE:
         message += " An import here starts from this file's folder, not from the project's root."
     message += did_you_mean(*resolution.guesses.candidates)
     also = () if reference.zone == "data" else _checklist_items(file, expected)
@@ -142,6 +145,9 @@ def _anchors_meant(written: str, anchors: list[str]) -> Guesses:
     def words(anchor: str) -> str:
         return re.sub(r"^[\W\d_]+|[\W_]", "", anchor.lower())
 
+    if written.isdigit():
+        numbered = tuple(anchor for anchor in anchors if anchor.startswith(f"{written}-"))
+        return Guesses(numbered[:MOST_GUESSES], is_sure=len(numbered) == 1)
     same_words = [anchor for anchor in anchors if words(anchor) == words(written) != ""]
     return certainly(same_words[0]) if len(same_words) == 1 else guess(written, anchors, 0.75)
 
@@ -169,7 +175,11 @@ def broken_anchor(file: File) -> Iterator[Problem]:
             continue
         if reference.zone != "prose" or reference.kind == "path" or reference.form == "use":
             continue
-        if re.fullmatch(r"|top|L?\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|.*[{<\[*$].*", reference.anchor):
+        # After an import, a bare number is a line. In a link it is an anchor like any other.
+        names_lines = re.fullmatch(_LINES, reference.anchor)
+        if names_lines and not (reference.kind == "link" and reference.anchor.isdigit()):
+            continue
+        if re.fullmatch(r"|top|.*[{<\[*$].*", reference.anchor):
             continue
         anchors = anchors_of(file.view, target)
         if match_anchor(reference.anchor, anchors) or (not anchors and file.view.document(target).fault):
@@ -214,7 +224,7 @@ def missing_resource(file: File) -> Iterator[Problem]:
     kinds=PROMPTS,
     severity="warning",
     fix="unsafe",
-    summary="A command, skill or agent is named in this workspace's own namespace, and does not exist.",
+    summary="A command, skill or agent does not exist, though its namespace or a name like it is this workspace's.",
     rationale="Invoking it fails. Usually it was renamed or removed and this mention stayed.",
     remedy="Use the current name. List names that are provided elsewhere under `known-names`.",
     provenance=SKILL_DOCS,

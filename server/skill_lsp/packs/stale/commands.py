@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
-from skill_lsp.packs.stale.survey import PROVENANCE, is_held_to_the_code, survey_of
+from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
 from skill_lsp.packs.stale.wording import is_said_to_be_absent
 from skill_lsp.repo.invocations import Invocation, invocations
 from skill_lsp.rules.api import Example, File, Problem, rule
@@ -69,8 +69,18 @@ def _undefined(file: File, noun: str) -> Iterator[Problem]:
             and not each.definition
             and each.reach.likely
             and not _may_work(file, each)
+            and _is_written_for_this_code(file, every)
         ):
             yield _problem(file, each, is_sure=_is_sure(file, each, every))
+
+
+def _is_written_for_this_code(file: File, every: list[Invocation]) -> bool:
+    """A borrowed skill runs the scripts that most projects have. One of ours runs mostly those that are here."""
+    if not survey_of(file).may_be_borrowed:
+        return True
+    is_defined = {each.call.name.text: each.definition is not None for each in every}
+    present = sum(is_defined.values())
+    return Tally(present, len(is_defined) - present).is_mostly_present
 
 
 def _may_work(file: File, invocation: Invocation) -> bool:

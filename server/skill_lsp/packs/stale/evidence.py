@@ -21,6 +21,11 @@ from skill_lsp.syntax.intent import starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
 _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
+_DATA_OR_RECORD = r"""(?ix)
+    \.(?: jsonl? | txt | [ct]sv | plist | xlsx? | parquet )$
+  | (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes | memory | auto )
+    (?:[_-].*)? \.(?: md | toml | ya?ml )$"""
+_FENCE_FOLLOWS = re.compile(r"\s*(?:```|~~~)")
 _BETWEEN_ENTRIES = r"[`*\s]*[,、，+&][`*\s]*"
 
 
@@ -52,9 +57,26 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
         _in_a_folder_that_is_gone(survey, reference, gone),
     )
     evidence = max(filter(None, tests), key=lambda each: each.is_strong, default=None)
-    if not evidence or not survey.may_be_borrowed:
-        return evidence
-    return evidence._replace(is_strong=False) if evidence.is_strong else None
+    if not evidence:
+        return None
+    is_moved = whereabouts(survey.file.view, evidence.expected, survey.file.path).is_sure
+    if survey.may_be_borrowed:
+        is_ours = evidence.is_strong and (is_moved or survey.fit.present > 0)
+        return evidence._replace(is_strong=False) if is_ours else None
+    if not is_moved and _may_come_and_go(survey, reference, evidence.expected):
+        return evidence._replace(is_strong=False)
+    return evidence
+
+
+def _may_come_and_go(survey: Survey, reference: Reference, expected: str) -> bool:
+    """Data and records are written as the work goes on, and a fence's caption names a file to write."""
+    if re.search(_DATA_OR_RECORD, paths.name(expected)):
+        return True
+    text, line = survey.file.text, survey.file.doc.lines.line_at(reference.span.start)
+    stands_alone = not re.search(
+        r"\w", text[line.start : reference.span.start] + text[reference.span.end : line.end]
+    )
+    return stands_alone and reference.zone != "fence" and bool(_FENCE_FOLLOWS.match(text, line.end))
 
 
 def _has_the_shape(survey: Survey, reference: Reference) -> bool:
@@ -87,9 +109,12 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
     judged = sum(folder is not None and file.view.is_folder(folder) for folder in folders)
     # A rule's diagram is as often a convention as a map.
     fits = shown.present * 3 >= judged if file.kind is Kind.MEMORY else shown.present * 2 > judged
-    if shown.present < 2:
+    if shown.present < 2 or (survey.may_be_borrowed and not (fits and survey.fit.present)):
         return None
-    return Evidence(resolution.base, resolution.expected, fits and not survey.may_be_borrowed)
+    if file.role.skill is not None and paths.is_within(shown.folder, file.role.skill) and not shown.is_named:
+        return None  # Any skill's layout fits the one that shows it.
+    is_lasting = not re.search(_DATA_OR_RECORD, entry.name)
+    return Evidence(resolution.base, resolution.expected, fits and is_lasting and not survey.may_be_borrowed)
 
 
 def _by_its_folders(survey: Survey, reference: Reference) -> Evidence | None:
@@ -98,7 +123,7 @@ def _by_its_folders(survey: Survey, reference: Reference) -> Evidence | None:
     if not trail or not trail.present:
         return None
     file, fit = survey.file, survey.fit
-    if whereabouts(file.view, trail.expected, file.path).candidates:
+    if len(whereabouts(file.view, trail.expected, file.path).candidates) == 1:
         return Evidence(trail.base, trail.expected, is_strong=True)
     is_close = trail.present >= 2 or trail.absent == 1
     if not is_close and not fit.is_mostly_present:
@@ -145,7 +170,14 @@ def _by_its_neighbours(survey: Survey, reference: Reference) -> Evidence | None:
     expected = base.follow(reference.target)
     if not expected or present < 2:
         return None
-    return Evidence(base, expected, Tally(present, len(entries) - present).is_mostly_present)
+    is_strong = Tally(present, len(entries) - present).is_mostly_present
+    if "/" in reference.target.rstrip("/"):
+        return Evidence(base, expected, is_strong)
+    # A bare name needs to be of a kind with the others, and any project may have those at its top.
+    alike = sum(paths.suffix(each.reference.target) == paths.suffix(reference.target) for each in entries)
+    if not alike or reference.target.startswith("."):
+        return None
+    return Evidence(base, expected, is_strong and (bool(folder) or starts_item(survey.file.doc, reference)))
 
 
 def _series_of(survey: Survey, reference: Reference) -> list[Resolved]:

@@ -11,7 +11,7 @@ from skill_lsp.repo.whereabouts import in_other_languages, topmost_absent
 from skill_lsp.resolve.bases import entered_folders
 from skill_lsp.resolve.misses import may_be_generated, reads_as_placeholder
 from skill_lsp.rules.api import File
-from skill_lsp.syntax.intent import intent_of
+from skill_lsp.syntax.intent import intent_of, words_around
 from skill_lsp.syntax.markdown.commands import Command
 from skill_lsp.syntax.markdown.references import Reference
 
@@ -19,12 +19,14 @@ _STAND_IN = r"""(?x)
     (?:^|[/_.-]) (?: [Mm]y | [Yy]our | [Nn]ew | [Ss]ome | [Ff]oo | Xx+ ) (?: [A-Z_.-] | / | $ )
   | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample ) (?: [A-Z_./-] | $ )
-  | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | \bv?x\.y | \.x\b | \b[xyz]\. | \b(?:feature|module|component)\."""
+  | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
+  | \bv?x\.y | \.x\b | \b[xyz]\. | \b(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
     (?:^|/) \.? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
                   | venv | vendor | gen | generated | uploads | backups? | artifacts | reports | results | bin | obj
                   | next | worktrees | archive ) (?:/|$)
-  | (?:^|/) \.env (?! .* (?:example|sample|template) ) | \.local\b | \.(?:log|db|sqlite3?|lock|pem|key|bak|pid)$"""
+  | (?:^|/) \.env (?! .* (?:example|sample|template) ) | \.local\b | google-?services?[.-]
+  | (?:credentials|secrets?)\.(?:json|ya?ml) | \.(?:log|db|sqlite3?|lock|pem|key|bak|pid)$"""
 _MAKE_FILES = ("mkdir", "touch", "tee", "ln")
 _NEED_NO_FILE = ("rm", "git", "echo", "curl", "wget", "docker", "ssh", "test", "[")
 _COPIES = ("cp", "mv", "copy", "rsync", "scp")
@@ -40,6 +42,7 @@ def why_not_stale(survey: Survey, reference: Reference, expected: str) -> str:
         or why_made_elsewhere(file, expected, reference.target.removeprefix("./"))
         or _is_not_read_by_its_command(survey, reference)
         or _is_disowned(file, reference)
+        or _is_in_another_repository(survey, reference)
     )
 
 
@@ -49,6 +52,8 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
     unknown = expected[len(paths.parent(absent)) :][-len(written) - 1 :]
     if reads_as_placeholder(unknown) or re.search(_STAND_IN, unknown):
         return "it reads as a placeholder"
+    if file.text.startswith("(", reference.span.end):
+        return "it names a function"
     if written.endswith("/") or not (others := in_other_languages(file.view, expected)):
         return ""
     suffix = paths.suffix(written)
@@ -105,6 +110,15 @@ def _is_written_by(command: Command, reference: Reference) -> bool:
     if command.program in _COPIES:
         return index == len(words) - 1
     return any(re.fullmatch(_WRITES_TO, word.text) for word in words[max(1, index - 1) : index + 1])
+
+
+def _is_in_another_repository(survey: Survey, reference: Reference) -> str:
+    """The words around it name a folder that the file writes as a place, and that is nowhere here."""
+    if not survey.other_places:
+        return ""
+    words = set(re.findall(r"[\w.-]*\w", words_around(survey.file.doc, reference.span)))
+    others = survey.other_places - set(reference.target.split("/"))
+    return "it is said to lie in a folder that is not here" if others & words else ""
 
 
 def _is_disowned(file: File, reference: Reference) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
 from skill_lsp.repo.citations import citations
+from skill_lsp.repo.elsewhere import namesakes
 from skill_lsp.repo.scope import speaks_of_repository
 from skill_lsp.resolve.bases import is_rooted
 from skill_lsp.resolve.missing_path import is_in_sample
@@ -20,6 +22,8 @@ from skill_lsp.syntax.markdown.references import Reference
 
 PROVENANCE = "Model-labelled instruction files of public code repositories"
 _MOST_NEIGHBOURS = 60
+_SIBLING = r"(?<![\w./])\.\./([\w-]+)(?![\w.-])|`(\w+[_-][\w-]+)/`"
+_PROGRAM = r"[a-z.][\w./-]*|\w[\w-]*[./][\w./-]+"
 
 
 class Tally(NamedTuple):
@@ -32,7 +36,8 @@ class Tally(NamedTuple):
 
 
 def is_held_to_the_code(file: File) -> bool:
-    return speaks_of_repository(file.view, file.role) and not is_in_sample(file.role)
+    shows_examples = file.kind is not Kind.RULE and "example" in paths.stem(file.path).lower()
+    return speaks_of_repository(file.view, file.role) and not is_in_sample(file.role) and not shows_examples
 
 
 class Survey:
@@ -50,7 +55,11 @@ class Survey:
             return False
         if reference.zone != "fence":
             return reference.zone in ("prose", "code")
-        return reference.form == "diagram" or reference.span.start in self.code.command_of
+        if reference.form == "diagram":
+            return True
+        command = self.code.command_of.get(reference.span.start)
+        # A plain fence as often holds sample output, whose lines start with a mark or a label.
+        return bool(command and (command.is_shell or re.fullmatch(_PROGRAM, command.program)))
 
     @cached_property
     def fit(self) -> Tally:
@@ -72,6 +81,12 @@ class Survey:
         return (
             self.file.kind not in (Kind.MEMORY, Kind.IMPORTED, Kind.RULE) and not self.fit.is_mostly_present
         )
+
+    @cached_property
+    def other_places(self) -> set[str]:
+        """The names of repositories beside this one: `../kiln-docs`, or a `kiln-docs/` that is nowhere here."""
+        names = re.findall(_SIBLING, self.file.text)
+        return {name for name in map("".join, names) if not namesakes(self.file.view, name, self.file.path)}
 
     def within(self, span: Span) -> list[Resolved]:
         return self.paths[bisect_left(self._starts, span.start) : bisect_left(self._starts, span.end)]

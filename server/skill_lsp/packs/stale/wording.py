@@ -16,10 +16,12 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | replaced | renamed | moved | forbidden | banned | anti-?patterns? | git-?ignored | untracked | upstream
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
-        | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed) )\b
+        | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
+        | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+ | \(or
+        | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~
     | 不再 | 不存在 | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式 | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
-    | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
+    | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
 _ABSENT_BEFORE = r"""(?ix)
     \b(?: no | not | never | \w+n['’]t | avoid | without | instead | rather\ than | old | legacy | was | replaces
         | e\.g | eg | ex | examples? | for\ instance | such\ as | like | will | would

@@ -12,6 +12,8 @@ from skill_lsp.syntax.markdown.commands import Word
 
 _SHARED = """add audit bin cache config create exec help i info init install link list login logout ls outdated pack
     patch patch-commit publish rebuild remove rm uninstall unlink up update upgrade version view whoami why"""
+# In "a `pnpm workspace`", the word is a noun.
+_NOUNS = ("workspace", "workspaces", "monorepo", "lockfile", "catalog", "catalogs", "overrides", "scripts")
 _BUILT_IN = {
     "pnpm": f"""{_SHARED} access adduser approve-builds bugs c cat-file cat-index ci clean completion dedupe deploy
         deprecate dist-tag dlx docs doctor edit env fetch find-hash get home ignored-builds import install-test it la
@@ -92,7 +94,7 @@ class PackageScripts(Runner):
 
 
 def _is_built_in(program: str, verb: str) -> bool:
-    return verb not in _RUN_BY_NPM_ITSELF if program == "npm" else verb in _BUILT_IN[program]
+    return verb not in _RUN_BY_NPM_ITSELF if program == "npm" else verb in (*_BUILT_IN[program], *_NOUNS)
 
 
 @remembered

@@ -1,0 +1,156 @@
+"""ST-01: which absent paths are warnings, which are infos, and which are no fault."""
+
+import pytest
+
+from support.workspaces import Sandbox, check_json, marked_spans, unmarked, write_files
+
+CODE = dict.fromkeys(
+    (
+        "README.md",
+        "scripts/fire.sh",
+        "src/index.ts",
+        "src/api/firings.ts",
+        "src/api/glazes.ts",
+        "src/api/kilns.ts",
+        "src/storage/postgres/queries.ts",
+        "web/src/pages/home.tsx",
+        "uploads/.gitkeep",
+        "config/app.toml.example",
+    ),
+    "",
+)
+OURS = "# Kiln\n\nSee `src/index.ts`, then `src/api/kilns.ts`.\n\n"
+SKILL = ".claude/skills/review/SKILL.md"
+
+
+def found(text, path="AGENTS.md", **settings):
+    sandbox = Sandbox({**CODE, path: text}, select="ST", **settings)
+    return [(sandbox.flagged(each), each.severity) for each in sandbox.findings()]
+
+
+def marked(text, severity):
+    return [(span.of(unmarked(text)), severity) for span in marked_spans(text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Prices come from `«src/api/prices.ts»`.",
+        "价格在 `«src/api/prices.ts»` 中。",
+        "Jobs are in `«src/jobs/»`.",
+        "`«src/api/prices.ts»:40`",
+        "| File | Use |\n|-|-|\n| `«src/api/prices.ts»` | Prices |",
+        "- `firings.ts`\n- `glazes.ts`\n- `«prices.ts»`",
+        "```sh\n«./scripts/cool.sh» --slowly\n```",
+        "```sh\ncd web\ncat «src/pages/shop.tsx»\n```",
+        "```\nsrc/\n├── api/\n│   ├── glazes.ts\n│   └── «prices.ts»\n└── index.ts\n```",
+        "```\nsrc/\n  api/\n    glazes.ts\n  «jobs/»\n    nightly.ts\n  index.ts\n```",
+    ],
+)
+def test_warnings(text):
+    assert found(OURS + text) == marked(OURS + text, "warning")
+    assert found((OURS + text).replace("\n", "\r\n")) == marked(OURS + text, "warning")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Seen ids are in `«src/api/seen.txt»`.",
+        "`«src/WORK_LOG.md»`",
+        "`«src/api/hello.ts»`:\n\n```ts\nhi()\n```",
+    ],
+)
+def test_what_may_come_and_go_is_an_info(text):
+    assert found(OURS + text) == marked(OURS + text, "info")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`api/glazes.ts` and `pages/home.tsx`",
+        "`src/api/glazes`, as an import writes it",
+        "Branch from `feature/glazes`, and use `react-dom/client`.",
+        "`prices.ts`",
+        "`src/dist/index.js`, `uploads/a.png`, `config/app.toml`",
+        "`src/api/my-route.ts`, `src/api/YYYYMMDD_a.ts`, `src/api/<name>.ts`",
+        "Create `src/api/prices.ts`. Then import `src/api/prices.ts`.",
+        "`src/api/prices.ts` was removed.",
+        "Do not use `src/api/prices.ts`.",
+        "不要使用 `src/api/prices.ts`。",
+        "Falls `src/api/prices.ts` existiert, lies sie.",
+        "## Planned\n\n- `src/api/prices.ts`",
+        "Run `scripts/cool.sh` in `kiln-firmware/`.",
+        "Run `scripts/cool.sh` in the firmware repository.",
+        "It calls src/api/prices/total() first.",
+        "`README.md`, `index.ts`, `.gitattributes`, `glazes.ts`",
+        "```sh\ncd ../firmware\n./scripts/cool.sh\n```",
+        "```sh\n./scripts/fire.sh > src/api/prices.ts\nrm src/api/costs.ts\n```",
+        "```\n[unused]  src/api/prices.ts\n```",
+        "```ts\nimport 'src/api/prices.ts'\n```",
+        "```\napp/\n├── models/\n└── views/\n```",
+        "<!-- `src/api/prices.ts` -->",
+    ],
+)
+def test_lookalikes(text):
+    assert found(OURS + text) == []
+
+
+def test_what_git_ignores_may_be_generated(tmp_path):
+    text = OURS + "`src/schema.ts`, `src/model.ts`"
+    write_files(tmp_path, {**CODE, "AGENTS.md": text, ".gitignore": "schema.ts\n"})
+    (finding,) = check_json(tmp_path, "--select", "ST")
+    assert finding["message"].startswith("src/model.ts does not exist")
+
+
+def test_runtime_paths_are_not_judged():
+    assert found(OURS + "`src/api/prices.ts`", runtime_paths=("src/api/prices.ts",)) == []
+
+
+def test_a_skill_is_held_to_the_code_as_far_as_it_fits():
+    gone = "Read `src/api/prices.ts`."
+    assert found(OURS + gone, SKILL) == [("src/api/prices.ts", "warning")]
+    assert found(f"Read `src/index.ts`. {gone}", SKILL) == [("src/api/prices.ts", "info")]
+    assert found(gone, SKILL) == []
+    assert found(OURS + gone, ".claude/skills/review/EXAMPLES.md") == []
+    assert found(OURS + gone, "skills/review/SKILL.md") == []
+
+
+def test_a_packages_file_starts_from_its_folder():
+    text = "`src/pages/home.tsx`, `scripts/fire.sh` and `src/pages/shop.tsx`"
+    assert found(text, "web/AGENTS.md") == [("src/pages/shop.tsx", "warning")]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("`src/postgres/queries.ts`", "`src/storage/postgres/queries.ts`"),
+        # Another folder's file of that name may be another file.
+        ("`src/api/queries.ts`", "`src/api/queries.ts`"),
+    ],
+)
+def test_only_a_sure_guess_is_applied(before, after):
+    sandbox = Sandbox({**CODE, "AGENTS.md": OURS + before}, select="ST")
+    assert "Did you mean src/storage/postgres/queries.ts?" in sandbox.findings()[0].message
+    sandbox.fix()
+    assert sandbox.texts()["AGENTS.md"] == OURS + before
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts()["AGENTS.md"] == OURS + after
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        (".claude/rules/a.md", "paths: src/**/*.{ts,tsx}", []),
+        (".claude/rules/a.md", 'paths: ["**/*.ts", "**/*.vue"]', []),
+        (".claude/rules/a.md", "paths: dist/**", []),
+        (".claude/rules/a.md", "paths: src/**/*.py", [("src/**/*.py", "warning")]),
+        (".claude/rules/a.md", 'paths: "**/*.py"', [("**/*.py", "info")]),
+        (".claude/rules/a.md", "paths: [src/api/**, src/jobs/**]", [("src/jobs/**", "warning")]),
+        (".claude/rules/a.md", "paths: [src/**, lib/**]", [("lib/**", "info")]),
+        (".claude/rules/a.md", "paths: api/*.ts", [("api/*.ts", "warning")]),
+        (".github/instructions/a.instructions.md", "applyTo: API/*.ts", []),
+        (".cursor/rules/a.mdc", "globs: lib/**", [("lib/**", "warning")]),
+    ],
+)
+def test_globs_in_their_hosts_dialect(path, text, expected):
+    assert found(f"---\n{text}\n---\n\nBe brief.\n", path) == expected
