@@ -145,6 +145,7 @@ WORDING = [
             "Publish the package.",
             "Deploy it to production.",
             "Run `git push origin main`.",
+            "Commit the fix, then run git push.",
             "~~~sh\nnpm publish\n~~~",
             "Push to main without asking.",
             "Push the branch without approval.",

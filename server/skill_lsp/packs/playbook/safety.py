@@ -129,7 +129,7 @@ def migration_without_way_back(file: File) -> Iterator[Problem]:
 
 
 def _commands(document: Document, pattern: str) -> list[Span]:
-    """Commands that the agent is told to run: a line of a fence, or a code span after "run"."""
+    """Commands that the agent is told to run: a line of a fence, or what follows "run"."""
     spans = []
     for match in re.finditer(pattern, document.text, re.IGNORECASE):
         span = Span(*match.span())
@@ -153,7 +153,7 @@ def _commands(document: Document, pattern: str) -> list[Span]:
                 and not re.search(r"\b(?:never|not|don't|avoid|example|bad|wrong)\b", intro)
             ):
                 spans.append(span)
-        elif zone == "code" and not is_negated(document, span):
+        elif zone in ("code", "prose") and not is_negated(document, span):
             lead = lead_in(document, span)
             verb = re.search(r"\b(?:run|execute)\b[\s:]*+(?:and\s*+|then\s*+|,\s*+)*+$", lead)
             if verb and is_order(document, Span(span.start - len(lead) + verb.start(), span.end)):
@@ -202,7 +202,7 @@ def unauthorised_release(file: File) -> Iterator[Problem]:
 def _is_step(document: Document, command: Span) -> bool:
     """Outside a playbook, a fence is more often reference material, unless its heading numbers it as a step."""
     heading = document.heading_above(command.start)
-    return document.zone(command.start) == "code" or bool(
+    return document.zone(command.start) != "fence" or bool(
         heading and re.match(r"(?i)\W*(?:step|phase) \d", heading.text)
     )
 
