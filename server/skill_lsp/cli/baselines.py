@@ -9,6 +9,7 @@ from collections import Counter
 from skill_lsp.cli.formats.report import Report, prefixes_of
 from skill_lsp.cli.output_file import write_named_file
 from skill_lsp.cli.targets import Target, require_inside
+from skill_lsp.disk.roots import find_root
 from skill_lsp.disk.system import from_here
 from skill_lsp.engine.baseline import (
     Accepted,
@@ -19,6 +20,7 @@ from skill_lsp.engine.baseline import (
     write_baseline,
 )
 from skill_lsp.engine.checking import is_enabled
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.model import paths
 from skill_lsp.model.errors import UsageError
 from skill_lsp.model.quoting import one_line
@@ -29,7 +31,7 @@ from skill_lsp.model.spelling import count
 def accepted_findings(targets: list[Target], options: argparse.Namespace) -> Accepted:
     """With paths as the report has them."""
     if options.baseline:
-        return _read(options.baseline)
+        return _from_named_folders(_read(options.baseline), targets)
     accepted: Accepted = Counter()
     for target, prefix in zip(targets, prefixes_of(targets), strict=True):
         if configured := target.view.settings.baseline:
@@ -43,6 +45,21 @@ def accepted_findings(targets: list[Target], options: argparse.Namespace) -> Acc
             for (path, rule, fingerprint), number in _read(file).items():
                 accepted[paths.child(prefix, path), rule, fingerprint] += number
     return accepted
+
+
+def _from_named_folders(accepted: Accepted, targets: list[Target]) -> Accepted:
+    """With no repository, a baseline's paths may start at the folder that was named and not at the current one."""
+    disk, view = targets[0].project.disk, targets[0].view
+    roots = {
+        find_root(disk.absolute(path), host_folders()) for path in targets[0].paths if view.is_folder(path)
+    }
+    if len(targets) > 1 or not roots or not (start := disk.relative(os.path.commonpath(list(roots)))):
+        return accepted
+    moved: Accepted = Counter()
+    for (path, rule, fingerprint), number in accepted.items():
+        below = paths.child(start, path)
+        moved[below if view.exists(below) else path, rule, fingerprint] += number
+    return moved
 
 
 def apply_baseline(report: Report, accepted: Accepted, targets: list[Target]) -> Report:

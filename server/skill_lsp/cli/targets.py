@@ -70,8 +70,7 @@ def group_by_root(arguments: Sequence[str]) -> dict[str, list[str]]:
             raise UsageError(f"{argument} does not exist.")
         require_inside(argument)
         path = as_on_disk(os.path.realpath(argument))
-        fallback = None if os.path.isdir(path) else os.path.realpath(os.getcwd())
-        groups.setdefault(find_root(path, host_folders(), fallback), []).append(path)
+        groups.setdefault(find_root(path, host_folders(), os.path.realpath(os.getcwd())), []).append(path)
     merged: dict[str, list[str]] = {}
     for root, named in groups.items():
         merged.setdefault(enclosing_root(root, groups), []).extend(named)
