@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { Location, Position } from "vscode-languageclient";
 import type { ContextView } from "./context/view";
 import { type Inventory, Row } from "./inventory";
+import { newFile } from "./new-file";
 import type { Pages } from "./pages";
 import type { ReportPanel } from "./report/panel";
 import type { Server } from "./server";
@@ -27,6 +28,7 @@ export function registerCommands(
     showMenu,
     openSettings: () => vscode.commands.executeCommand("workbench.action.openSettings", "skill-lsp."),
     fixAll,
+    new: () => newFile(server),
     explainRule: async (rule?: string) => {
       const chosen = rule ?? (await pickRule(server));
       if (chosen) await pages.showRule(chosen);

@@ -1,6 +1,6 @@
 /** What the server adds to LSP. docs/editors.md describes each message. */
 
-import type { DocumentLink, Location } from "vscode-languageclient";
+import type { DocumentLink, Location, Range } from "vscode-languageclient";
 
 /** Declared under `experimental["skill-lsp"]`. */
 export const CAPABILITIES = { leftovers: true, editsAfterMoves: true, changes: true };
@@ -132,6 +132,7 @@ export interface Requests {
   readers: { params: { uri: string }; result: Page };
   hosts: { params: { uri?: string }; result: { id: string; name: string; inUse: boolean }[] };
   context: { params: { uri?: string; host?: string }; result: Context };
+  new: { params: { uri: string; kind: string; name: string }; result: { uri: string; selection: Range } };
   inventory: { params: object; result: { items: InventoryItem[] } };
   report: { params: { uri?: string }; result: { reports: BundleReport[] } };
 }

@@ -24,6 +24,9 @@ export const SERVER_KEYS = {
   bundles: "bundles",
   knownNames: "known-names",
   runtimePaths: "runtime-paths",
+  hosts: "hosts",
+  vendored: "vendored",
+  baseline: "baseline",
 };
 
 export const NEED_TRUST = ["pythonPath", "serverCommand", "bundles"];

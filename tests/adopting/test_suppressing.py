@@ -2,8 +2,8 @@
 
 import pytest
 
+from skill_lsp.engine.configuration_edits import turn_off_for_file
 from skill_lsp.engine.suppressing import suppression_fixes
-from skill_lsp.engine.turning_off import turn_off_for_file
 from skill_lsp.model.edits import apply_edits
 from skill_lsp.model.source import from_text
 from skill_lsp.syntax.document import Document

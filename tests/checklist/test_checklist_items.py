@@ -19,8 +19,8 @@ def test_the_checklist_is_whole():
     assert [rule.id for rule in rules if rule.review] == ["RA-07", "RA-09", "RA-13"]
 
 
-def test_an_ordinary_skill_gets_two_short_hints_on_its_title():
-    sandbox = Sandbox({SKILL: PLAIN})
+def test_under_the_template_a_skill_gets_two_short_hints_on_its_title():
+    sandbox = Sandbox({SKILL: PLAIN}, select="SK")
     assert [(sandbox.flagged(found), found.severity, found.message) for found in sandbox.findings()] == [
         ("# Notes", "hint", "No Overview, Anti-Patterns, Dependencies or Usage section."),
         ("# Notes", "hint", "No modules/, references/ or examples/ folder."),
@@ -32,7 +32,9 @@ def test_a_shared_hint_names_and_fixes_only_what_is_wanted():
     assert [found.message for found in sandbox.findings()] == ["No examples/ folder."]
     sandbox.fix(unsafe=True)
     assert sorted(sandbox.view.listing(".claude/skills/notes")) == ["SKILL.md", "examples"]
-    findings = Sandbox({SKILL: PLAIN}, rules={"SK-05": "off", "SK-09": "off"}).findings()
+    findings = Sandbox(
+        {SKILL: PLAIN, ".skills-bto.json": "{}"}, rules={"SK-05": "off", "SK-09": "off"}
+    ).findings()
     assert (findings[-1].rule, findings[-1].message) == ("SK-07", "No references/ folder.")
 
 

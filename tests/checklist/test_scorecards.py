@@ -64,7 +64,7 @@ def test_items_that_other_rules_or_files_report_count_for_the_skill():
 
 
 def test_sections_that_a_fix_added_earn_nothing():
-    sandbox = Sandbox({SKILL: BARE})
+    sandbox = Sandbox({SKILL: BARE, ".skills-bto.json": "{}"})
     sandbox.fix(unsafe=True)
     card = score_file(sandbox.view, SKILL)
     assert [entry["rule"] for entry in card.data["not_assessed"]] == ["SK-03", "SK-12"]

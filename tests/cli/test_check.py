@@ -49,7 +49,7 @@ def test_json_has_the_contracts_keys(tmp_path):
 
 
 def test_text_shows_the_line_with_a_caret_and_counts_the_rest(tmp_path):
-    output = run_cli("check", cwd=write_files(tmp_path, BROKEN)).stdout
+    output = run_cli("check", cwd=write_files(tmp_path, BROKEN | {".skills-bto.json": "{}"})).stdout
     assert "CLAUDE.md:3:3: error REF-01 broken-import" in output
     assert "    3 | 😀 @docs/gide.md\n      |    ^^^^^^^^^^^^^\n" in output
     assert "U-08" not in output and "1 error, 0 warnings, 1 hint" in output

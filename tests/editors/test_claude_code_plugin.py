@@ -19,7 +19,7 @@ def test_the_declared_server_reports_on_an_edit(tmp_path):
     with serving(write_files(tmp_path, {SKILL: TEXT}), command, env=environment) as wire:
         wire.initialize(processId=os.getpid())
         wire.open(SKILL, declared["extensionToLanguage"][".md"])
-        write_files(tmp_path, {SKILL: (edited := TEXT + "\nRead [the cuts](cuts.md).\n")})
+        write_files(tmp_path, {SKILL: (edited := TEXT + "\nRead [the cuts](cuts.md). \n")})
         wire.send(wire.edit(SKILL, 2, edited))
         wire.notify("textDocument/didSave", textDocument=wire.document(SKILL))
         wire.until_shown(SKILL, "REF-02")

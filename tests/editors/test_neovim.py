@@ -69,6 +69,7 @@ def test_fixes_that_create_a_file_and_remove_a_byte_order_mark(tmp_path):
 def test_fixes_that_move_a_file_and_make_a_folder(tmp_path):
     skill = "---\nname: notes\ndescription: Drafts release notes.\n---\n\n# Notes\n\nSee [the guide](../../guide.md).\n"
     write_files(tmp_path, {".git/HEAD": "", ".claude/skills/notes.md": skill, "guide.md": "# Guide\n"})
+    write_files(tmp_path, {".skills-bto.json": "{}"})
     run_in_neovim(
         tmp_path,
         """

@@ -5,12 +5,15 @@ from support.editor import PROFILES, editing
 from support.workspaces import write_files
 
 GUIDE = {"docs/guide.md": "# Guide\n\n## Dates\n\nYear first.\n"}
+TEMPLATE = {".skills-bto.json": "{}"}
 BROKEN = "# Orchard\n\n@docs/gide.md\n"
 
 
 @pytest.mark.parametrize("profile", PROFILES)
 async def test_a_buffer_and_the_files_that_depend_on_it(tmp_path, profile):
-    write_files(tmp_path, {"CLAUDE.md": "# Orchard\n\nSee [dates](docs/guide.md#dates).\n", **GUIDE})
+    write_files(
+        tmp_path, {"CLAUDE.md": "# Orchard\n\nSee [dates](docs/guide.md#dates).\n", **GUIDE, **TEMPLATE}
+    )
     async with editing(tmp_path, profile) as editor:
         editor.open("docs/guide.md")
         assert await editor.diagnostics("docs/guide.md") == []
@@ -131,7 +134,7 @@ async def test_indexing_shows_progress_answers_rightly_and_reports_nothing_false
 
 
 async def test_configuration_is_live_and_a_mistake_keeps_the_last_good_one(tmp_path):
-    write_files(tmp_path, {"CLAUDE.md": BROKEN})
+    write_files(tmp_path, {"CLAUDE.md": BROKEN, **TEMPLATE})
     async with editing(tmp_path, settings={"skill-lsp": {"rules": {"broken-import": "warning"}}}) as editor:
         assert [each.severity for each in await editor.diagnostics("CLAUDE.md", ["REF-01"])] == [2]
         write_files(tmp_path, {".skill-lsp.yaml": "rules:\n  REF-01: off\n"})

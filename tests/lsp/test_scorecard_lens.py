@@ -16,7 +16,9 @@ async def score_lenses(editor, path):
 
 
 async def test_the_lens_follows_the_buffer_and_opens_the_scorecard(tmp_path):
-    async with editing(write_files(tmp_path, {SKILL: TEXT, "README.md": "# Orchard\n"})) as editor:
+    async with editing(
+        write_files(tmp_path, {SKILL: TEXT, ".skills-bto.json": "{}", "README.md": "# Orchard\n"})
+    ) as editor:
         uri = editor.uri(SKILL)
         editor.open(SKILL)
         assert await score_lenses(editor, SKILL) == [("Checklist 62% CONDITIONAL (15 of 24)", [uri])]
@@ -36,6 +38,7 @@ async def test_checklist_fixes_create_and_rename_from_the_editor(tmp_path, profi
     research = "researches/cider/03_market.md"
     files = {
         SKILL: TEXT,
+        ".skills-bto.json": "{}",
         research: "# Phase 2: Market\n\nx\n",
         "CLAUDE.md": f"# Orchard\n\n[Market]({research})\n",
     }

@@ -1,6 +1,6 @@
 import pytest
 
-from skill_lsp.engine.turning_off import turn_off
+from skill_lsp.engine.configuration_edits import turn_off
 from skill_lsp.model.edits import apply_edits
 from skill_lsp.model.source import from_text
 from skill_lsp.syntax.document import Document

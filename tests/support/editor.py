@@ -13,7 +13,7 @@ from skill_lsp.lsp.uris import to_path
 from support.forked_server import forked_server
 
 PROFILES = ("visual-studio-code", "neovim@v0.11.0")
-TIMEOUT = 90
+TIMEOUT = 60
 
 
 class Editor:

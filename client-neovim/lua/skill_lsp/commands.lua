@@ -1,4 +1,4 @@
--- :SkillLspContext and :SkillLspReaders. They work in any file of a workspace, such as source code.
+-- :SkillLspContext, :SkillLspReaders and :SkillLspNew. They work in any file of a workspace, such as source code.
 
 local pages = require('skill_lsp.pages')
 
@@ -43,7 +43,37 @@ local function complete_host(typed)
     :totable()
 end
 
+local function new_file(command)
+  local client = current_client()
+  if not client then
+    return vim.notify('skill-lsp did not start. See :checkhealth vim.lsp.', vim.log.levels.WARN)
+  end
+  local kind, name, host = unpack(command.fargs)
+  local params = { uri = vim.uri_from_fname(current_path()), kind = kind, name = name, host = host }
+  client:request('skill-lsp/new', params, function(err, made)
+    if err then
+      return vim.notify(err.message, vim.log.levels.WARN)
+    end
+    vim.lsp.util.show_document({ uri = made.uri, range = made.selection }, client.offset_encoding, { focus = true })
+  end)
+end
+
+local function complete_new(typed, line)
+  local word = #vim.split(line, '%s+')
+  if word == 4 then
+    return complete_host(typed)
+  end
+  return vim.tbl_filter(function(kind)
+    return word == 2 and vim.startswith(kind, typed)
+  end, { 'skill', 'command', 'agent', 'rule', 'plugin' })
+end
+
 function M.create()
+  vim.api.nvim_create_user_command('SkillLspNew', new_file, {
+    nargs = '+',
+    complete = complete_new,
+    desc = 'Make a skill, command, agent, rule or plugin: KIND NAME [HOST]',
+  })
   vim.api.nvim_create_user_command('SkillLspContext', function(command)
     show('skill-lsp/context', { host = command.fargs[1], format = 'text' })
   end, { nargs = '?', complete = complete_host, desc = "Show what a host loads from this file's folder" })

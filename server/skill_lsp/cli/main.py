@@ -20,6 +20,7 @@ COMMANDS = {
     "server": "Run the language server on standard input and output",
     "check": "Report faults in agent files, and fix them",
     "context": "Show what each host loads from a folder, and why not the rest",
+    "new": "Make a skill, command, agent, rule or plugin where its host finds it",
     "rules": "List the rules",
     "explain": "Explain a rule",
     "graph": "Show what loads what, with estimated tokens",

@@ -14,10 +14,10 @@ from skill_lsp.model.settings import Override, Settings
 from skill_lsp.model.text import LineIndex, Span
 from skill_lsp.rules.registry import doubt_about, expand
 from skill_lsp.schema.validation import Cause, mismatches
-from skill_lsp.syntax.data.json_text import parse_json
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Fault, Node
 from skill_lsp.syntax.data.yaml_text import parse_yaml
 from skill_lsp.syntax.document import Document
+from skill_lsp.syntax.formats import DATA_FORMATS
 
 _MAPS = ("packs", "rules", "thresholds", "bundles")
 _MOST_BROKEN_LINES = 10
@@ -53,7 +53,7 @@ def read_configuration(document: Document) -> tuple[Configuration, list[Fault]]:
 
 def read_editor_settings(settings: object) -> tuple[Configuration, list[Fault]]:
     """These are the user's own, so a bundle may lie outside the workspace."""
-    root, fault = parse_json(json.dumps(settings))
+    root, fault = DATA_FORMATS["json"].parse(json.dumps(settings))
     return (Configuration(), [fault]) if fault else _read(root, may_leave_workspace=True)
 
 

@@ -30,7 +30,7 @@ from skill_lsp.syntax.markdown.anchors import slug
 
 _KEBAB_CASE = r"[a-z0-9]+(?:-[a-z0-9]+)*"
 _LONGEST_NAME = 64
-_DEVICE_NAME = r"(?i)con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9¹²³]"
+
 _LONGEST_FILE_NAME = 255
 
 
@@ -129,7 +129,7 @@ def _moving(view: View, old: str, new: str) -> Trial:
     for name in map(paths.name, arriving):
         if re.search(r'[<>:"\\|?*]|[. ]$', name) or len(name.encode(errors="replace")) > _LONGEST_FILE_NAME:
             raise RenameError(f'{name} is not a valid file name. Keep it short, and avoid < > : " \\ | ? *.')
-        if re.fullmatch(_DEVICE_NAME, name.partition(".")[0].rstrip(" ")):
+        if paths.is_device_name(name):
             raise RenameError(f"{name} is the name of a device on Windows, where git could not check it out.")
     folder = paths.parent(new)
     taken = (

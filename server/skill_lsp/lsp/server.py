@@ -44,6 +44,7 @@ FEATURES = (
     "prompt_requests",
     "rule_requests",
     "scorecards",
+    "new_files",
     "report",
     "context",
 )

@@ -68,3 +68,10 @@ def shared_depth(first: str, second: str) -> int:
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def is_device_name(name: str) -> bool:
+    """Windows can hold no file or folder of such a name, whatever its suffix."""
+    stem = name.partition(".")[0].rstrip(" ").lower()
+    is_port = len(stem) == 4 and stem[:3] in ("com", "lpt") and stem[3] in "123456789¹²³"
+    return is_port or stem in ("con", "prn", "aux", "nul", "conin$", "conout$")

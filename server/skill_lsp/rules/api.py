@@ -23,7 +23,9 @@ _T = TypeVar("_T")
 class File:
     """The file under check. Other files are seen through `view` alone."""
 
-    def __init__(self, view: View, path: str) -> None:
+    def __init__(self, view: View, path: str, is_scored: bool = False) -> None:
+        self.is_scored = is_scored
+        """For a scorecard, which counts items that are not published and lists each apart."""
         self.view = view
         self.path = path
         self.role: Role = role_of(view, path)

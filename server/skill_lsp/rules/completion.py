@@ -17,7 +17,7 @@ _LONGEST_CONTEXT = 500
 _REST_OF_FILE_PATH = re.compile(r"(?:[\w./%-]|\\ )*\.[A-Za-z][A-Za-z0-9]*")
 _REST_OF_NAME = re.compile(r"[\w-]+(?:[:/][\w-]+)*/?", re.ASCII)
 
-Category = Literal["file", "folder", "anchor", "name", "key", "value", "rule"]
+Category = Literal["file", "folder", "anchor", "name", "key", "value", "rule", "snippet"]
 
 
 class Item(NamedTuple):
@@ -29,6 +29,8 @@ class Item(NamedTuple):
     """Inserted after the label."""
     overwrites: int = 0
     """How many characters after the cursor it replaces too."""
+    text: str = ""
+    """For a snippet: what is inserted in place of the label."""
 
 
 class Completions(NamedTuple):

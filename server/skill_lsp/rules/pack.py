@@ -93,6 +93,8 @@ class Pack(NamedTuple):
 
     scorecard: Callable[[File, list[Outcome]], Scorecard | None] | None = None
     """From the outcomes of every rule that ran on the file, of any pack."""
+    is_followed: Callable[[File], bool] | None = None
+    """For a pack that scores any file: whether its author wants that. If not, the editor shows no grade unasked."""
     scores_data: bool = False
     """Whether files other than Markdown get its scorecard."""
 

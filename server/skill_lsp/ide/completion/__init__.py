@@ -8,6 +8,7 @@ from skill_lsp.db.view import View
 from skill_lsp.ide.completion.commands import complete_command
 from skill_lsp.ide.completion.fields import complete_field
 from skill_lsp.ide.completion.names import complete_name
+from skill_lsp.ide.completion.starters import complete_empty_file
 from skill_lsp.ide.completion.suppressions import complete_suppression
 from skill_lsp.ide.completion.targets import complete_glob, complete_target
 from skill_lsp.index.roles import role_of
@@ -22,7 +23,7 @@ def complete(view: View, path: str, offset: int) -> Completions | None:
         return None
     cursor = Cursor(view, role, document, offset)
     is_markdown = document.format == "markdown"
-    completers: list[Callable[[Cursor], Completions | None]] = []
+    completers: list[Callable[[Cursor], Completions | None]] = [complete_empty_file]
     if is_markdown or document.format == "yaml":
         completers.append(complete_suppression)
     completers += [pack.complete for pack in packs() if pack.complete]

@@ -12,8 +12,8 @@ from skill_lsp.engine.accepting import results_not_accepted
 from skill_lsp.engine.checking import Result, may_edit
 from skill_lsp.engine.fixing import can_apply, compatible_fixes, safe_edits
 from skill_lsp.engine.suppressing import suppression_fixes
-from skill_lsp.engine.turning_off import new_configuration, turn_off, turn_off_for_file
 from skill_lsp.lsp.command_actions import LITERALS, CommandActions
+from skill_lsp.lsp.configuration_actions import TURN_ON, turning_off, turning_on
 from skill_lsp.lsp.crossing_findings import crossing_results
 from skill_lsp.lsp.diagnostics import to_diagnostic
 from skill_lsp.lsp.edits import can_change_files, why_not_editable, workspace_edit
@@ -23,9 +23,7 @@ from skill_lsp.model.edits import CreateFile, CreateFolder, Fix, Move, Reencode
 from skill_lsp.model.files import Overlay
 from skill_lsp.model.findings import SEVERITIES, Finding
 from skill_lsp.model.quoting import one_line
-from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.refactor.fixes import edits_for_fix
-from skill_lsp.rules.registry import find_rule
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -41,7 +39,9 @@ _QUICK_FIX, _EXTRACT = types.CodeActionKind.QuickFix.value, types.CodeActionKind
 def register(server: Server) -> None:
     offered = CommandActions(server)
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_QUICK_FIX, _EXTRACT, FIX_ALL]))
+    @server.feature(
+        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_QUICK_FIX, _EXTRACT, FIX_ALL, TURN_ON])
+    )
     async def code_actions(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
         if not (place := server.place(params.text_document.uri)):
             return []
@@ -75,6 +75,9 @@ async def _actions(server: Server, place: Place, params: types.CodeActionParams)
     if _is_among(FIX_ALL, only) and (only or is_invoked) and compatible_fixes(results, unsafe=False):
         await place.root.indexed()
         actions += _fix_all(server, place)
+    is_at_top = place.span(params.range).start <= place.document.head.end
+    if is_invoked and _is_among(TURN_ON, only) and (only or is_at_top):
+        actions += turning_on(server, place)
     return [action for action in actions if _is_among(str(action.kind), only)]
 
 
@@ -118,31 +121,7 @@ def _quick_fixes(server: Server, place: Place, results: list[Result]) -> Iterato
             action.is_preferred = (fix.safe and finding.severity == worst) or None
             yield action
     for rule, finding in {result.finding.rule: result.finding for result in results}.items():
-        scopes = {"workspace": ""} if rule in suppressed else {"file": place.path, "workspace": ""}
-        for scope, path in scopes.items():
-            if edit := _turning_off(server, place, rule, path):
-                diagnostics = [to_diagnostic(place.root, finding)]
-                yield types.CodeAction(f"Turn off {rule} in this {scope}", _QUICK_FIX, diagnostics, edit=edit)
-
-
-def _turning_off(server: Server, place: Place, rule: str, path: str) -> types.WorkspaceEdit | None:
-    """For one file or, without a path, for all."""
-    root, view = place.root, place.view
-    # The file would make a home folder the root of all that lies in it.
-    if root.project.disk.shallow or not find_rule(rule):
-        return None
-    turned_off = view.settings._replace(rules={**view.settings.rules, rule: "off"})
-    if not path and turned_off.for_file(place.path).rules[rule] != "off":
-        return None  # An override would turn it on again.
-    if not view.exists(CONFIG_FILE):
-        creation = [CreateFile(CONFIG_FILE, new_configuration(rule, path))]
-        is_possible = can_change_files(server) and can_apply(view, creation)
-        return workspace_edit(server, root, {}, creation) if is_possible else None
-    configuration = view.document(CONFIG_FILE)
-    edit = turn_off_for_file(configuration, rule, path) if path else turn_off(configuration, rule)
-    if not edit or why_not_editable(root, CONFIG_FILE):
-        return None
-    return workspace_edit(server, root, {CONFIG_FILE: [edit]})
+        yield from turning_off(server, place, finding, has_suppression=rule in suppressed)
 
 
 def _extractions(server: Server, place: Place, results: list[Result]) -> Iterator[types.CodeAction]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.ide.completion import complete
+from skill_lsp.ide.completion.starters import as_snippet
 from skill_lsp.model.text import Span
-from skill_lsp.rules.completion import Category
+from skill_lsp.rules.completion import Category, Item
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -21,6 +22,7 @@ _KINDS: dict[Category, types.CompletionItemKind] = {
     "key": types.CompletionItemKind.Property,
     "value": types.CompletionItemKind.Value,
     "rule": types.CompletionItemKind.Constant,
+    "snippet": types.CompletionItemKind.Snippet,
 }
 _PROSE_TRIGGERS = "@/#(: {^"
 _JSON_TRIGGERS = '"/(:| $'
@@ -41,6 +43,7 @@ def register(server: Server) -> None:
         if not (found := complete(place.view, place.path, place.offset(params.position))):
             return None
         (start, end), typed = found.span, found.span.of(place.document.text)
+        has_stops = bool(server.client_can("text_document.completion.completion_item.snippet_support"))
         items = [
             types.CompletionItem(
                 item.label,
@@ -50,12 +53,19 @@ def register(server: Server) -> None:
                 preselect=rank == 0 or None,
                 filter_text=_filter_text(typed, item.label),
                 text_edit=types.TextEdit(
-                    place.range(Span(start, end + item.overwrites)), item.label + item.suffix
+                    place.range(Span(start, end + item.overwrites)), _inserted(item, has_stops)
                 ),
+                insert_text_format=types.InsertTextFormat.Snippet if item.text and has_stops else None,
             )
             for rank, item in enumerate(found.items)
         ]
         return types.CompletionList(is_incomplete=True, items=items)
+
+
+def _inserted(item: Item, has_stops: bool) -> str:
+    if not item.text:
+        return item.label + item.suffix
+    return as_snippet(item.text) if has_stops else item.text
 
 
 def _filter_text(typed: str, label: str) -> str:

@@ -48,7 +48,7 @@ def _commands(server: Server, place: Place, uri: str) -> Iterator[types.Command]
         yield types.Command(title=title, command="skill-lsp.showReferences", arguments=arguments)
     if cost := _cost_title(server, place):
         yield types.Command(title=cost, command="skill-lsp.showPrompt", arguments=[uri])
-    if card := score_file(place.view, place.path):
+    if card := score_file(place.view, place.path, is_asked=False):
         yield types.Command(title=one_line(card.headline), command="skill-lsp.showScorecard", arguments=[uri])
     if readers := readers_title(place.view, place.path):
         yield types.Command(title=readers, command="skill-lsp.showReaders", arguments=[uri])

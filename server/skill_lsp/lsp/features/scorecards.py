@@ -30,6 +30,6 @@ def register(server: Server) -> None:
 def _page(place: Place) -> dict[str, Any]:
     if not (card := score_file(place.view, place.path)):
         raise RefusalError(one_line(f"{place.path} has no scorecard: no pack that is on scores such a file."))
-    file = File(place.view, place.path)
+    file = File(place.view, place.path, is_scored=True)
     outcomes = list(run_rules(file, active_rules(file)))
     return page_as_json(place.root, scorecard_page(file, scorecard_text(place.path, card), outcomes))

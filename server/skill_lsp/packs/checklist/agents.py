@@ -12,7 +12,8 @@ from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import FILE_START
 from skill_lsp.packs.checklist.facts import WRITERS, named_paths, writer_key
-from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules, has_section
+from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules
+from skill_lsp.packs.checklist.outline import has_section
 from skill_lsp.packs.checklist.source import PROVENANCE
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule, unmarked

@@ -6,7 +6,8 @@ import re
 
 from skill_lsp.index.names import names_of
 from skill_lsp.model.kinds import Kind
-from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules, has_section
+from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules
+from skill_lsp.packs.checklist.outline import has_section
 from skill_lsp.packs.checklist.placement import lies_in
 from skill_lsp.packs.checklist.size_limits import KB, size_between
 from skill_lsp.packs.checklist.source import COMMAND, COMMAND_TEXT, is_full_document

@@ -10,6 +10,7 @@ from skill_lsp.db.stages import LINK_UP
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
+from skill_lsp.packs.checklist.template import layout_facts
 from skill_lsp.rules.api import File
 from skill_lsp.rules.wording import is_negated
 from skill_lsp.syntax.markdown.references import Reference
@@ -27,6 +28,12 @@ _WRITES = (
 
 
 def facts(file: File) -> Facts:
+    return layout_facts(file) | _path_facts(file)
+
+
+def _path_facts(file: File) -> Facts:
+    if file.kind in (Kind.COMMAND, Kind.RULE):
+        return {}
     if file.kind is Kind.AGENT:
         written = (reference.target.rstrip("/") for reference in written_paths(file))
         places = (writer_key(file, place) for path in written for place in paths.descent(path))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from skill_lsp.model.edits import Fix
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import Settings, Threshold
 from skill_lsp.packs.checklist.source import PROVENANCE, is_full_document
+from skill_lsp.packs.checklist.template import is_published, template_item
 from skill_lsp.rules.api import Check, Example, File, NotAssessedError, Problem, Rule, once_a_check, unmarked
 from skill_lsp.rules.messages import listed
 from skill_lsp.rules.wording import in_english
@@ -38,32 +38,34 @@ class Item(NamedTuple):
 def gap_rules(
     kind: Kind, message: str, *items: Item, when: Callable[[File], bool] | None = None
 ) -> tuple[Rule, ...]:
-    """Each item absorbs those after it, so the first that fails reports, and `message` lists them at its `{}`."""
+    """Each item absorbs those after it, so the first that fails reports, and `message` lists them at its `{}`.
+
+    Without `when`, they are template items.
+    """
     reads_wording = any(item.reads_wording for item in items)
 
     @once_a_check
     def problems(file: File) -> dict[str, tuple[Problem, ...]]:
         """By item, for those that could be assessed."""
         is_readable = not reads_wording or in_english(file)
-        found: dict[str, tuple[Problem, ...]] = {}
-        labels: list[str] = []
-        fixes: tuple[Fix, ...] = ()
-        for item in reversed(items):
-            is_met = (
-                item.is_met(file)
-                if (is_readable or not item.reads_wording) and (not item.applies or item.applies(file))
-                else None
-            )
-            if is_met:
-                found[item.id] = ()
-            elif is_met is not None:
-                if _is_wanted(file.settings, item.id):
-                    labels.insert(0, item.label)
-                    fixes = item.fixes(file) + fixes if item.fixes else fixes
-                found[item.id] = (
-                    Problem(file.doc.head, message.format(_first_few(labels or [item.label])), fixes),
-                )
-        return found
+        verdicts = {
+            item.id: item.is_met(file)
+            for item in items
+            if (is_readable or not item.reads_wording) and (not item.applies or item.applies(file))
+        }
+        failed = [item for item in items if verdicts.get(item.id) is False]
+        passed: dict[str, tuple[Problem, ...]] = {item: () for item, is_met in verdicts.items() if is_met}
+        return passed | {item.id: (problem(file, item, failed),) for item in failed}
+
+    def problem(file: File, item: Item, failed: list[Item]) -> Problem:
+        wanted = [each for each in failed if _is_wanted(file.settings, each.id)]
+        shown = [each for each in wanted if when or is_published(file, each.id)]
+        named = [item] if file.is_scored else [each for each in failed[failed.index(item) :] if each in shown]
+        fixes = tuple(fix for each in named if each.fixes for fix in each.fixes(file))
+        # With the whole checklist on, one of these would report, and a baseline may know the hint by its ID.
+        unshown = tuple(each.id for each in wanted[:1] if each not in shown and each is not item)
+        labels = [each.label for each in named or [item]]
+        return Problem(file.doc.head, message.format(_first_few(labels)), fixes, also=unshown)
 
     def check_for(item_id: str) -> Check:
         def check(file: File) -> tuple[Problem, ...]:
@@ -89,7 +91,7 @@ def gap_rules(
             good=item.good,
             fix="unsafe" if item.fixes else None,
             applies=item.applies or (is_full_document if kind is Kind.COMMAND else None),
-            when=when,
+            when=when or template_item(item.id),
             absorbs=tuple(later.id for later in items[index + 1 :]),
             thresholds=item.thresholds,
         )
@@ -108,24 +110,6 @@ def _first_few(labels: list[str]) -> str:
     if len(labels) > _MOST_NAMED:
         labels = [*labels[: _MOST_NAMED - 1], f"{len(labels) - _MOST_NAMED + 1} more items"]
     return listed(labels, "or")
-
-
-@once_a_check
-def _outline(file: File) -> str:
-    document = file.doc
-    labels = re.findall(
-        r"\n(?:<([a-z_-]{1,40})>|\*\*([^*\n]{1,40})(?::\*\*|\*\*(?::|\n)))", document.lower_prose
-    )
-    names = [*(heading.text.lower() for heading in document.headings), *map("".join, labels)]
-    return "\n".join(names).replace("-", " ").replace("_", " ")
-
-
-def has_section(file: File, pattern: str) -> bool:
-    """Whether a heading, a bold label or a prompt tag holds these lower-case words. Hyphens count as spaces."""
-    outline = _outline(file)
-    # A pattern that starts with a word boundary is tried at every character, which is several times slower.
-    starts = (match.start() for match in re.finditer(rf"(?:{pattern})\b", outline))
-    return any(not outline[start - 1 : start].isalnum() for start in starts)
 
 
 def examples(path: str, text: str, addition: str) -> tuple[Example, Example]:

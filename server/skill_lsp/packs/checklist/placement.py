@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.checklist.source import PROVENANCE, is_full_document
+from skill_lsp.packs.checklist.template import template_item
 from skill_lsp.rules.api import Example, File, Problem, Rule
 
 
@@ -23,6 +24,7 @@ def lies_in(id: str, kind: Kind, folders: tuple[str, ...], bad: Example, good: E
         kinds={kind},
         severity="hint",
         applies=is_full_document,
+        when=template_item(id),
         summary=f"A {kind} does not lie in a `{folders[0]}/` folder.",
         rationale="That is where hosts look by default, and where readers look first.",
         remedy=f"Move it to `{folders[0]}/`.",

@@ -10,7 +10,8 @@ from skill_lsp.model.edits import Fix, Move, insert
 from skill_lsp.model.findings import Safety, Severity
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.files import RESEARCH
-from skill_lsp.packs.checklist.gaps import examples, has_section
+from skill_lsp.packs.checklist.gaps import examples
+from skill_lsp.packs.checklist.outline import has_section
 from skill_lsp.packs.checklist.phases import stated_phases
 from skill_lsp.packs.checklist.source import PROVENANCE
 from skill_lsp.rules.api import Check, Example, File, NotAssessedError, Problem, Rule, unmarked

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import Threshold
-from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules, has_section
+from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules
+from skill_lsp.packs.checklist.outline import has_section
 from skill_lsp.packs.checklist.patterns import list_to_table, patterns_of
 from skill_lsp.packs.checklist.placement import lies_in
 from skill_lsp.packs.checklist.size_limits import KB, size_between

@@ -7,11 +7,15 @@ from typing import Any
 from skill_lsp.loading.imports import cycle_through, imports_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.quoting import one_line
 from skill_lsp.packs.checklist.source import PROVENANCE
-from skill_lsp.rules.api import File, Outcome
+from skill_lsp.rules.api import File, Outcome, Problem
 from skill_lsp.rules.messages import unassessed_entry, unassessed_line
 from skill_lsp.rules.pack import Scorecard
 
+_WHAT_IT_MEASURES = (
+    "This measures the fit to one template, skills-bto, and not whether the instructions work."
+)
 _GRADES = (
     (90, "EXCELLENT", "proceed to evaluation"),
     (80, "PASS", "proceed to evaluation"),
@@ -34,23 +38,22 @@ def scorecard(file: File, outcomes: list[Outcome]) -> Scorecard | None:
     # Rounded down, so that the number shown never reaches a grade that the file missed.
     percent = 1000 * passed // len(assessed) / 10
     status, verdict = next((status, verdict) for least, status, verdict in _GRADES if percent >= least)
-    failed = [_failure(item, outcomes) for item in items if item.status == "failed"]
+    failed = [_failure(file, item, outcomes) for item in items if item.status == "failed"]
     skipped = [item.rule for item in items if item.status == "not assessed"]
     lines = [
+        _WHAT_IT_MEASURES,
         f"Universal:     {universal['passed']} of {universal['applicable']}",
         f"Type-specific: {specific['passed']} of {specific['applicable']} ({file.kind})",
         f"Pass rate:     {percent:g}%",
         *(["Failed:"] if failed else []),
-        *(
-            f"  {item['rule']:5} {item['summary']}" + (f" [{item['fix']} fix]" if item["fix"] else "")
-            for item in failed
-        ),
+        *(f"  {_failure_line(failure)}" for failure in failed),
         *(["Not assessed:"] if skipped else []),
         *(f"  {unassessed_line(rule)}" for rule in skipped),
         f"Status:        {status}: {verdict}",
     ]
     data = {
         "artifact": str(file.kind),
+        "measures": _WHAT_IT_MEASURES,
         "verdict": verdict,
         "universal": universal,
         "type_specific": specific,
@@ -77,7 +80,12 @@ def _with_parts(skill: File, item: Outcome) -> Outcome:
     ]
     parts = [part for part in parts if part.role.skill == skill.role.skill]
     if item.rule.check:
-        problems = [problem for part in parts for problem in item.rule.check(part)]
+        # The spans are another file's, so the message names that file.
+        problems = [
+            problem._replace(span=skill.doc.head, message=f"{part.path}: {problem.message}")
+            for part in parts
+            for problem in item.rule.check(part)
+        ]
         return item._replace(status="failed", problems=problems) if problems else item
     edges = ((part.path, target) for part in parts for target in imports_of(view, part.path))
     return item._replace(status="failed") if any(cycle_through(view, *edge) for edge in edges) else item
@@ -91,7 +99,7 @@ def _tally(items: list[Outcome]) -> dict[str, int]:
     return {"passed": sum(item.status == "passed" for item in items), "applicable": len(items)}
 
 
-def _failure(item: Outcome, outcomes: list[Outcome]) -> dict[str, Any]:
+def _failure(file: File, item: Outcome, outcomes: list[Outcome]) -> dict[str, Any]:
     """An item counts as fixable where each of its problems has a fix, whichever rule reports them."""
     rule = item.rule
     problems = item.problems or [
@@ -105,4 +113,19 @@ def _failure(item: Outcome, outcomes: list[Outcome]) -> dict[str, Any]:
         if all(fix.safe for fix in fixes)
         else "unsafe"
     )
-    return {"rule": rule.id, "name": rule.name, "summary": rule.summary, "fix": fix}
+    first = min(problems, key=lambda problem: problem.span, default=Problem(file.doc.head, rule.summary))
+    return {
+        "rule": rule.id,
+        "name": rule.name,
+        "summary": rule.summary,
+        "fix": fix,
+        "message": one_line(first.message),
+        "line": file.doc.lines.line_of(first.span.start) + 1,
+        "count": max(1, len(problems)),
+    }
+
+
+def _failure_line(failure: dict[str, Any]) -> str:
+    more = f" ({failure['count'] - 1:,} more)" if failure["count"] > 1 else ""
+    fix = f" [{failure['fix']} fix]" if failure["fix"] else ""
+    return f"{failure['rule']:5} line {failure['line']}: {failure['message']}{more}{fix}"

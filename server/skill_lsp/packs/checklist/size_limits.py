@@ -1,4 +1,4 @@
-"""The builder of "size between" items: over the maximum is loud, under the minimum is a hint."""
+"""The builder of "size between" items: over the maximum is loud, and the minimum is a template item."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.checklist.source import PROVENANCE, is_full_document
+from skill_lsp.packs.checklist.template import is_published
 from skill_lsp.rules.api import Example, File, Problem, Rule, unmarked
 
 KB = 1024
@@ -37,7 +38,7 @@ def size_between(
             yield Problem(
                 file.doc.head, f"This {noun} is {format_size(size)}, over {format_size(file.limit(most))}."
             )
-        elif size < file.limit(least):
+        elif size < file.limit(least) and is_published(file, id):
             message = f"This {noun} is {format_size(size)}, under {format_size(file.limit(least))}."
             yield Problem(file.doc.head, message, severity="hint")
 

@@ -16,6 +16,7 @@ from skill_lsp.packs.checklist.facts import FOLDER_MENTIONS, SKILL_FOLDERS
 from skill_lsp.packs.checklist.gaps import Item, gap_rules
 from skill_lsp.packs.checklist.size_limits import KB, format_size
 from skill_lsp.packs.checklist.source import PROVENANCE, SKILL, SKILL_TEXT
+from skill_lsp.packs.checklist.template import template_item
 from skill_lsp.packs.checklist.universal_text import title_problems
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, Rule, rule, unmarked
@@ -135,6 +136,7 @@ named_files_exist = (_named_files_exist("SK-06", "modules"), _named_files_exist(
     kinds={Kind.SKILL},
     severity="hint",
     applies=lambda file: file.view.is_folder(_inside(file, "examples")),
+    when=template_item("SK-10"),
     summary="A skill's `examples/` folder holds no file.",
     rationale="One worked example settles what a page of description leaves open.",
     remedy="Add an example of an input with its result.",
@@ -191,6 +193,7 @@ def is_module(file: File) -> bool:
     applies=lambda file: (
         is_module(file) or (file.kind is Kind.SKILL and file.view.is_folder(_inside(file, "modules")))
     ),
+    when=template_item("SK-15"),
     summary="A module of the skill does not start with a title.",
     rationale="A module is read on its own, so it has to say what it covers.",
     remedy="Start the module with `# Title`.",

@@ -8,9 +8,11 @@ from skill_lsp.index.plugins import folder_name
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Fix, insert
 from skill_lsp.model.kinds import Kind
-from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules, has_section
+from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules
+from skill_lsp.packs.checklist.outline import ANTI_PATTERNS, DEPENDENCIES, OVERVIEW, USAGE, has_section
 from skill_lsp.packs.checklist.size_limits import KB, size_between
 from skill_lsp.packs.checklist.source import PROVENANCE, SKILL, SKILL_TEXT
+from skill_lsp.packs.checklist.template import template_item
 from skill_lsp.packs.checklist.universal_text import title_for
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule, unmarked
@@ -18,9 +20,9 @@ from skill_lsp.rules.appending import append_section
 from skill_lsp.rules.wording import Phrase, require_english, words_of
 from skill_lsp.syntax.markdown.anchors import slug
 
-_OVERVIEW = "## Overview\n\nTODO: say what this skill does.\n"
-_ANTI_PATTERNS = "## Anti-Patterns\n\nTODO: list the mistakes to avoid.\n"
-_DEPENDENCIES = "## Dependencies\n\nTODO: list what this skill needs, or write None.\n"
+_OVERVIEW_STUB = "## Overview\n\nTODO: say what this skill does.\n"
+_ANTI_PATTERNS_STUB = "## Anti-Patterns\n\nTODO: list the mistakes to avoid.\n"
+_DEPENDENCIES_STUB = "## Dependencies\n\nTODO: list what this skill needs, or write None.\n"
 _NEEDS_NOTHING = Phrase("no |zero |without ", r"(?:[\w-]+ ){0,2}(?:dependenc|prerequisite|requirements\b)")
 _STATES_NEEDS = Phrase("dependencies|prerequisites|requires", r"\**:")
 _FILLER = frozenset({"a", "an", "and", "for", "in", "of", "on", "skill", "the", "to", "with"})
@@ -34,14 +36,12 @@ def _has(file: File, stub: str, pattern: str) -> bool | None:
 def _states_dependencies(file: File) -> bool | None:
     if file.doc.fields.get("dependencies") or file.doc.fields.get("compatibility"):
         return True
-    found = _has(
-        file, _DEPENDENCIES, "dependenc(?:y|ies)|pre ?requisites?|requirements|requires|installation"
-    )
+    found = _has(file, _DEPENDENCIES_STUB, DEPENDENCIES)
     return found if found is not False else _NEEDS_NOTHING.occurs(file.doc) or _STATES_NEEDS.occurs(file.doc)
 
 
 def _shows_usage(file: File) -> bool:
-    if has_section(file, "quick ?start|usage|getting started|how to use|when to (?:use|activate)|invocation"):
+    if has_section(file, USAGE):
         return True
     name = folder_name(file.view, paths.parent(file.path))
     calls = (f"/{name}", f":{name}", "scripts/", "Skill(")
@@ -58,18 +58,18 @@ def _add_overview(file: File) -> tuple[Fix, ...]:
     """Text that already stands under the title is the overview, and only lacks its heading."""
     headings = file.doc.headings
     if not headings or headings[0].level != 1:
-        return _append(file, _OVERVIEW)
+        return _append(file, _OVERVIEW_STUB)
     after = file.doc.lines.line_of(headings[0].span.end) + 1
     while after < len(file.doc.lines) and not file.doc.lines.line_text(after).strip():
         after += 1
     start = file.doc.lines.line_span(after).start
     if start == len(file.text):
-        return _append(file, _OVERVIEW)
+        return _append(file, _OVERVIEW_STUB)
     is_heading = len(headings) > 1 and headings[1].span.start == start
     return (
         Fix(
             "Add the section Overview",
-            (insert(start, f"{_OVERVIEW}\n" if is_heading else "## Overview\n\n"),),
+            (insert(start, f"{_OVERVIEW_STUB}\n" if is_heading else "## Overview\n\n"),),
         ),
     )
 
@@ -88,11 +88,7 @@ sections = gap_rules(
         "SK-02",
         "skill-overview",
         "Overview",
-        lambda file: _has(
-            file,
-            _OVERVIEW,
-            r"overview|purpose|introduction|objective|what (?:it|this)(?: \w+)? does|about(?:$|(?=\n)| this)",
-        ),
+        lambda file: _has(file, _OVERVIEW_STUB, OVERVIEW),
         "A skill has no Overview section.",
         "The overview lets the agent confirm that it loaded the right skill before it follows the steps.",
         "Add `## Overview` with a sentence or two. Purpose, Introduction and the like also count.",
@@ -103,16 +99,12 @@ sections = gap_rules(
         "SK-03",
         "skill-anti-patterns",
         "Anti-Patterns",
-        lambda file: _has(
-            file,
-            _ANTI_PATTERNS,
-            "anti ?patterns?|pitfalls?|mistakes|gotchas?|red flags|avoid|not to|don['’]?ts",
-        ),
+        lambda file: _has(file, _ANTI_PATTERNS_STUB, ANTI_PATTERNS),
         "A skill has no Anti-Patterns section.",
         "An agent repeats the mistakes that nobody named.",
         "Add `## Anti-Patterns`. Pitfalls, Common Mistakes and the like also count.",
-        *_fixable(_WITH_OVERVIEW, f"{_WITH_OVERVIEW}\n{_ANTI_PATTERNS}", _WITH_ANTI_PATTERNS),
-        fixes=lambda file: _append(file, _ANTI_PATTERNS),
+        *_fixable(_WITH_OVERVIEW, f"{_WITH_OVERVIEW}\n{_ANTI_PATTERNS_STUB}", _WITH_ANTI_PATTERNS),
+        fixes=lambda file: _append(file, _ANTI_PATTERNS_STUB),
     ),
     Item(
         "SK-12",
@@ -124,10 +116,10 @@ sections = gap_rules(
         "Add `## Dependencies`, or a `compatibility` field, or say that there are no dependencies.",
         *_fixable(
             _WITH_ANTI_PATTERNS,
-            f"{_WITH_ANTI_PATTERNS}\n{_DEPENDENCIES}",
+            f"{_WITH_ANTI_PATTERNS}\n{_DEPENDENCIES_STUB}",
             f"{_WITH_ANTI_PATTERNS}\n## Dependencies\n\nNone.\n",
         ),
-        fixes=lambda file: _append(file, _DEPENDENCIES),
+        fixes=lambda file: _append(file, _DEPENDENCIES_STUB),
     ),
     Item(
         "SK-04",
@@ -169,6 +161,7 @@ def _is_linked(file: File, anchor: str) -> bool:
     severity="hint",
     fix="unsafe",
     applies=lambda file: bool(file.doc.headings) and file.doc.headings[0].level == 1,
+    when=template_item("SK-11"),
     summary="A skill's title has nothing in common with its folder's name.",
     rationale="The skill is called by one name and then introduces itself by another, often after a copy.",
     remedy="Name the skill in its title. The fix puts the name in front, unless a link points at the title.",

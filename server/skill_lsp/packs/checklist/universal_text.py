@@ -12,6 +12,7 @@ from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_full_document, memory
+from skill_lsp.packs.checklist.template import template_item
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.markdown.anchors import slug
 from skill_lsp.syntax.markdown.blocks import Heading
@@ -23,6 +24,8 @@ _PLACEHOLDER = re.compile(
     re.MULTILINE,
 )
 _TEXT = re.compile(r"\S")
+_STATEMENT = r"^(?!(?i:step|phase|part) \w+:)[^:：]+[:：]\s*\S| -- |[.!?。…}]$|(?:\S+ ){6}|^$"
+"""A heading that says its thing itself, such as "Language: Go"."""
 _HTML = re.compile(
     r"<(?:div|span|table|font|center|p|br|img|h[1-6]|ul|ol|b|i|u|iframe)(?:\s[^<>\n]{0,300})?/?>",
     re.IGNORECASE,
@@ -90,6 +93,7 @@ def title_problems(file: File) -> Iterator[Problem]:
     severity="hint",
     fix="unsafe",
     applies=is_full_document,
+    when=template_item("U-03"),
     summary="The first line after the frontmatter is not a level-1 heading.",
     rationale="Once several files are in one prompt, the title shows where this one starts and what it is for.",
     remedy="Start with `# Title`.",
@@ -154,10 +158,21 @@ def empty_section(file: File) -> Iterator[Problem]:
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
         end = following.span.start if following else len(file.text)
         is_last_of_branch = not following or following.level <= heading.level
-        if is_last_of_branch and not _TEXT.search(file.text, heading.span.end, end):
+        is_empty = is_last_of_branch and not _TEXT.search(file.text, heading.span.end, end)
+        if is_empty and not _is_comment(file, heading, following) and not re.search(_STATEMENT, heading.text):
             yield Problem(
                 file.doc.lines.line_at(heading.span.start), f'The section "{heading.text}" is empty.'
             )
+
+
+def _is_comment(file: File, heading: Heading, following: Heading | None) -> bool:
+    """Authors write comments with `#`, as in a script: below the title, or several lines in a row."""
+    if heading.level == 1 and len(file.doc.headings) > 1:
+        return True
+    if following and following.level == 1:
+        return True  # The heading introduces a template that has a title of its own.
+    lines = file.doc.lines
+    return bool(following and lines.line_of(following.span.start) == lines.line_of(heading.span.start) + 1)
 
 
 def _raised(text: str, headings: list[Heading], first: int) -> Iterator[Edit]:

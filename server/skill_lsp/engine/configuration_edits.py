@@ -1,10 +1,10 @@
-"""Turning a rule off in `.skill-lsp.yaml`, with one splice that leaves comments and layout alone."""
+"""Turning a rule off or a pack on in `.skill-lsp.yaml`, with one splice that leaves comments and layout alone."""
 
 from __future__ import annotations
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from skill_lsp.engine.configuration import read_configuration
 from skill_lsp.model.edits import Edit, apply_edits, insert
@@ -17,11 +17,10 @@ _OVERRIDES = "overrides"
 _INDENT = "  "
 
 
-def new_configuration(rule: str, path: str = "") -> str:
-    """With a path, for that file alone."""
-    if path:
-        return f"{_OVERRIDES}:\n{_INDENT}- {_override(rule, path)}\n"
-    return f"{_RULES}:\n{_INDENT}{rule}: off\n"
+class _Entry(NamedTuple):
+    section: str
+    key: str
+    value: str
 
 
 def turn_off_for_file(configuration: Document, rule: str, path: str) -> Edit | None:
@@ -60,18 +59,25 @@ def _appended_override(document: Document, root: Node, override: str) -> Edit:
 
 def turn_off(configuration: Document, rule: str) -> Edit | None:
     """None unless the edited file reads exactly as before, but for that one rule."""
+    key = _key_for(rule, configuration.data.root.get(_RULES))
+    return _set_entry(configuration, _Entry(_RULES, key, "off"), rule)
+
+
+def turn_pack_on(configuration: Document, pack: str) -> Edit | None:
+    return _set_entry(configuration, _Entry("packs", pack, "on"), pack)
+
+
+def _set_entry(configuration: Document, entry: _Entry, subject: str) -> Edit | None:
     if read_configuration(configuration)[1]:
         return None
     root = configuration.data.root
-    rules = root.get(_RULES)
-    key = _key_for(rule, rules)
-    edit = _splice(configuration, root, key)
+    edit = _splice(configuration, root, entry)
     edited = Document(apply_edits(configuration.source, [edit]), configuration.format)
     settings, mistakes = read_configuration(edited)
-    if mistakes or settings.values.get(_RULES, {}).get(rule) != "off":
+    if mistakes or settings.values.get(entry.section, {}).get(subject) != entry.value:
         return None
     wanted: dict[str, Any] = root.plain() or {}
-    wanted[_RULES] = {**(wanted.get(_RULES) or {}), key: "off"}
+    wanted[entry.section] = {**(wanted.get(entry.section) or {}), entry.key: entry.value}
     return edit if edited.data.root.plain() == wanted else None
 
 
@@ -83,23 +89,23 @@ def _key_for(rule: str, rules: Node | None) -> str:
     return rule
 
 
-def _splice(document: Document, root: Node, key: str) -> Edit:
-    entry = f"{key}: off"
-    if not (pair := root.pair(_RULES)):
+def _splice(document: Document, root: Node, entry: _Entry) -> Edit:
+    line = f"{entry.key}: {entry.value}"
+    if not (pair := root.pair(entry.section)):
         if root.style == "{":
-            return _first_in_braces(root, f"{_RULES}: {{{entry}}}")
-        return _new_key(document, root, _RULES, entry)
-    heading, rules = pair
-    if level := rules.get(key):
-        return Edit(level.span, "off")
-    if rules.style == "{":
-        return _first_in_braces(rules, entry)
-    if rules.pairs:
-        last_key, last_level = rules.pairs[-1]
-        return _line_after(document, last_level, _indent_of(document, last_key) + entry)
-    if rules.span.of(document.text):  # `null`, `~` or `[]`
-        return Edit(rules.span, f"{{{entry}}}")
-    return _line_after(document, heading, _indent_of(document, heading) + _INDENT + entry)
+            return _first_in_braces(root, f"{entry.section}: {{{line}}}")
+        return _new_key(document, root, entry.section, line)
+    heading, section = pair
+    if value := section.get(entry.key):
+        return Edit(value.span, entry.value)
+    if section.style == "{":
+        return _first_in_braces(section, line)
+    if section.pairs:
+        last_key, last_value = section.pairs[-1]
+        return _line_after(document, last_value, _indent_of(document, last_key) + line)
+    if section.span.of(document.text):  # `null`, `~` or `[]`
+        return Edit(section.span, f"{{{line}}}")
+    return _line_after(document, heading, _indent_of(document, heading) + _INDENT + line)
 
 
 def _new_key(document: Document, root: Node, key: str, line: str) -> Edit:
