@@ -88,7 +88,7 @@ def test_every_feature_answers_once_whatever_it_is_asked(wire):
     shapes = [None, [], {}, "text", *({**common, "uri": uri, "textDocument": {"uri": uri}} for uri in uris)]
     requests = [
         {"id": f"{method} {number}", "method": method, "params": shape}
-        for method in Server().protocol.fm.features
+        for method in Server().protocol.fm.features.keys() - {"shutdown"}
         for number, shape in enumerate(shapes)
     ]
     wire.send(*requests, {"id": "odd", "method": "workspace/symbol", "params": {"query": ""}, "error": 1})

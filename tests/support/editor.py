@@ -166,6 +166,7 @@ def _make_client(editor_box):
 
     for method in (
         types.CLIENT_REGISTER_CAPABILITY,
+        types.CLIENT_UNREGISTER_CAPABILITY,
         types.WINDOW_WORK_DONE_PROGRESS_CREATE,
         types.WORKSPACE_CODE_LENS_REFRESH,
         types.WORKSPACE_INLAY_HINT_REFRESH,

@@ -24,11 +24,19 @@ class Database:
         """The first stage that is not complete."""
         self.asked: set[str] = set()
         """The questions of the work in hand."""
+        self.give_way: Callable[[], None] | None = None
         self._documents: dict[str, Document] = {}
         self._held_text = 0
         self._answers: dict[Hashable, tuple[Any, set[str]]] = {}
 
+    def let_others_in(self) -> None:
+        if self.give_way:
+            asked = self.asked
+            self.give_way()
+            self.asked = asked
+
     def document(self, path: str) -> Document:
+        self.let_others_in()
         if (document := self._documents.get(path)) is None:
             document = self._documents[path] = Document(self.tree.files.read(path), format_of(path))
             self._held_text += len(document.text)
@@ -40,6 +48,7 @@ class Database:
         if known := self._answers.get(key):
             self.asked |= known[1]
             return known[0]
+        self.let_others_in()
         outer, self.asked = self.asked, set()
         try:
             answer = function(view, *arguments)

@@ -30,4 +30,4 @@ def path_of_content_key(key: str) -> str | None:
 def entry_keys(path: str) -> tuple[str, ...]:
     """The questions whose answer changes when a path appears or goes."""
     folder, name = paths.parent(path), paths.name(path)
-    return fold(path), listing_key(folder), name_key(name), content_key(path), ALL_FILES_KEY
+    return fold(path), listing_key(folder), name_key(name), content_key(path)

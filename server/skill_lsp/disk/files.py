@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from skill_lsp.disk.ignoring import IGNORE_FILES, IgnoreRules
@@ -170,43 +170,70 @@ class DiskFiles:
     def _status(self, path: str) -> str:
         return status_of(self.absolute(path))
 
-    def changes(self) -> Iterator[Change | None]:
-        """Look at all that has been read or listed. None stands for each thing unchanged, to allow pauses."""
-        yield from self._changes_in_tracking()
-        for folder, before in list(self.folders.items()):
+    def changes(self, named: Collection[str] | None = None) -> Iterator[Change | None]:
+        """Look at all that has been read or listed, or only at what a change to the named paths can touch.
+
+        None stands for each thing unchanged, to allow pauses.
+        """
+        folders, files = (list(self.folders), list(self.files)) if named is None else self._around(named)
+        if named is None or any(map(self._may_concern_tracking, named)):
+            yield from self._changes_in_tracking()
+        for folder in folders:
             status = self._status(folder)
-            if status == before != UNSURE:
+            if status == self.folders.get(folder) != UNSURE:
                 yield None
-                continue
-            self.folders[folder] = status
-            self.rereads += 1
-            if not status and folder:
-                del self.folders[folder]
-            yield Change(folder, True)
-            ignore_file = paths.child(folder, ".gitignore")
-            if ignore_file not in self.files and os.path.lexists(self.absolute(ignore_file)):
-                self.read_bytes(ignore_file)
-                yield Change(ignore_file, False)
-        for link, before in list(self.links.items()):
-            if not is_link(self.absolute(link)):
-                del self.links[link]
-                continue
-            self.link_target(link)
-            if self.links[link] != before:
-                yield Change(paths.parent(link), True)
-        for path, seen in list(self.files.items()):
-            status = self._status(path)
-            if status == seen.status != UNSURE:
-                yield None
-                continue
-            self.files[path] = Seen(
-                status, _NOT_READ if seen.digest == _NOT_READ else digest_of(self.peek(path))
-            )
-            self.rereads += 1
-            is_same = seen.digest == self.files[path].digest != _NOT_READ
-            if not status and path not in IGNORE_FILES:
-                del self.files[path]
-            yield None if is_same else Change(path, False)
+            else:
+                yield from self._changes_in_folder(folder, status)
+        for link in self._links_near(named):
+            yield self._change_of_link(link)
+        for path in files:
+            status, seen = self._status(path), self.files.get(path)
+            is_unchanged = seen is None or status == seen.status != UNSURE
+            yield None if is_unchanged else self._change_of_file(path, status)
+
+    def _around(self, named: Collection[str]) -> tuple[list[str], list[str]]:
+        """The watched folders and files. A folder that is made, moved or removed may be named alone."""
+        near = {*named, *(folder for path in named for folder in paths.ancestors(path))}
+        if tops := self.folders.keys() & named:
+            watched = (*self.folders, *self.files)
+            near.update(path for path in watched if not tops.isdisjoint(paths.ancestors(path)))
+        return sorted(self.folders.keys() & near), sorted(self.files.keys() & near)
+
+    def _links_near(self, named: Collection[str] | None) -> list[str]:
+        """A symlink that a named path has made dangle is left to the next look at everything."""
+        return list(self.links if named is None else self.links.keys() & named)
+
+    def _may_concern_tracking(self, path: str) -> bool:
+        return path in ("", ".git", GIT_INDEX) or path in self.tracking.answers.executables
+
+    def _changes_in_folder(self, folder: str, status: str) -> Iterator[Change]:
+        if folder not in self.folders:
+            return  # Another look, during a pause in this one, found it gone.
+        self.folders[folder] = status
+        self.rereads += 1
+        if not status and folder:
+            del self.folders[folder]
+        yield Change(folder, True)
+        ignore_file = paths.child(folder, ".gitignore")
+        if ignore_file not in self.files and os.path.lexists(self.absolute(ignore_file)):
+            self.read_bytes(ignore_file)
+            yield Change(ignore_file, False)
+
+    def _change_of_link(self, link: str) -> Change | None:
+        before = self.links.pop(link, None)
+        if not is_link(self.absolute(link)):
+            return None
+        self.link_target(link)
+        return None if self.links[link] == before else Change(paths.parent(link), True)
+
+    def _change_of_file(self, path: str, status: str) -> Change | None:
+        before = self.files[path].digest
+        digest = _NOT_READ if before == _NOT_READ else digest_of(self.peek(path))
+        self.files[path] = Seen(status, digest)
+        self.rereads += 1
+        if not status and path not in IGNORE_FILES:
+            del self.files[path]
+        return None if before == digest != _NOT_READ else Change(path, False)
 
     def _changes_in_tracking(self) -> Iterator[Change | None]:
         status = self.tracking.answers.status

@@ -67,6 +67,8 @@ class Tracking:
         """Take over the answers that another process's work rests on."""
         self.answers.modes.update(other.modes)
         self.answers.executables.update(other.executables)
+        if other.status != self.answers.status:
+            self.answers = self.answers._replace(status=system.UNSURE)
 
     def _mode(self, path: str) -> int:
         if self._is_suspended:

@@ -36,6 +36,13 @@ class StageState:
         self._ledger.record(path, questions)
         self._hold(path, facts)
 
+    def adopt(self, path: str, questions: bytes, facts: Facts, store: FactStore) -> set[str]:
+        """Like `record`, but published at once."""
+        self.due.pop(path, None)
+        self._unpublished.pop(path, None)
+        self._ledger.record(path, questions)
+        return self._publish_one(path, facts, store)
+
     def drop(self, path: str) -> None:
         self.due.pop(path, None)
         self._ledger.drop(path)
@@ -51,8 +58,12 @@ class StageState:
         """Returns the questions that now have another answer."""
         changed: set[str] = set()
         for path, new in self._unpublished.items():
-            changed |= store.replace(path, self.facts.pop(path, {}), new)
-            if new:
-                self.facts[path] = new
+            changed |= self._publish_one(path, new, store)
         self._unpublished = {}
         return changed
+
+    def _publish_one(self, path: str, new: Facts, store: FactStore) -> set[str]:
+        old = self.facts.pop(path, {})
+        if new:
+            self.facts[path] = new
+        return store.replace(path, old, new)

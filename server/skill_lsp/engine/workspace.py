@@ -19,6 +19,7 @@ from skill_lsp.db.stages import CHECK, DECLARE, LAY_OUT, LINK_UP, REACH, STAGES
 from skill_lsp.db.tree import StoredTree
 from skill_lsp.db.view import Earlier, View
 from skill_lsp.engine.checking import Result
+from skill_lsp.engine.handover import Handover
 from skill_lsp.engine.indexing import facts_of, is_to_be_checked
 from skill_lsp.engine.ledger import pack_keys
 from skill_lsp.engine.path_findings import path_findings
@@ -83,6 +84,11 @@ class Workspace:
         self._changed_keys: set[str] = {questions.LINKS_KEY}
         self._suffixes = indexed_suffixes()
         self._listeners: list[Callable[[bytes], None]] = []
+        self._handover: Handover | None = None
+        self.log: list[tuple[int, Work]] | None = None
+        """If set, each piece of work is added with its stage, for another process to `adopt`."""
+        self.version = 0
+        """Goes up whenever some question has another answer."""
 
     def with_settings(self, settings: Settings) -> Workspace:
         """A new workspace over the same files, with the same ones named and open."""
@@ -133,6 +139,10 @@ class Workspace:
     def on_change(self, listener: Callable[[bytes], None]) -> None:
         """The listener is given the questions that have another answer, each time that some do."""
         self._listeners.append(listener)
+
+    def on_work(self, give_way: Callable[[], None] | None) -> None:
+        """Have this called often while an answer is worked out. Meanwhile the view may be used for others."""
+        self._db.give_way = give_way
 
     # Progress
 
@@ -213,7 +223,10 @@ class Workspace:
 
     def _relist(self, folder: str) -> None:
         tree = self._db.tree
+        folder_count = len(tree.walked_folders)
         differing, gone = tree.relist(folder)
+        if gone or len(tree.walked_folders) != folder_count:
+            self._changed_keys.add(questions.ALL_FILES_KEY)
         self._changed_keys.update(key for path in differing for key in questions.entry_keys(path))
         for path in gone:
             self._drop(path)
@@ -230,7 +243,7 @@ class Workspace:
         for path in tree.set_scopes(scopes):
             self._drop(path)
             self._changed_keys.update(questions.entry_keys(path))
-        self._changed_keys |= {questions.SCOPES_KEY, questions.LINKS_KEY}
+        self._changed_keys |= {questions.SCOPES_KEY, questions.LINKS_KEY, questions.ALL_FILES_KEY}
         self._walk_afresh()
 
     def _drop(self, path: str) -> None:
@@ -247,14 +260,20 @@ class Workspace:
         """Schedule the work that asked any question whose answer has changed."""
         if keys := self._changed_keys:
             self._changed_keys = set()
-            self._db.forget(keys)
-            packed = pack_keys(keys)
-            for stage in self._stages:
-                stage.schedule_askers(packed)
-            for listener in self._listeners:
-                listener(packed)
-        unfinished = (stage for stage in STAGES if not self._stages[stage].is_finished)
+            if self._handover:
+                self._handover.note_changes(keys)
+            self._schedule_askers(keys, self._stages)
+        unfinished = (stage for stage in STAGES if not self._stages[stage].is_finished or self.awaits(stage))
         self._db.building = LAY_OUT if self._walks else next(unfinished, CHECK)
+
+    def _schedule_askers(self, keys: set[str], stages: list[StageState]) -> None:
+        self.version += 1
+        self._db.forget(keys)
+        packed = pack_keys(keys)
+        for stage in stages:
+            stage.schedule_askers(packed)
+        for listener in self._listeners:
+            listener(packed)
 
     # Doing the work
 
@@ -269,6 +288,8 @@ class Workspace:
             self._walk_one_folder()
             return True
         for stage in STAGES[:until]:
+            if self.awaits(stage):
+                break
             if self._stages[stage].due:
                 self._run(stage, self._next_due(stage))
                 return True
@@ -293,13 +314,15 @@ class Workspace:
         self._walks = [self._db.tree.walk()]
 
     def _walk_one_folder(self) -> None:
-        link_count = len(self._db.tree.links)
+        tree = self._db.tree
+        link_count, folder_count = len(tree.links), len(tree.walked_folders)
         found = next(self._walks[-1], None)
-        if len(self._db.tree.links) != link_count:
+        if len(tree.links) != link_count:
             self._changed_keys.add(questions.LINKS_KEY)
+        if found or len(tree.walked_folders) != folder_count:
+            self._changed_keys.add(questions.ALL_FILES_KEY)
         if found is None:
             self._walks.pop()
-            self._changed_keys.add(questions.ALL_FILES_KEY)
             if not self._walks:
                 self._invalidate()
             return
@@ -322,9 +345,13 @@ class Workspace:
     def _publish_facts(self, stage: int) -> None:
         """Facts become visible a stage at a time, so that no result depends on the order of files."""
         self._changed_keys |= self._stages[stage].publish(self._db.facts)
-        if stage == LINK_UP and not self._stages[REACH].has_run(_WHOLE_WORKSPACE):
-            self._stages[REACH].due[_WHOLE_WORKSPACE] = None
+        if stage == LINK_UP:
+            self._schedule_first_reach()
         self._invalidate()
+
+    def _schedule_first_reach(self) -> None:
+        if not self._stages[REACH].has_run(_WHOLE_WORKSPACE):
+            self._stages[REACH].due[_WHOLE_WORKSPACE] = None
 
     # Sharing the work with other processes
 
@@ -340,8 +367,13 @@ class Workspace:
         return done
 
     def merge(self, stage: int, work: Work) -> None:
+        self._stages[stage].record(work.path, work.questions, work.facts)
+        if self.log is not None:
+            self.log.append((stage, work))
+        self._update_checked_files(stage, work)
+
+    def _update_checked_files(self, stage: int, work: Work) -> None:
         path, to_check = work.path, self._stages[CHECK].due
-        self._stages[stage].record(path, work.questions, work.facts)
         if stage == CHECK:
             self._findings[path] = work.findings
             self._rechecked.add(path)
@@ -360,11 +392,55 @@ class Workspace:
         """Every folder that has been listed so far."""
         return self._db.tree.listings
 
-    def merge_listing(self, folder: str, listing: Listing) -> bool:
-        """Take over the listing that merged work rests on. False if the folder now looks otherwise."""
-        is_same = self._db.tree.listing(folder) == listing
-        self._db.tree.listings[folder] = listing
-        return is_same
+    def merge_listing(self, folder: str, listing: Listing) -> None:
+        """Merged work rests on this listing. Where the folder looks otherwise here, that work is done again."""
+        for name, _ in self._db.tree.listing(folder).items() ^ listing.items():
+            self._changed_keys.update(questions.entry_keys(paths.child(folder, name)))
+
+    # Leaving the work to a copy in other processes, while changes go on here
+
+    def hand_over(self) -> None:
+        """Run no unfinished stage until its work has been adopted. The walk and `LAY_OUT` must be complete."""
+        self._invalidate()
+        self._handover = Handover(self._db.building)
+
+    def awaits(self, stage: int) -> bool:
+        return self._handover is not None and stage >= self._handover.first_stage
+
+    def adopt(self, stage: int, work: Work) -> None:
+        """In the order of the copy's `log`."""
+        assert self._handover
+        if stage == CHECK:
+            self._invalidate()
+            if work.path in self._stages[CHECK].due and not self._handover.outdates(work.questions):
+                self.merge(stage, work)
+            return
+        self._handover.adopted_keys |= self._stages[stage].adopt(
+            work.path, work.questions, work.facts, self._db.facts
+        )
+        self._update_checked_files(stage, work)
+        if stage != REACH and work.path not in self._db.tree.walked:
+            self._drop(work.path)
+
+    def finish_adopting(self, until: int) -> None:
+        """The copy has settled the stages before `until`, so only what has changed here makes any of them due."""
+        handover = self._handover
+        assert handover
+        self._schedule_askers(handover.adopted_keys, self._stages[until:])
+        for stage in self._stages[:until]:
+            stage.schedule_askers(handover.changes)
+        handover.adopted_keys, handover.first_stage = set(), max(until, handover.first_stage)
+        self._invalidate()
+
+    def take_back(self) -> None:
+        """Whatever the copy has not delivered stays due."""
+        handover, self._handover = self._handover, None
+        if handover and handover.first_stage < CHECK:
+            self._changed_keys |= handover.adopted_keys
+            for stage in self._stages:
+                stage.schedule_askers(handover.changes)
+            self._schedule_first_reach()
+        self._invalidate()
 
     # The cache
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import uuid
 from typing import Any
 
 from lsprotocol import types
@@ -13,6 +14,10 @@ from skill_lsp import __version__
 from skill_lsp.lsp.plain_text import plain_text
 from skill_lsp.lsp.transport import Protocol
 from skill_lsp.model.findings import SEVERITIES, Severity
+
+LENS_REFRESH = "workspace.code_lens.refresh_support"
+HINT_REFRESH = "workspace.inlay_hint.refresh_support"
+LINK_REFRESH = "text_document.document_link.dynamic_registration"
 
 _REFRESH_SECONDS = 0.3
 
@@ -55,10 +60,24 @@ class Connection(LanguageServer):
             self._refresh.cancel()
         self._refresh = asyncio.get_running_loop().call_later(_REFRESH_SECONDS, self._send_refresh)
 
+    def refresh_early_answers(self) -> None:
+        """The protocol cannot refresh links, but editors ask for them again when their providers change."""
+        self._send_refresh()
+        if not self.client_can(LINK_REFRESH):
+            return
+        name, method = f"links-{uuid.uuid4()}", types.TEXT_DOCUMENT_DOCUMENT_LINK
+
+        def unregister(_: None) -> None:
+            ending = types.Unregistration(name, method)
+            self.client_unregister_capability(types.UnregistrationParams([ending]))
+
+        for_no_file = types.Registration(name, method, {"documentSelector": []})
+        self.client_register_capability(types.RegistrationParams([for_no_file]), unregister)
+
     def _send_refresh(self) -> None:
-        if self.client_can("workspace.code_lens.refresh_support"):
+        if self.client_can(LENS_REFRESH):
             self.workspace_code_lens_refresh(None)
-        if self.client_can("workspace.inlay_hint.refresh_support"):
+        if self.client_can(HINT_REFRESH):
             self.workspace_inlay_hint_refresh(None)
 
     def report_server_error(self, error: Exception, source: object) -> None:

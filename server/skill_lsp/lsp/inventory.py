@@ -9,7 +9,8 @@ from skill_lsp.db.view import View
 from skill_lsp.ide.inventory import Component, component_cost, components, description_of
 from skill_lsp.loading.costs import Cost
 from skill_lsp.lsp.answers import Topic
-from skill_lsp.lsp.root import Pause, Root
+from skill_lsp.lsp.root import Root
+from skill_lsp.lsp.slices import Pause
 from skill_lsp.model.quoting import one_line
 
 INVENTORY = "inventory"
@@ -45,11 +46,11 @@ class Inventory:
 
     async def _read(self) -> dict[Component, _Details]:
         root, pause = self._root, Pause()
-        await root.indexed()
+        listed = await root.work_out(lambda: root.answers.keep(Topic(INVENTORY), components))
         if root.refusal:
             return {}
         found = {}
-        for component in root.answers.keep(Topic(INVENTORY), components):
+        for component in listed:
             if root.shown_folders and not root.shows(component.path):
                 continue
             topic = Topic(INVENTORY, f"{component.kind} {component.path}")

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
 from lsprotocol import types
 
 from skill_lsp.lsp.connection import Connection
-from skill_lsp.lsp.root import Pause, Root
+from skill_lsp.lsp.root import Root
+from skill_lsp.lsp.slices import Pause
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import to_units
@@ -23,10 +24,11 @@ _searches: set[asyncio.Task[None]] = set()
 """The event loop holds its tasks only weakly."""
 
 
-def report_leftovers(connection: Connection, root: Root, trial: Trial) -> None:
+def find_leftovers(connection: Connection, root: Root, trial: Trial) -> Callable[[], None]:
+    """Returns what searches the rest and tells the user, to be called once the edit is given out."""
     names = OldNames(trial)
     if not names.words:
-        return
+        return lambda: None
     found, others = list(islice(names.in_searched_files(), _MOST_LISTED + 1)), names.other_files()
 
     async def search_and_send() -> None:
@@ -40,8 +42,11 @@ def report_leftovers(connection: Connection, root: Root, trial: Trial) -> None:
         if found:
             _send(connection, root, names.words[-1], sorted(found))
 
-    _searches.add(task := asyncio.create_task(search_and_send()))
-    task.add_done_callback(_searches.discard)
+    def report() -> None:
+        _searches.add(task := asyncio.create_task(search_and_send()))
+        task.add_done_callback(_searches.discard)
+
+    return report
 
 
 def _text_of(root: Root, *places: str) -> str:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 import uuid
+from collections.abc import Callable
 
 from lsprotocol import types
 
-from skill_lsp.engine.workspace import Workspace
 from skill_lsp.lsp.connection import Connection
 
 _INTERVAL_SECONDS = 0.3
@@ -28,13 +28,13 @@ class Progress:
             self._send(types.WorkDoneProgressEnd())
         self._state = "ended"
 
-    def show(self, workspace: Workspace) -> bool:
+    def show(self, status: Callable[[], str]) -> bool:
         """True each time that there is something to show."""
         if time.monotonic() < self._due:
             return False
         self._due = time.monotonic() + _INTERVAL_SECONDS
         if self._state == "begun":
-            self._send(types.WorkDoneProgressReport(message=workspace.status))
+            self._send(types.WorkDoneProgressReport(message=status()))
         elif self._state == "not asked" and self._connection.client_can("window.work_done_progress"):
             self._token, self._state = str(uuid.uuid4()), "asked"
             self._connection.window_work_done_progress_create(

@@ -5,18 +5,21 @@ from __future__ import annotations
 import asyncio
 import os
 import time
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from lsprotocol import types
 
-from skill_lsp.db.stages import REACH
+from skill_lsp.db.stages import CHECK, REACH
 from skill_lsp.db.view import View
 from skill_lsp.disk.files import Change
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.lsp import uris
 from skill_lsp.lsp.answers import Answers
+from skill_lsp.lsp.indexers import Indexers
+from skill_lsp.lsp.slices import Pause, SlicedWork
 from skill_lsp.model import paths
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.model.source import LEGACY, Source, from_text, unreadable
@@ -24,8 +27,19 @@ from skill_lsp.model.text import Location, Range, Span, from_units, to_units
 from skill_lsp.project.project import Project
 from skill_lsp.syntax.document import Document
 
-SLICE_SECONDS = 0.005
-"""Long work pauses this often, to let messages in."""
+_T = TypeVar("_T")
+
+_SHORT_BACKLOG = 30
+_MOST_RESTARTS = 3
+_LOOKS_IN_A_SLICE = 200
+_SECONDS_TO_SETTLE_AT_THE_END = 0.5
+
+
+class Look(NamedTuple):
+    """What a look at the disk found, and cost."""
+
+    has_changes: bool
+    processor_seconds: float
 
 
 class Buffer(NamedTuple):
@@ -54,12 +68,15 @@ class Root:
         """The client's workspace folders in here, each as the client spells it. Closed files show only in these."""
         self.refusal = ""
         """Why the workspace is not being checked."""
+        self.has_answered_early = False
+        """Whether a client holds links, hints or lenses from an incomplete index. The worker has them refreshed."""
         self._editor_settings = editor_settings
         self._unsynced: set[str] = set()
         self._saved: dict[str, Source] = {}
         self.project = Project(folder, editor_settings)
         self.project.load_cache()
         self.answers = Answers(self.workspace)
+        self.indexers = Indexers(self.project)
 
     @property
     def workspace(self) -> Workspace:
@@ -151,17 +168,24 @@ class Root:
         self.project.configure(editor_settings)
         if self.workspace is not previous:
             self.refusal = ""
+            self.indexers.stop()
             self.answers.move_to(self.workspace)
             self.to_show_again.update(previous.findings)
             self.unanswered.update(self.buffers)
 
-    async def look_at_disk(self) -> None:
-        changes, pause = [], Pause()
+    async def look_at_disk(self, named: Collection[str] | None = None) -> Look:
+        """Everywhere, or only around some paths."""
+        changes: list[Change] = []
+        looks, seconds = self.project.disk.changes(named), 0.0
         try:
-            for change in self.project.disk.changes():
-                if change:
-                    changes.append(change)
-                await pause()
+            while True:
+                started = time.thread_time()
+                batch = list(islice(looks, _LOOKS_IN_A_SLICE))
+                seconds += time.thread_time() - started
+                changes += filter(None, batch)
+                if len(batch) < _LOOKS_IN_A_SLICE:
+                    return Look(bool(changes), seconds)
+                await asyncio.sleep(0)
         finally:
             self._apply(changes)
 
@@ -182,13 +206,72 @@ class Root:
         if any(change.path in ("", CONFIG_FILE) for change in changes):
             self.configure(self._editor_settings)
 
+    def step(self, until: int = CHECK + 1) -> bool:
+        """Like the workspace's own, but a long backlog is left to other processes."""
+        self.indexers.start_if_worthwhile()
+        return self.workspace.step(until)
+
+    def status(self) -> str:
+        return self.indexers.status or self.workspace.status
+
+    def finish_short_backlog(self) -> bool:
+        """Whether the index is then complete. This never takes long."""
+        self.sync()
+        workspace = self.workspace
+        while not self.refusal and workspace.backlog <= _SHORT_BACKLOG and workspace.step(CHECK):
+            pass
+        return workspace.view.has_finished(REACH)
+
     async def indexed(self, stage: int = REACH) -> None:
         """Wait, lending a hand, until a stage and those before it are complete."""
         pause = Pause()
-        self.sync()
-        while not self.refusal and self.workspace.step(stage + 1):
-            await pause()
+        while True:
             self.sync()
+            if self.refusal:
+                return
+            if self.step(stage + 1):
+                await pause()
+            elif self.workspace.awaits(stage):
+                await self.indexers.progress()
+            else:
+                return
+
+    async def work_out(self, work: Callable[[], _T], stage: int | None = REACH) -> _T:
+        """Work that may take long, done in slices once a stage is complete. It starts anew after a change."""
+        for _ in range(_MOST_RESTARTS):
+            await self._ready_for(stage)
+            state, sliced = self._state(), SlicedWork(self.workspace, work)
+            try:
+                while self._state() == state:
+                    if sliced.advance():
+                        return sliced.outcome.result()
+                    await asyncio.sleep(0)
+                    self.sync()
+            finally:
+                sliced.abandon()
+        await self._ready_for(stage)
+        return work()  # In one go, or steady changes would put the answer off for ever.
+
+    def _state(self) -> object:
+        """An edit names its buffer's version, so that counts too."""
+        return self.workspace, self.workspace.version, dict(self.buffers)
+
+    async def _ready_for(self, stage: int | None) -> None:
+        if stage is not None:
+            await self.indexed(stage)
+
+    def store_at_the_end(self) -> None:
+        """The cache is for what is on disk, so unsaved text is given up first."""
+        self.indexers.stop()
+        if self.refusal or self.workspace.awaits(CHECK):
+            return
+        for path in list(self.buffers):
+            self.close(path)
+        self.sync()
+        deadline = time.monotonic() + _SECONDS_TO_SETTLE_AT_THE_END
+        while time.monotonic() < deadline and self.workspace.step():
+            pass
+        self.project.store_cache()
 
     def shows(self, path: str | None) -> bool:
         return path is not None and any(paths.is_within(path, folder) for folder in self.shown_folders)
@@ -253,18 +336,6 @@ class Place(NamedTuple):
 
     def range(self, place: Span | Range) -> types.Range:
         return self.root.range(self.path, place)
-
-
-class Pause:
-    """Await a call in a long loop: it yields to the event loop once a slice is used up."""
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + SLICE_SECONDS
-
-    async def __call__(self) -> None:
-        if time.monotonic() >= self._due:
-            await asyncio.sleep(0)
-            self._due = time.monotonic() + SLICE_SECONDS
 
 
 def _buffer_source(text: str, saved: Source) -> Source:

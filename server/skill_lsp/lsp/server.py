@@ -18,6 +18,7 @@ from skill_lsp.disk.roots import find_root, has_marker
 from skill_lsp.engine.checking import Result
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.hosts.registry import host_folders
+from skill_lsp.index.roles import role_of
 from skill_lsp.lsp import uris
 from skill_lsp.lsp.announcing import announce
 from skill_lsp.lsp.answers import Topic
@@ -28,6 +29,7 @@ from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import Protocol, read_messages
 from skill_lsp.lsp.worker import Worker
 from skill_lsp.model.findings import Severity
+from skill_lsp.model.kinds import Kind
 
 FEATURES = (
     "lifecycle",
@@ -94,7 +96,12 @@ class Server(Connection):
         for folder, worker in list(self.workers.items()):
             if not worker.root.buffers and not worker.root.shown_folders:
                 self.workers.pop(folder).stop()
+                worker.publisher.clear()
                 self.announce_other_roots()
+
+    def stop_work(self) -> None:
+        while self.workers:
+            self.workers.popitem()[1].stop()
 
     def announce_other_roots(self) -> None:
         announce(self, map(Topic, ("inventory", "context", "report")))
@@ -115,6 +122,19 @@ class Server(Connection):
         if place := self._file_at(uri):
             await place.root.indexed(stage)
         return place if place and not place.root.refusal else None
+
+    async def early_file(self, uri: str, refresh: str | None = None) -> Place | None:
+        """Like `indexed_file`, without waiting for a long backlog. `refresh` is the capability to be asked again.
+
+        Only the index can tell whether a plain Markdown file is imported, so for that one a client without it waits.
+        """
+        if not (place := self._file_at(uri)) or place.root.finish_short_backlog():
+            return await self.indexed_file(uri)
+        if refresh and self.client_can(refresh):
+            place.root.has_answered_early = True
+        elif role_of(place.view, place.path).kind is Kind.OTHER:
+            await place.root.indexed()
+        return None if place.root.refusal else place
 
     def _file_at(self, uri: str) -> Place | None:
         place = self.open_files.get(uri)
@@ -195,6 +215,7 @@ async def _run(least_severity: Severity) -> None:
 
     threading.Thread(target=read, daemon=True).start()
     await closed.wait()
+    server.stop_work()
 
 
 def serve(least_severity: Severity = "hint") -> int:

@@ -32,3 +32,11 @@ def from_path(path: str, windows: bool = os.name == "nt") -> str:
             return "file:" + quote(path, errors="surrogateescape")
         return f"file:///{path[:2].lower()}{quote(path[2:], errors='surrogateescape')}"
     return "file://" + quote(path, errors="surrogateescape")
+
+
+def to_unfollowed_path(uri: str) -> str | None:
+    """The real path of an entry, which may itself be a symlink."""
+    if not (absolute := to_path(uri)):
+        return None
+    folder, name = os.path.split(os.path.normpath(absolute))
+    return os.path.join(os.path.realpath(folder), name)

@@ -1,4 +1,4 @@
-"""The background work of one root: indexing, checking and watching the disk, in short slices."""
+"""The background work of one root: indexing, checking and publishing, in short slices."""
 
 from __future__ import annotations
 
@@ -16,17 +16,14 @@ from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.diagnostics import Publisher, RootAt
 from skill_lsp.lsp.inventory import Inventory
 from skill_lsp.lsp.progress import Progress
-from skill_lsp.lsp.root import Pause, Root
+from skill_lsp.lsp.root import Root
+from skill_lsp.lsp.slices import Pause
+from skill_lsp.lsp.watching import Watcher
 from skill_lsp.model.settings import CONFIG_FILE
 
 logger = logging.getLogger(__name__)
 
-_SHORT_BACKLOG = 30
 _HELD_CHARACTERS = 500_000
-_POLL_SECONDS = 1.0
-_POLL_SECONDS_WHEN_WATCHED = 10.0
-_ENTRIES_POLLED_A_SECOND = 3000
-"""Keeps polling to a few per cent of one core."""
 _STORE_SECONDS = 600
 
 
@@ -42,21 +39,24 @@ class Worker:
         self._connection = connection
         self._next_store = 0.0
         self._has_work = asyncio.Event()
-        self._disk_changed = asyncio.Event()
         self._has_news = asyncio.Event()
-        self._tasks = [asyncio.create_task(job) for job in (self._work(), self._watch(), self._announce())]
+        self.watcher = Watcher(connection, root, self.wake, self._store_if_due)
+        root.indexers.on_progress = self.wake
+        jobs = (self._work(), self.watcher.run(), self._announce())
+        self._tasks = [asyncio.create_task(job) for job in jobs]
         self.wake()
 
     def wake(self) -> None:
         self._has_work.set()
 
-    def look_at_disk(self) -> None:
-        self._disk_changed.set()
-
     def stop(self) -> None:
+        """Ends the work, and leaves what it has found in the cache."""
         for task in self._tasks:
             task.cancel()
-        self.publisher.clear()
+        try:
+            self.root.store_at_the_end()
+        except Exception:
+            logger.exception("Could not store the cache")
 
     async def _work(self) -> None:
         while True:
@@ -82,19 +82,26 @@ class Worker:
             root.sync()
             edited = set(root.unanswered)
             self._answer_edits()
-            has_more = root.workspace.step()
+            has_more = self._step()
             root.to_show_again |= root.workspace.take_rechecked()
-            while root.to_show_again:
+            while root.to_show_again and not pause.is_due:
                 path = root.to_show_again.pop()
                 others_changed |= path not in edited
                 self.publisher.publish(path)
             root.workspace.trim(_HELD_CHARACTERS)
-            if not has_more:
+            has_more |= bool(root.to_show_again)
+            if not has_more and not root.workspace.awaits(CHECK):
                 break
-            if progress.show(root.workspace) and not self.is_busy:
+            if progress.show(root.status) and not self.is_busy:
                 self.is_busy = True
                 self._send_status()
-            await pause()
+            if has_more:
+                await pause()
+            else:
+                await self._has_work.wait()
+                self._has_work.clear()
+        if others_changed or root.rewritten:
+            self.watcher.note_use()
         self.publisher.publish(CONFIG_FILE)
         self.publisher.follow_baseline()
         self.publisher.publish_folders()
@@ -108,15 +115,26 @@ class Worker:
         if root.answers.outdated and self._connection.client_offers(announcing.CAPABILITY):
             self._has_news.set()
 
+    def _step(self) -> bool:
+        """Open files do not wait for the other processes' share of the checks."""
+        root = self.root
+        has_more = root.step()
+        if root.view.has_finished(REACH):
+            for path in root.buffers:
+                root.workspace.check_now(path)
+            if root.has_answered_early:
+                root.has_answered_early = False
+                self._connection.refresh_early_answers()
+        return has_more
+
     def _answer_edits(self) -> None:
         """Finish a short backlog first. Behind a long one, show what is already certain."""
-        root, workspace = self.root, self.root.workspace
+        root = self.root
         if not root.unanswered:
             return
-        while workspace.backlog <= _SHORT_BACKLOG and workspace.step(CHECK):
-            pass
+        is_indexed, workspace = root.finish_short_backlog(), root.workspace
         for path in list(root.unanswered):
-            if not workspace.view.has_finished(REACH) and path != CONFIG_FILE:
+            if not is_indexed and path != CONFIG_FILE:
                 self.publisher.publish(path, [result.finding for result in workspace.results(path)])
                 workspace.recheck(path)
                 continue
@@ -132,21 +150,7 @@ class Worker:
             except Exception:
                 logger.exception("Could not say what has changed")
 
-    async def _watch(self) -> None:
-        """A client's file events only say when to look: they miss files, and Neovim on Linux sends none."""
-        while True:
-            disk = self.root.project.disk
-            seconds = _POLL_SECONDS_WHEN_WATCHED if self._connection.client_watches else _POLL_SECONDS
-            seconds = max(seconds, (len(disk.files) + len(disk.folders)) / _ENTRIES_POLLED_A_SECOND)
-            timer = asyncio.get_running_loop().call_later(seconds, self._disk_changed.set)
-            await self._disk_changed.wait()
-            timer.cancel()
-            self._disk_changed.clear()
-            try:
-                await self.root.look_at_disk()
-                is_due = time.monotonic() > self._next_store and not self.root.unanswered
-                if is_due and self.root.project.store_cache():
-                    self._next_store = time.monotonic() + _STORE_SECONDS
-            except Exception:
-                logger.exception("Could not look at the disk")
-            self.wake()
+    def _store_if_due(self) -> None:
+        is_due = time.monotonic() > self._next_store and not self.root.unanswered
+        if is_due and self.root.project.store_cache():
+            self._next_store = time.monotonic() + _STORE_SECONDS

@@ -7,17 +7,15 @@ swap results between stages. Work that a process fails to deliver simply stays d
 from __future__ import annotations
 
 import contextlib
-import multiprocessing
 import os
+import pickle
 import signal
-from collections.abc import Callable
-from multiprocessing.connection import Connection
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from typing import Any, BinaryIO, NamedTuple
 from zlib import crc32
 
 from skill_lsp.db.stages import CHECK, DECLARE, LINK_UP
 from skill_lsp.disk.files import Seen
-from skill_lsp.disk.system import UNSURE
 from skill_lsp.disk.tracking import Answers
 from skill_lsp.engine.workspace import Work
 from skill_lsp.model.files import Listing
@@ -28,74 +26,131 @@ _MOST_PROCESSES = 6
 _SHARED_STAGES = (DECLARE, LINK_UP, CHECK)
 
 
-class _Delivery(NamedTuple):
-    """One process's share of a stage, and what it read on the way."""
+class Reads(NamedTuple):
+    """What another process has read. It must be watched too, or the results would outlive a change to it."""
 
-    done: list[Work]
     files: dict[str, Seen]
     listings: dict[str, Listing]
-    folder_statuses: dict[str, str]
     tracking: Answers
+
+    @classmethod
+    def of(cls, project: Project, known_folders: Collection[str]) -> Reads:
+        listings = project.workspace.listings
+        new = {folder: listings[folder] for folder in listings if folder not in known_folders}
+        return cls(project.disk.files, new, project.disk.tracking.answers)
+
+    def watch_in(self, project: Project) -> None:
+        project.disk.tracking.merge(self.tracking)
+        for path, seen in self.files.items():
+            project.disk.note(path, seen)
+        for folder, listing in self.listings.items():
+            project.workspace.merge_listing(folder, listing)
+
+
+class _Pipes(NamedTuple):
+    incoming: BinaryIO
+    outgoing: BinaryIO
+
+    def send(self, value: object) -> None:
+        self.outgoing.write(pickle.dumps(value))
+        self.outgoing.flush()
+
+    def receive(self) -> Any:
+        return pickle.load(self.incoming)
+
+    def close(self) -> None:
+        for end in self:
+            with contextlib.suppress(OSError):
+                end.close()
 
 
 def process_count(files: int) -> int:
-    if "fork" not in multiprocessing.get_all_start_methods():
+    if not hasattr(os, "fork"):
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, min(cores, _MOST_PROCESSES, files // _FILES_FOR_A_PROCESS))
 
 
-def share_work(project: Project, processes: int, until: int, on_step: Callable[[], None]) -> None:
-    """Do most of the work before the stage `until`. The caller settles the rest."""
-    context, workspace = multiprocessing.get_context("fork"), project.workspace
-    stages = [stage for stage in _SHARED_STAGES if stage < until]
-    pipes, workers = [], []
+def fork(work: Callable[[], None]) -> int:
+    """Returns the new process's ID. If the work fails, the parent meets the same fault later, and reports it."""
+    if process := os.fork():
+        return process
     try:
-        with contextlib.suppress(OSError, EOFError):
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        work()
+    finally:
+        os._exit(0)
+
+
+def end(process: int) -> None:
+    with contextlib.suppress(OSError):
+        os.kill(process, signal.SIGKILL)
+        os.waitpid(process, 0)
+
+
+def share_work(
+    project: Project,
+    processes: int,
+    until: int,
+    on_step: Callable[[], None],
+    on_stage: Callable[[int], None] = lambda stage: None,
+) -> None:
+    """Do most of the work before the stage `until`. The caller settles the rest."""
+    stages = [stage for stage in _SHARED_STAGES if stage < until]
+    workers: dict[int, _Pipes] = {}
+    try:
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
             for share in range(1, processes):
-                ours, theirs = context.Pipe()
-                pipes.append(ours)
-                worker = context.Process(
-                    target=_work, args=(project, stages, share, processes, theirs, pipes), daemon=True
-                )
-                worker.start()
-                workers.append(worker)
-                theirs.close()
+                _start_worker(project, stages, share, processes, workers)
             for stage in stages:
                 own = _run_share(project, stage, 0, processes, on_step)
-                deliveries: list[_Delivery] = [pipe.recv() for pipe in pipes]
-                others = [work for delivery in deliveries for work in delivery.done]
+                deliveries: list[tuple[list[Work], Reads]] = [pipes.receive() for pipes in workers.values()]
                 if stage != stages[-1]:
-                    for pipe in pipes:
-                        pipe.send(own + others)
-                for delivery in deliveries:
-                    _watch_what_was_read(project, delivery)
-                for work in others:
-                    workspace.merge(stage, work)
+                    _pass_on([own, *(done for done, _ in deliveries)], list(workers.values()))
+                for done, reads in deliveries:
+                    for work in done:
+                        project.workspace.merge(stage, work)
+                    reads.watch_in(project)
+                on_stage(stage)
     finally:
-        for worker in workers:
-            worker.kill()
-            worker.join()
+        for process, pipes in workers.items():
+            end(process)
+            pipes.close()
 
 
-def _work(
-    project: Project, stages: list[int], share: int, shares: int, pipe: Connection, parents: list[Connection]
+def _pass_on(shares: list[list[Work]], workers: list[_Pipes]) -> None:
+    for own, pipes in enumerate(workers, start=1):
+        pipes.send([work for share, done in enumerate(shares) if share != own for work in done])
+
+
+def _start_worker(
+    project: Project, stages: list[int], share: int, shares: int, workers: dict[int, _Pipes]
 ) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    for inherited in parents:
-        inherited.close()
-    disk, workspace = project.disk, project.workspace
-    known = set(workspace.listings)
-    # The parent meets the same fault when it does this share, and reports it.
-    with contextlib.suppress(Exception):
-        for stage in stages:
-            done = _run_share(project, stage, share, shares, lambda: None)
-            listings = {folder: workspace.listings[folder] for folder in workspace.listings.keys() - known}
-            statuses = {folder: disk.folders.get(folder, UNSURE) for folder in listings}
-            pipe.send(_Delivery(done, disk.files, listings, statuses, disk.tracking.answers))
-            for work in pipe.recv():
-                workspace.merge(stage, work)
-    os._exit(0)
+    down, up = os.pipe(), os.pipe()
+    ours = _Pipes(os.fdopen(up[0], "rb"), os.fdopen(down[1], "wb"))
+    theirs = _Pipes(os.fdopen(down[0], "rb"), os.fdopen(up[1], "wb"))
+
+    def work() -> None:
+        for inherited in (ours, *workers.values()):
+            inherited.close()
+        _work(project, stages, share, shares, theirs)
+
+    workers[fork(work)] = ours
+    theirs.close()
+
+
+def _work(project: Project, stages: list[int], share: int, shares: int, parent: _Pipes) -> None:
+    known_folders, parent_id = set(project.workspace.listings), os.getppid()
+
+    def end_with_parent() -> None:
+        if os.getppid() != parent_id:
+            os._exit(0)
+
+    for stage in stages:
+        done = _run_share(project, stage, share, shares, end_with_parent)
+        parent.send((done, Reads.of(project, known_folders)))
+        for work in parent.receive():
+            project.workspace.merge(stage, work)
 
 
 def _run_share(
@@ -104,15 +159,3 @@ def _run_share(
     return project.workspace.run_share(
         stage, lambda path: crc32(os.fsencode(path)) % shares == share, on_step
     )
-
-
-def _watch_what_was_read(project: Project, delivery: _Delivery) -> None:
-    """What another process read must be watched too, or the cache would outlive a change to it."""
-    disk = project.disk
-    disk.tracking.merge(delivery.tracking)
-    for path, seen in delivery.files.items():
-        disk.note(path, seen)
-    for folder, listing in delivery.listings.items():
-        is_same = project.workspace.merge_listing(folder, listing)
-        if not is_same or disk.folders.get(folder) != delivery.folder_statuses[folder]:
-            disk.folders[folder] = UNSURE

@@ -46,7 +46,7 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         if place := server.open_files.get(params.text_document.uri):
-            server.workers[place.root.folder].look_at_disk()
+            server.workers[place.root.folder].watcher.look_everywhere()
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:

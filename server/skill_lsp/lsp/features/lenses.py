@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from skill_lsp.db.stages import REACH
 from skill_lsp.engine.scoring import score_file
 from skill_lsp.ide.context import readers_title
 from skill_lsp.ide.costs import cost_title, describe_cost, import_hints, users_of
 from skill_lsp.loading.costs import Cost, cost_of
+from skill_lsp.lsp.connection import HINT_REFRESH, LENS_REFRESH
 from skill_lsp.lsp.crossings import crossing_hints, loaded_across
 from skill_lsp.lsp.root import Place
 from skill_lsp.model.quoting import one_line
@@ -24,14 +26,22 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     async def lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
         uri = params.text_document.uri
-        if not (place := await server.indexed_file(uri)):
+        if server.client_can(LENS_REFRESH):
+            place = await server.early_file(uri, LENS_REFRESH)
+        else:
+            place = await server.indexed_file(uri)
+        if not place:
             return []
-        return [types.CodeLens(place.range(FILE_START), command) for command in _commands(server, place, uri)]
+        if place.view.has_finished(REACH):
+            commands = await place.root.work_out(lambda: list(_commands(server, place, uri)))
+        else:
+            commands = list(_cost_commands(server, place, uri))
+        return [types.CodeLens(place.range(FILE_START), command) for command in commands]
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def hints(params: types.InlayHintParams) -> list[types.InlayHint]:
         uri = params.text_document.uri
-        if not (place := await server.indexed_file(uri)) or place.root.is_behind(place.path, uri):
+        if not (place := await server.early_file(uri, HINT_REFRESH)) or place.root.is_behind(place.path, uri):
             return []
         span = place.span(params.range)
         found = [*import_hints(place.view, place.path, span), *crossing_hints(server.root_at, place, span)]
@@ -46,12 +56,17 @@ def _commands(server: Server, place: Place, uri: str) -> Iterator[types.Command]
     for title, locations in users_of(place.view, place.path):
         arguments = [uri, types.Position(0, 0), place.root.locations(locations)]
         yield types.Command(title=title, command="skill-lsp.showReferences", arguments=arguments)
-    if cost := _cost_title(server, place):
-        yield types.Command(title=cost, command="skill-lsp.showPrompt", arguments=[uri])
+    yield from _cost_commands(server, place, uri)
     if card := score_file(place.view, place.path, is_asked=False):
         yield types.Command(title=one_line(card.headline), command="skill-lsp.showScorecard", arguments=[uri])
     if readers := readers_title(place.view, place.path):
         yield types.Command(title=readers, command="skill-lsp.showReaders", arguments=[uri])
+
+
+def _cost_commands(server: Server, place: Place, uri: str) -> Iterator[types.Command]:
+    """The one lens that needs no index."""
+    if cost := _cost_title(server, place):
+        yield types.Command(title=cost, command="skill-lsp.showPrompt", arguments=[uri])
 
 
 def _cost_title(server: Server, place: Place) -> str | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 
+from skill_lsp.disk.system import is_link
 from skill_lsp.engine.configuration import read_editor_settings
 from skill_lsp.lsp import uris
 from skill_lsp.lsp.command_actions import LITERALS
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 SECTION = "skill-lsp"
 _CLIENT_CHECK_SECONDS = 2
+_MOST_EVENTS_FOLLOWED = 200
+"""Beyond so many, a look at everything costs less."""
 
 
 def register(server: Server) -> None:
@@ -60,10 +63,27 @@ def register(server: Server) -> None:
             _configure(server, params.settings)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-    def files_changed(_: types.DidChangeWatchedFilesParams) -> None:
+    def files_changed(params: types.DidChangeWatchedFilesParams) -> None:
         server.client_watches = True
+        if not 0 < len(params.changes) <= _MOST_EVENTS_FOLLOWED:
+            for worker in server.workers.values():
+                worker.watcher.look_everywhere()
+            return
+        named = {real for change in params.changes for real in _real_places(change.uri)}
         for worker in server.workers.values():
-            worker.look_at_disk()
+            inside = map(worker.root.project.disk.relative, named)
+            worker.watcher.look_at(path for path in inside if path is not None)
+
+    @server.feature(types.SHUTDOWN)
+    def shutdown(_: None) -> None:
+        server.stop_work()
+
+
+def _real_places(uri: str) -> list[str]:
+    """An entry itself, and where it leads if it is a symlink."""
+    if not (entry := uris.to_unfollowed_path(uri)):
+        return []
+    return [entry, os.path.realpath(entry)] if is_link(entry) else [entry]
 
 
 def _add_folder(server: Server, uri: str) -> None:

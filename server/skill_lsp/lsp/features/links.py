@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.ide.links import document_links
+from skill_lsp.lsp.connection import LINK_REFRESH
 from skill_lsp.lsp.crossings import crossings
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.model.text import Location, Span
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
     async def links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:
-        # The protocol cannot refresh links, so an early answer would stay incomplete.
-        if not (place := await server.indexed_place(params.text_document.uri)):
+        server.place(params.text_document.uri)
+        if not (place := await server.early_file(params.text_document.uri, LINK_REFRESH)):
             return []
         links = [
             _link(place, span, place.root, target) for span, target in document_links(place.view, place.path)

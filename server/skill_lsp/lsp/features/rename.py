@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types
@@ -11,7 +13,7 @@ from skill_lsp.lsp import uris
 from skill_lsp.lsp.edits import why_not_editable, workspace_edit
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import RefusalError
-from skill_lsp.model.edits import Edit, Move
+from skill_lsp.model.edits import Move
 from skill_lsp.model.quoting import one_line
 
 if TYPE_CHECKING:
@@ -39,6 +41,12 @@ class _Offered(NamedTuple):
         )
 
 
+class _Planned(NamedTuple):
+    edit: types.WorkspaceEdit
+    offer: _Offered
+    report_leftovers: Callable[[], None]
+
+
 def register(server: Server) -> None:
     offered: dict[str, _Offered] = {}
 
@@ -51,29 +59,14 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
     async def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
-        from skill_lsp.ide import rename as core
-        from skill_lsp.lsp.leftovers import report_leftovers
-
         if not (place := server.place(params.text_document.uri)):
             return None
         await _catch_up(server, root := place.root)
-        if root.refusal:
-            raise RefusalError(root.refusal)
-        if not (subject := _renamable(place, params.position)):
+        if not (planned := await root.work_out(partial(_plan_rename, server, place, params))):
             return None
-        try:
-            trial = core.plan_rename(root.view, subject, params.new_name)
-        except core.RenameError as error:
-            raise RefusalError(str(error)) from None
-        _require_applicable(server, root, trial)
-        # VS Code saves and undoes an edit by the URI that it was made at.
-        moves_first = bool(trial.edits) and server.client_offers("editsAfterMoves")
-        texts = {path: root.view.document(path).text for path in trial.edits}
-        offered[root.folder] = _Offered(trial.moves, None if moves_first else texts)
-        report_leftovers(server, root, trial)
-        return workspace_edit(
-            server, root, trial.edits, [Move(*move) for move in trial.moves.items()], moves_first
-        )
+        offered[root.folder] = planned.offer
+        planned.report_leftovers()
+        return planned.edit
 
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _EVERY_FILE)
     async def will_rename_files(params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
@@ -83,14 +76,39 @@ def register(server: Server) -> None:
             own = offered.pop(root.folder, None)
             if root.refusal or (own and own.is_under_way(root, moves)):
                 continue
-            if edits := _edits_to_follow(server, root, moves):
-                found.append(workspace_edit(server, root, edits))
+            edit, report_leftovers = await root.work_out(partial(_edit_to_follow, server, root, moves))
+            report_leftovers()
+            if edit:
+                found.append(edit)
         if not found:
             return None
         return types.WorkspaceEdit(
             {uri: edits for each in found for uri, edits in (each.changes or {}).items()} or None,
             [change for each in found for change in each.document_changes or ()] or None,
         )
+
+
+def _plan_rename(server: Server, place: Place, params: types.RenameParams) -> _Planned | None:
+    from skill_lsp.ide import rename as core
+    from skill_lsp.lsp.leftovers import find_leftovers
+
+    root = place.root
+    if root.refusal:
+        raise RefusalError(root.refusal)
+    if not (subject := _renamable(place, params.position)):
+        return None
+    try:
+        trial = core.plan_rename(root.view, subject, params.new_name)
+    except core.RenameError as error:
+        raise RefusalError(str(error)) from None
+    _require_applicable(server, root, trial)
+    # VS Code saves and undoes an edit by the URI that it was made at.
+    moves_first = bool(trial.edits) and server.client_offers("editsAfterMoves")
+    texts = {path: root.view.document(path).text for path in trial.edits}
+    moves = [Move(*move) for move in trial.moves.items()]
+    report_leftovers = find_leftovers(server, root, trial)
+    edit = workspace_edit(server, root, trial.edits, moves, moves_first)
+    return _Planned(edit, _Offered(trial.moves, None if moves_first else texts), report_leftovers)
 
 
 def _require_applicable(server: Server, root: Root, trial: Trial) -> None:
@@ -102,18 +120,20 @@ def _require_applicable(server: Server, root: Root, trial: Trial) -> None:
             raise RefusalError(one_line(reason))
 
 
-def _edits_to_follow(server: Server, root: Root, moves: dict[str, str]) -> dict[str, list[Edit]]:
+def _edit_to_follow(
+    server: Server, root: Root, moves: dict[str, str]
+) -> tuple[types.WorkspaceEdit | None, Callable[[], None]]:
     """The move cannot be refused, so a file that cannot be edited safely is listed among the leftovers."""
     from skill_lsp.ide.rename import follow_moves
-    from skill_lsp.lsp.leftovers import report_leftovers
+    from skill_lsp.lsp.leftovers import find_leftovers
 
     trial = follow_moves(root.view, moves)
     for path in list(trial.edits):
         if why_not_editable(root, path):
             del trial.edits[path]
     trial.look_again()
-    report_leftovers(server, root, trial)
-    return trial.edits
+    edit = workspace_edit(server, root, trial.edits) if trial.edits else None
+    return edit, find_leftovers(server, root, trial)
 
 
 async def _catch_up(server: Server, root: Root) -> None:
@@ -140,17 +160,9 @@ def _moves_by_root(server: Server, params: types.RenameFilesParams) -> dict[Root
     """Moves that stay within one root."""
     moves: dict[Root, dict[str, str]] = {}
     for file in params.files:
-        old, new = _unfollowed(file.old_uri), _unfollowed(file.new_uri)
+        old, new = uris.to_unfollowed_path(file.old_uri), uris.to_unfollowed_path(file.new_uri)
         if old and new and (root := server.root_at(os.path.dirname(old))):
             path, to = root.project.disk.relative(old), root.project.disk.relative(new)
             if path and to:
                 moves.setdefault(root, {})[path] = to
     return moves
-
-
-def _unfollowed(uri: str) -> str | None:
-    """The real path of an entry, which may itself be a symlink."""
-    if not (absolute := uris.to_path(uri)):
-        return None
-    folder, name = os.path.split(os.path.normpath(absolute))
-    return os.path.join(os.path.realpath(folder), name)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from skill_lsp.db.stages import DECLARE
-from skill_lsp.ide.inventory import BUNDLE
+from skill_lsp.ide.inventory import BUNDLE, Component
 from skill_lsp.ide.symbols import Symbol, outline, search
-from skill_lsp.lsp.root import Place
+from skill_lsp.lsp.root import Place, Root
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Location
 
@@ -30,7 +31,8 @@ def register(server: Server) -> None:
     async def document_symbols(
         params: types.DocumentSymbolParams,
     ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-        if not (place := await server.indexed_place(params.text_document.uri)):
+        server.place(params.text_document.uri)
+        if not (place := await server.early_file(params.text_document.uri)):
             return []
         symbols = [_nested(place, symbol) for symbol in outline(place.view, place.path)]
         if server.client_can("text_document.document_symbol.hierarchical_document_symbol_support"):
@@ -41,13 +43,16 @@ def register(server: Server) -> None:
     async def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         found = {}
         for root in server.roots:
-            await root.indexed(DECLARE)
-            for kind, name, path in search(root.view, params.query):
+            for kind, name, path in await root.work_out(partial(_search, root, params.query), DECLARE):
                 location = root.location(Location(path))
                 found[kind, location.uri] = types.SymbolInformation(
                     name=name, kind=_KINDS[kind], location=location, container_name=kind
                 )
         return list(found.values())
+
+
+def _search(root: Root, query: str) -> list[Component]:
+    return search(root.view, query)
 
 
 def _nested(place: Place, symbol: Symbol) -> types.DocumentSymbol:
