@@ -1,33 +1,17 @@
-"""A warm check in a large code repository, against an earlier revision of skill-lsp.
-
-It compares processor time, which other work on the machine disturbs less than wall time.
-"""
+"""A large repository of source code with a few instruction files."""
 
 from __future__ import annotations
 
-import argparse
-import compileall
-import io
 import json
-import os
 import random
 import subprocess
-import sys
-import tarfile
-import tempfile
-import time
 from pathlib import Path
-from statistics import median
 
 from generate import body
 
-REPOSITORY = Path(__file__).resolve().parent.parent
 SOURCE_FILES = 60_000
 INSTRUCTION_FILES = 30
-BEFORE_STALE_RULES = "df0b37d"
-MOST_RATIO = 1.5
-ROUNDS = 15
-SETTLING_SECONDS = 2.1
+IGNORED_LOG = "packages/p0/build.log"
 _PACKAGES = 24
 _FILES_IN_A_FOLDER = 10
 _FOLDERS_IN_AN_AREA = 25
@@ -40,6 +24,7 @@ def generate_code_repository(root: Path, source_files: int = SOURCE_FILES) -> Pa
     files = {
         ".gitignore": "node_modules/\ndist/\n*.log\n",
         "node_modules/kit/index.js": "",
+        IGNORED_LOG: "",
         "package.json": json.dumps({"workspaces": ["packages/*"], "scripts": {"lint": "eslint ."}}),
         "Makefile": "release:\n\tnpm publish\n",
         ".claude/settings.json": json.dumps({"hooks": {"Stop": [{"hooks": [_HOOK]}]}}),
@@ -75,57 +60,3 @@ def _instructions(chance: random.Random, package: str) -> str:
     rows = "".join(f"- `{path}` holds a part.\n" for path in named)
     commands = "```sh\nnpm run lint\nnpm run test\nnpm run gone\nmake release\n```\n"
     return f"# Notes\n\n{rows}\n{commands}\n{body(chance, 4000)}"
-
-
-def unpack_revision(revision: str, folder: Path) -> Path:
-    archive = subprocess.run(["git", "archive", revision, "server"], cwd=REPOSITORY, stdout=subprocess.PIPE)
-    if archive.returncode:
-        raise SystemExit(f"This checkout lacks {revision}. Name another with --against.")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as contents:
-        contents.extractall(folder, filter="data")
-    return folder / "server"
-
-
-def processor_seconds(server: Path, root: Path, cache: Path) -> float:
-    environment = os.environ | {"SKILL_LSP_CACHE_DIR": str(cache), "PYTHONPATH": str(server)}
-    command = [sys.executable, "-P", "-m", "skill_lsp", "check"]
-    process = subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise SystemExit(f"The check from {server} failed.")
-    return usage.ru_utime + usage.ru_stime
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", default=BEFORE_STALE_RULES, metavar="REV")
-    parser.add_argument(
-        "--keep", type=Path, metavar="FOLDER", help="generate the repository here, or reuse it"
-    )
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        scratch = Path(temporary).resolve()
-        servers = REPOSITORY / "server", unpack_revision(options.against, scratch)
-        for server in servers:
-            compileall.compile_dir(server, quiet=1)  # As an installer does.
-        root = options.keep or scratch / "workspace"
-        if not root.exists():
-            generate_code_repository(root)
-            time.sleep(SETTLING_SECONDS)
-
-        def one_of_each() -> list[float]:
-            return [processor_seconds(server, root, scratch / "cache") for server in servers]
-
-        cold, cold_before = one_of_each()
-        warm, warm_before = map(median, zip(*(one_of_each() for _ in range(ROUNDS)), strict=True))
-    is_missed = warm / warm_before > MOST_RATIO
-    print(f"Cold check: {cold:.2f} s / {cold_before:.2f} s at {options.against}")
-    print(
-        f"Warm check: {warm:.3f} s / {warm_before:.3f} s = {warm / warm_before:.2f} x "
-        f"(at most {MOST_RATIO}) {'MISSED' if is_missed else 'ok'}"
-    )
-    return int(is_missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

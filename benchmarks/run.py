@@ -6,7 +6,6 @@ import argparse
 import compileall
 import os
 import platform
-import random
 import shutil
 import subprocess
 import sys
@@ -14,31 +13,22 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
-from typing import NamedTuple
 
 from client import COMMAND, Client
-from generate import body, generate
+from code_repository import IGNORED_LOG, SOURCE_FILES, generate_code_repository
+from editor import measure_editor, type_prose
+from generate import generate
+from measuring import SETTLING_SECONDS, add_probe, in_turns, misses, ratio_row, row, timed
+from release import RELEASE, REPOSITORY, unpack_revision
 
 import skill_lsp
 
 PEERS = ("agnix==0.59.3", "skillsaw==0.22.0")
-PEERS_HOME = Path(__file__).resolve().parent.parent / ".tools" / "peers"
-PROBE = "skills/benchmark-probe"
+PEERS_HOME = REPOSITORY / ".tools" / "peers"
+PARTS = ("command-line", "editor", "code-repository", "scaling")
 GENERATED_FILES = 2000
-SETTLING_SECONDS = 2.1
-"""Files younger than this are read again whatever their times say, which a warm run should not be charged for."""
-
-misses: list[str] = []
-
-
-def row(name: str, measured: str, value: float, most: float, unit: str = "x") -> None:
-    if value > most:
-        misses.append(name)
-    print(
-        f"{name:44} {measured:32} {value:7.2f} {unit:2} (at most {most:g}) {'MISSED' if value > most else 'ok'}",
-        flush=True,
-    )
+IDLE_SECONDS = 30
+WRITES_A_SECOND = 5
 
 
 def install_peers() -> Path:
@@ -48,41 +38,6 @@ def install_peers() -> Path:
             [PEERS_HOME / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *PEERS], check=True
         )
     return PEERS_HOME / "bin"
-
-
-def add_probe(root: Path) -> Path:
-    """The 10 KB skill that gets edited."""
-    folder = root / PROBE
-    (folder / "references").mkdir(parents=True, exist_ok=True)
-    (folder / "references/notes.md").write_text("# Notes\n")
-    head = "---\nname: benchmark-probe\ndescription: Gets edited.\n---\n\n# Probe\n\nSee [the notes](references/notes.md).\n\n"
-    (folder / "SKILL.md").write_text(head + body(random.Random(2), 10_000))
-    return folder / "SKILL.md"
-
-
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def timed(command: list[str], root: Path, cache: Path) -> Run:
-    started = time.perf_counter()
-    environment = os.environ | {"SKILL_LSP_CACHE_DIR": str(cache)}
-    process = subprocess.Popen(
-        command, cwd=root, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise SystemExit(f"{' '.join(command)} failed in {root}.")
-    return Run(
-        time.perf_counter() - started, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
-    )
-
-
-def in_turns(rounds: int, *measures: Callable[[], float]) -> list[float]:
-    """The median of each. Taking turns spreads the machine's moods over all of them."""
-    samples = [[measure() for measure in measures] for _ in range(rounds)]
-    return [median(column) for column in zip(*samples, strict=True)]
 
 
 def command_line(root: Path, probe: Path, cache: Path) -> None:
@@ -98,83 +53,46 @@ def command_line(root: Path, probe: Path, cache: Path) -> None:
     cold, skillsaw = in_turns(
         3, seconds(*COMMAND, "check", "--no-cache"), seconds(str(peers / "skillsaw"), "lint", ".")
     )
-    row("Cold check against skillsaw", f"{cold:.2f} s / {skillsaw:.2f} s", cold / skillsaw, 0.4)
+    ratio_row("Cold check against skillsaw", cold, skillsaw, 0.2)
     seconds(*COMMAND, "check")()
     for name, measure in (
         ("nothing changed", seconds(*COMMAND, "check")),
         ("one file changed", after_an_edit),
     ):
         warm, agnix = in_turns(9, measure, seconds(str(peers / "agnix"), "."))
-        row(f"Warm check, {name}, against agnix", f"{warm:.2f} s / {agnix:.2f} s", warm / agnix, 0.6)
+        ratio_row(f"Warm check, {name}, against agnix", warm, agnix, 0.5)
 
 
-def first_diagnostics(root: Path, probe: Path, scratch: Path) -> float:
-    with Client(root, probe, Path(tempfile.mkdtemp(dir=scratch))) as client:
-        client.wait_for_diagnostics()
-        return time.perf_counter() - client.started
+def code_repository(scratch: Path, release: Path) -> None:
+    root, cache = generate_code_repository(scratch / "code"), scratch / "code-cache"
+    time.sleep(SETTLING_SECONDS)
 
+    def check(**variables: str) -> Callable[[], float]:
+        return lambda: timed([*COMMAND, "check"], root, cache, **variables).processor_seconds
 
-def type_prose(client: Client, edits: int, pause: float = 0.02) -> float:
-    """The 95th percentile, in milliseconds."""
-    samples = []
-    for number in range(edits):
-        samples.append(client.edit(f"{client.text}\nTyping {'some words ' * (number % 7)}{number}"))
-        time.sleep(pause)
-    return sorted(samples)[int(edits * 0.95)] * 1000
-
-
-def slowest_request(client: Client) -> float:
-    """Hover, definition and completion in turn for as long as the first indexing lasts, in milliseconds."""
-    slowest = 0.0
-    while True:
-        for method in ("hover", "definition", "completion"):
-            started = time.perf_counter()
-            if not client.ask_at(method, "](references/"):
-                raise SystemExit(f"{method} gave no answer.")
-            slowest = max(slowest, time.perf_counter() - started)
-        if client.is_ready:
-            return slowest * 1000
-        time.sleep(0.1)
-
-
-def editor(root: Path, probe: Path, scratch: Path, edits: int) -> None:
-    alone = scratch / "alone"
-    lone_probe = add_probe(alone)
-    start, lone_start = in_turns(
-        5,
-        lambda: first_diagnostics(root, probe, scratch),
-        lambda: first_diagnostics(alone, lone_probe, scratch),
-    )
-    row(
-        "First diagnostics against the file alone",
-        f"{start:.2f} s / {lone_start:.2f} s",
-        start / lone_start,
-        2,
-    )
-    with Client(alone, lone_probe, scratch / "alone-cache") as client:
+    checks = check(), check(PYTHONPATH=str(release))
+    in_turns(1, *checks)
+    warm, before = in_turns(15, *checks)
+    ratio_row(f"{SOURCE_FILES:,} source files: warm check against the release", warm, before, 1.5)
+    with Client(root, root / "CLAUDE.md", cache) as client:
         client.wait_until_ready()
-        lone_edit = type_prose(client, 300)
-    with Client(root, probe, scratch / "editor-cache") as client:
-        client.wait_for_diagnostics()
-        slowest = slowest_request(client)
-        row(
-            "Slowest request during first indexing",
-            f"indexed in {time.perf_counter() - client.started:.1f} s",
-            slowest,
-            250,
-            "ms",
-        )
-        edit = type_prose(client, 300)
-        row("Edit to diagnostics, p95", "", edit, 60, "ms")
-        row("The same against the file alone", f"{edit:.1f} ms / {lone_edit:.1f} ms", edit / lone_edit, 2)
-        before = client.megabytes()
-        type_prose(client, edits, pause=0)
-        after = client.megabytes()
-        row("Server memory", "", max(before, after), 150, "MB")
-        row(f"Its growth over {edits:,} edits", f"{before:.0f} MB to {after:.0f} MB", after / before, 1.1)
+        time.sleep(SETTLING_SECONDS)
+        row("Idle there, of one core", "", idle_load(client, None), 1, "%")
+        row("The same while an ignored log is written", "", idle_load(client, root / IGNORED_LOG), 1, "%")
 
 
-def scaling(scratch: Path) -> None:
+def idle_load(client: Client, log: Path | None) -> float:
+    before, started = client.processor_seconds(), time.perf_counter()
+    for _ in range(IDLE_SECONDS * WRITES_A_SECOND):
+        if log:
+            with log.open("a") as file:
+                file.write("Built.\n")
+            client.tell_of_change(log)
+        time.sleep(1 / WRITES_A_SECOND)
+    return 100 * (client.processor_seconds() - before) / (time.perf_counter() - started)
+
+
+def scaling(scratch: Path, release: Path) -> None:
     figures = []
     for files in (GENERATED_FILES, 10 * GENERATED_FILES):
         root = generate(scratch / f"scale-{files}", files)
@@ -191,7 +109,9 @@ def scaling(scratch: Path) -> None:
         ("server memory", "MB", 12),
     )
     for (name, unit, most), small, large in zip(names, *figures, strict=True):
-        row(f"Ten times the files: {name}", f"{large:.1f} {unit} / {small:.1f} {unit}", large / small, most)
+        ratio_row(f"Ten times the files: {name}", large, small, most, unit)
+    before = timed([*COMMAND, "check"], root, cache, PYTHONPATH=str(release))
+    ratio_row(f"Memory at {files:,} files against the release", cold.megabytes, before.megabytes, 0.5, "MB")
 
 
 def main() -> int:
@@ -199,11 +119,14 @@ def main() -> int:
     parser.add_argument(
         "workspace", nargs="?", type=Path, help=f"default: {GENERATED_FILES:,} generated files"
     )
-    parser.add_argument("--only", choices=("command-line", "editor", "scaling"))
+    parser.add_argument("--only", choices=PARTS, action="append", help="may be given several times")
     parser.add_argument("--edits", type=int, default=10_000, help="for the memory figure")
+    parser.add_argument("--against", default=RELEASE, metavar="REV", help="the release to compare with")
     options = parser.parse_args()
+    parts = options.only or PARTS
     print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
+        f"load {os.getloadavg()[0]:.1f}"
     )
     compileall.compile_dir(Path(skill_lsp.__file__).parent, quiet=1)  # As an installer does.
     with tempfile.TemporaryDirectory() as temporary:
@@ -215,12 +138,13 @@ def main() -> int:
             generate(root, GENERATED_FILES)
         probe = add_probe(root)
         time.sleep(SETTLING_SECONDS)
-        if options.only in (None, "command-line"):
+        if "command-line" in parts:
             command_line(root, probe, scratch / "cache")
-        if options.only in (None, "editor"):
-            editor(root, probe, scratch, options.edits)
-        if options.only in (None, "scaling"):
-            scaling(scratch)
+        if "editor" in parts:
+            measure_editor(root, probe, scratch, options.edits)
+        for name, measure in (("code-repository", code_repository), ("scaling", scaling)):
+            if name in parts:
+                measure(scratch, unpack_revision(options.against, scratch / f"release-for-{name}"))
     return int(bool(misses))
 
 
