@@ -77,7 +77,6 @@ class View:
         return (entry := self.entry(path)) is not None and entry.is_folder
 
     def listing(self, folder: str) -> Listing:
-        self._db.let_others_in()
         entry = self.entry(folder)
         if not entry or entry.outside or not entry.is_folder:
             return {}
