@@ -108,6 +108,19 @@ def test_a_cut_is_shown_with_its_place(monorepo):
     assert "of 16,384 bytes, cut at web/AGENTS.md" in text(monorepo, "web", "--host", "codex")
 
 
+def test_a_large_collection_is_summed_up(monorepo):
+    skill = "---\nname: s{}\ndescription: " + "Packs pears. " * 70 + "\n---\n\nSee @api/orders.py first.\n"
+    write_files(monorepo, {f".codex/skills/s{n}/SKILL.md": skill.format(n) for n in range(12)})
+    write_files(monorepo, {".claude/skills/shared/tone.md": "# Tone\n"})
+    shown = text(monorepo)
+    assert re.search(r"\n  12 files in .codex/skills +- +listed +-", shown)
+    assert re.search(r"Named by a skill, command or agent\n  api/orders.py +- +manual", shown)
+    assert (
+        re.search(r"! Codex needs 11,\d+ characters for its skill listing", shown) and "tone.md" not in shown
+    )
+    assert ".codex/skills/s11/SKILL.md" in text(monorepo, "--all")
+
+
 def test_only_the_configured_hosts_are_shown(monorepo):
     write_files(monorepo, {".skill-lsp.yaml": "hosts: [cursor, codex]\n"})
     assert [each["host"] for each in report(monorepo)["hosts"]] == ["codex", "cursor"]

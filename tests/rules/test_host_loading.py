@@ -53,11 +53,13 @@ FAULTS = {
         {"docs/a.md": "See «@guide.md», then.\n", "GEMINI.md": "@docs/a.md\n", "CLAUDE.md": "@docs/a.md\n", **GUIDE},
         "HL-01", "warning", "Gemini CLI does not"),
     "another host's file": ({"GEMINI.md": "«@docs/guide.md»\n", **GUIDE, **COPILOT}, "HL-01", "info", "Copilot"),
+    "text of a link": ({"GEMINI.md": "Read [«@docs/guide.md»](docs/guide.md).\n", **GUIDE}, "HL-01", "info", "Gemini"),
     "override that imports": (
         {"AGENTS.override.md": "«@AGENTS.md»\n", **RULES}, "HL-01", "warning", "Codex does not load AGENTS.md"),
     "link in place of an import": ({"CLAUDE.md": "See [it](AGENTS.md).\n", **RULES}, "HL-02", "warning", "@AGENTS.md"),
     "long file that relies on it": ({"CLAUDE.md": f"Read AGENTS.md.\n{LONG}", **RULES}, "HL-02", "warning", "in place"),
     "a file for each host": ({"CLAUDE.md": LONG, **RULES}, "HL-02", "info", "in place of AGENTS.md"),
+    "named in passing": ({"CLAUDE.md": f"Codex has AGENTS.md. Read on.\n{LONG}", **RULES}, "HL-02", "info", "in place"),
     "private file": ({"CLAUDE.local.md": "Use port 1.\n", **RULES}, "HL-02", "warning", "Claude Code"),
     "empty override": ({**RULES, "AGENTS.override.md": ""}, "HL-02", "warning", "Codex"),
     "nested file": (
@@ -127,6 +129,8 @@ SOUND = {
     "left for later": {"CLAUDE.md": "Read AGENTS.md only when needed.\n", **RULES},
     "a command in place of the skill": {SHARED: page(), ".claude/commands/pack.md": "Pack.\n"},
     "the plugin has the skill": {SHARED: page(), "skills/pack/SKILL.md": page(), ".claude-plugin/plugin.json": '{"name": "a"}'},
+    "an agent in place of the skill": {SHARED: page(), ".claude/agents/pack.md": page()},
+    "an unknown host's folder": {".junie/AGENTS.md": "Run make.\n", **CLAUDE},
     "chat mode": {".github/chatmodes/a.chatmode.md": page(), **COPILOT},
     "notes on a plugin's source": {"kit/CLAUDE.md": "Run make.\n", "kit/.claude-plugin/plugin.json": '{"name": "kit"}'},
     "instructions for a folder": {".github/AGENTS.md": "Pin each action.\n", **COPILOT},
@@ -138,6 +142,7 @@ FIXES = {
     "bracket": ({"CLAUDE.md": "Be brief (@docs/guide.md).\n"}, {"CLAUDE.md": "Be brief ( @docs/guide.md ).\n"}),
     "tag": ({"CLAUDE.md": "<a>\n@docs/guide.md\n</a>\n"}, {"CLAUDE.md": "<a>\n\n@docs/guide.md\n</a>\n"}),
     "nested file": ({"web/AGENTS.md": "Use React.\n", **CLAUDE}, {"web/CLAUDE.md": "@AGENTS.md\n"}),
+    "not for one person's file": ({"web/AGENTS.md": "Use React.\n", "CLAUDE.local.md": "Use port 1.\n"}, {}),
     "from a host's folder": (
         {".claude/CLAUDE.md": "Be brief.\n", **RULES}, {".claude/CLAUDE.md": "Be brief.\n\n@../AGENTS.md\n"}),
     "agent copied to Gemini CLI": (
@@ -150,7 +155,6 @@ FIXES = {
     "a narrow tool is not widened": ({GEMINI_AGENT: page("tools: Bash(git log)")}, {}),
     "a restriction is not dropped": ({GEMINI_AGENT: page("disallowedTools: Bash")}, {}),
     "mark-up is left alone": ({"GEMINI.md": "Read **@docs/guide.md**.\n"}, {}),
-    "a link is left alone": ({"GEMINI.md": "Read [@docs/guide.md](docs/guide.md).\n"}, {}),
     "a full file is left alone": ({"CLAUDE.md": f"Read AGENTS.md.\n{LONG}", **RULES}, {}),
 }
 # fmt: on
@@ -181,6 +185,11 @@ def test_fix(case):
     sandbox.fix(unsafe=True)
     assert sandbox.texts() == files | GUIDE | changes
     assert bool(sandbox.loud()) == (not changes)
+
+
+def test_the_text_of_a_link_is_not_respelt():
+    [finding] = loading({"GEMINI.md": "Read [@docs/guide.md](docs/guide.md).\n", **GUIDE}).findings()
+    assert finding.fix is None
 
 
 def test_the_chain_is_flagged_at_the_cut_and_follows_the_file_above():

@@ -32,7 +32,7 @@ def parse_fields(
         root, fault = parse_yaml("\n".join(map(repair, text.split("\n"))))
     if fault:
         problem = f"Its frontmatter is not valid YAML: {fault.message}."
-        return Reason(Cause.BAD_FRONTMATTER, problem, "Put the value at fault in quotes.")
+        return Reason(Cause.BAD_FRONTMATTER, problem, "Put the value at fault in single quotes.")
     if not allows_repeats and (key := repeated_key(root)):
         return Reason(Cause.BAD_FRONTMATTER, f"Its frontmatter has {key} twice.", "Keep one.", field=key)
     return root if root.type == "map" else EMPTY_MAP

@@ -17,7 +17,7 @@ from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.text import estimate_tokens
 from skill_lsp.syntax.formats import indexed_suffixes
 
-_LISTED_KINDS = frozenset({*INVOCABLE, Kind.MEMORY, Kind.RULE, Kind.STYLE, Kind.STRAY})
+_LISTED_KINDS = frozenset({*INVOCABLE, Kind.MEMORY, Kind.RULE, Kind.STYLE})
 
 
 class LoadPlan(NamedTuple):
@@ -90,9 +90,15 @@ def _agent_files(session: Session) -> Iterator[str]:
             if not is_test_data(view, path) and placed_role(view, path).kind is not Kind.SKILL_FILE:
                 yield path
         elif path.endswith(suffixes):
-            is_listed = placed_role(view, path).kind in _LISTED_KINDS
+            kind = placed_role(view, path).kind
+            is_listed = kind in _LISTED_KINDS or (kind is Kind.STRAY and _is_meant_as_skill(view, path))
             if is_listed or (kind_of_data_file(view, path) and not is_test_data(view, path)):
                 yield path
+
+
+def _is_meant_as_skill(view: View, path: str) -> bool:
+    """Other Markdown among skills is material for them."""
+    return paths.name(path).lower() == "skill.md" or bool(view.document(path).fields.get("description"))
 
 
 def _touched(entry: Entry, path: str) -> Entry:

@@ -16,7 +16,7 @@ from skill_lsp.cli.formats.plan_words import (
     width_of,
     wrapped,
 )
-from skill_lsp.hosts.entries import Cause, Entry, Loads
+from skill_lsp.hosts.entries import Budget, Cause, Entry, Loads
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.plan import LoadPlan
 from skill_lsp.model import paths
@@ -28,6 +28,7 @@ _HEADINGS = {
     Kind.MEMORY: "Instructions", Kind.IMPORTED: "Instructions", Kind.RULE: "Rules", Kind.SKILL: "Skills",
     Kind.STRAY: "Skills", Kind.COMMAND: "Commands", Kind.AGENT: "Agents", Kind.STYLE: "Output styles",
 }  # fmt: skip
+_ATTACHMENTS = "Named by a skill, command or agent"
 _MOST_ALIKE = 6
 """More files than this in one folder, with the same fate in every host, share a row."""
 _MOST_NOTES = 8
@@ -76,12 +77,15 @@ def as_table(plans: list[LoadPlan], shows_all: bool) -> str:
 def _groups(plans: list[LoadPlan], shows_all: bool) -> tuple[dict[str, list[_Row]], int]:
     """The rows by heading, and how many files that no host reads are left out."""
     by_host = [{entry.path: entry for entry in plan.entries} for plan in plans]
-    by_heading: dict[str, list[_Row]] = {heading: [] for heading in _HEADINGS.values()}
+    by_heading: dict[str, list[_Row]] = {heading: [] for heading in (*_HEADINGS.values(), _ATTACHMENTS)}
     for path in sorted({path for entries in by_host for path in entries}, key=_shallow_first):
         own = [entries.get(path) for entries in by_host]
         best = min(filter(None, own), key=lambda entry: entry.loads.rank)
-        cells = tuple(verdict(entry) if entry else (NOT_READ, "dim") for entry in own)
-        by_heading[_HEADINGS.get(best.kind, "Instructions")].append(_Row(path, cells))
+        cells = tuple(map(_cell, plans, own))
+        is_attached = best.kind is Kind.IMPORTED and best.loads is Loads.MANUAL
+        by_heading[_ATTACHMENTS if is_attached else _HEADINGS.get(best.kind, "Instructions")].append(
+            _Row(path, cells)
+        )
     unread = {
         row for rows in by_heading.values() for row in rows if all(word == NOT_READ for word, _ in row.cells)
     }
@@ -94,6 +98,18 @@ def _groups(plans: list[LoadPlan], shows_all: bool) -> tuple[dict[str, list[_Row
     return groups, len(left_out)
 
 
+def _cell(plan: LoadPlan, entry: Entry | None) -> tuple[str, str]:
+    """Which descriptions a full listing loses is a guess, so a note says it once."""
+    if not entry:
+        return NOT_READ, "dim"
+    is_crowded_out = entry.loads is Loads.LISTED and _full_listing(plan)
+    return verdict(entry._replace(cut=None) if is_crowded_out else entry)
+
+
+def _full_listing(plan: LoadPlan) -> Budget | None:
+    return next((budget for budget in plan.budgets if budget.is_exceeded and not budget.is_exact), None)
+
+
 def _shallow_first(path: str) -> tuple[bool, str]:
     return "/" in path, path
 
@@ -102,11 +118,11 @@ def _merged(rows: list[_Row]) -> list[_Row]:
     alike: dict[_Row, list[_Row]] = {}
     for row in rows:
         alike.setdefault(_Row("/".join(paths.parent(row.label).split("/")[:2]), row.cells), []).append(row)
-    merged = []
+    shown: dict[_Row, _Row] = {}
     for folder, members in alike.items():
         summary = folder._replace(label=f"{len(members):,} files in {folder.label or 'the root'}")
-        merged += members if len(members) <= _MOST_ALIKE else [summary]
-    return merged
+        shown |= {row: row for row in members} if len(members) <= _MOST_ALIKE else {members[0]: summary}
+    return [shown[row] for row in rows if row in shown]
 
 
 def _notes(plans: list[LoadPlan], shows_all: bool) -> Iterator[str]:
@@ -119,21 +135,20 @@ def _notes(plans: list[LoadPlan], shows_all: bool) -> Iterator[str]:
 
 
 def _notes_on(plan: LoadPlan) -> Iterator[str]:
-    is_listing_full = False
-    for budget in plan.budgets:
-        if budget.is_exceeded and not budget.is_exact:
-            is_listing_full = True
-            yield f"needs {budget.used:,} {budget.unit} for its {budget.name}, and has about {budget.limit:,}."
+    if listing := _full_listing(plan):
+        yield f"needs {listing.used:,} {listing.unit} for its {listing.name}, and has about {listing.limit:,}."
     for entry in plan.entries:
-        if _is_worth_a_note(plan, entry) and not (is_listing_full and entry.loads is Loads.LISTED):
+        if _is_worth_a_note(plan, entry):
             verb, why = ("cuts", entry.cut.text) if entry.cut else ("skips", sentence(entry.reason))
             yield f"{verb} {one_line(entry.path)}. {why}"
 
 
 def _is_worth_a_note(plan: LoadPlan, entry: Entry) -> bool:
     """That one host passes over the file of another is no surprise."""
-    is_expected = entry.reason.cause in (Cause.HIDDEN, Cause.DUPLICATE) and owner_of(entry.seen_as) not in (
+    is_expected = entry.reason.cause in (Cause.HIDDEN, Cause.DUPLICATE, Cause.NAME_TAKEN) and owner_of(
+        entry.seen_as
+    ) not in (
         None,
         plan.host,
     )
-    return verdict(entry)[1] == "warning" and not is_expected
+    return _cell(plan, entry)[1] == "warning" and not is_expected

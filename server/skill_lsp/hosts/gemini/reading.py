@@ -98,7 +98,7 @@ def _local_agent_fault(fields: Node) -> Reason | None:
 
 def _unknown_fields(keys: list[str]) -> Reason:
     text = f"it knows no field {', '.join(keys)}"
-    remedy = "Remove that." if len(keys) == 1 else "Remove those."
+    remedy = f"Remove {keys[0]}." if len(keys) == 1 else "Remove those fields."
     if "mcpServers" in keys:
         remedy += " Servers go under mcp_servers."
     return Reason(Cause.BAD_FIELD, text, remedy, field=keys[0], corrections=tuple(map(Correction, keys)))

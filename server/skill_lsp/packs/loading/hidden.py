@@ -30,7 +30,10 @@ from skill_lsp.syntax.document import Document
 _LONGEST_STUB = 600
 """Characters. A longer file may well be all that its host needs."""
 _SHARE_OF_A_COPY = 0.5
-_SENDS_THE_READER = r"(?i)\b(?:read|see|follow|refer|consult|load|source of truth|canonical|authoritative)\b"
+_SENDS_THE_READER = (
+    r"(?i)\b(?:read|see|follow|refer|consult|load)\b(?:(?![.;] ).){0,60}?NAME"
+    r"|\b(?:source of truth|canonical|authoritative)\b"
+)
 _LEAVES_IT_FOR_LATER = (
     r"(?i)\bon[- ]demand\b|\b(?:when|if|as) needed\b|\b(?:not|never|don't) (?:read|load|import)\b"
 )
@@ -102,7 +105,8 @@ def _loss(file: File, path: str) -> Severity | None:
     naming = [line for line in file.text.split("\n") if paths.name(path) in line]
     if any(re.search(_LEAVES_IT_FOR_LATER, line) for line in naming):
         return None
-    is_relied_on = any(re.search(_SENDS_THE_READER, line) for line in naming)
+    sending = _SENDS_THE_READER.replace("NAME", re.escape(paths.name(path)))
+    is_relied_on = any(re.search(sending, line) for line in naming)
     return "warning" if is_relied_on or len(file.text) <= _LONGEST_STUB else "info"
 
 
@@ -129,6 +133,8 @@ def _hiding(file: File, host: Host, hidden: Entry, severity: Severity) -> Proble
 def _hidden_by_another(file: File) -> Iterator[Problem]:
     """By a file further up, or by an empty one, which has no text to hold the finding."""
     view, home = file.view, home_folder(file.view, file.path)
+    if paths.name(home).startswith("."):
+        return  # The folder of a host that is not modelled.
     readings = [
         (host, entry)
         for host, entry in own_readings(file)
@@ -148,7 +154,9 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
         or _sends_to_nested_files(view, culprit, paths.name(file.path))
     )
     related = (Related(culprit, FILE_START, "The file that hides it"),)
-    fixes = _importer_beside(file, host, home)
+    # For those who lack the private file, a new memory file would start to hide the shared ones.
+    is_private = any(each.is_private and each.name == paths.name(culprit) for each in host.locations)
+    fixes = () if is_private else _importer_beside(file, host, home)
     yield Problem(file.doc.head, message, fixes, "info" if is_minor else "warning", related=related)
 
 

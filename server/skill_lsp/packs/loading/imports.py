@@ -141,6 +141,8 @@ def _severity(file: File, failures: list[_Failure]) -> Severity:
 def _matters(file: File, failure: _Failure) -> bool:
     if not failure.reason.is_confirmed or _reads_in_passing(file, failure.host):
         return False
+    if any(link.span.holds(failure.found.span.start) for link in file.doc.links):
+        return False  # The agent can follow the link.
     if failure.reason.cause is not Cause.NO_IMPORTS:
         return True
     # In a sentence, the path of a source file is a pointer that the agent can follow when it needs to.

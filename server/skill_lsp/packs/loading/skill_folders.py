@@ -73,8 +73,9 @@ def _gap(view: View, host: Host, collection: str, home: str) -> _Gap | None:
     if any(view.is_file(place) for place in places):
         return None
     present = {name for place in places for name in view.listing(place) if not name.startswith(".")}
-    commands = (each.folder for each in session.all_collections() if each.kind is Kind.COMMAND)
-    covered = {name.partition(".")[0] for each in commands for name in view.listing(paths.child(home, each))}
+    # Generators give a host without commands or agents a skill in place of each.
+    others = (each.folder for each in session.all_collections() if each.kind in (Kind.COMMAND, Kind.AGENT))
+    covered = {name.partition(".")[0] for each in others for name in view.listing(paths.child(home, each))}
     # Copies of a skill in several folders are one gap, which the first folder reports.
     earlier = (place for place in _places_of_all_hosts(home) if place < collection)
     covered |= present.union(*map(view.listing, earlier))
