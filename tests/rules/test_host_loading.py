@@ -192,6 +192,14 @@ def test_the_text_of_a_link_is_not_respelt():
     assert finding.fix is None
 
 
+def test_a_tree_of_hidden_files_is_one_warning():
+    sandbox = loading({f"{folder}/AGENTS.md": "Use React.\n" for folder in ("a/b", "c", "d")} | CLAUDE)
+    assert sandbox.rules() == ["HL-02"] * 3 and sandbox.loud() == [("HL-02", "c/AGENTS.md")]
+    assert "2 more files" in sandbox.findings("c/AGENTS.md")[0].message
+    sandbox.write("c/CLAUDE.md", "@AGENTS.md\n")
+    assert sandbox.loud() == [("HL-02", "d/AGENTS.md")]
+
+
 def test_the_chain_is_flagged_at_the_cut_and_follows_the_file_above():
     sandbox = loading({"AGENTS.md": KILOBYTE * 20, "api/AGENTS.md": KILOBYTE * 20})
     assert [found.range.line for found in sandbox.findings()] == [12 * 64]

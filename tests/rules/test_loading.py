@@ -94,11 +94,10 @@ FAULTS = {
     "agent's field": ({SKILL: page(ABOUT, "«maxTurns»: 3")}, "LD-06", "warning", "of agents"),
     "Cursor's field": ({".claude/rules/a.md": page('«globs»: "*.ts"')}, "LD-06", "warning", "paths"),
     "Claude's field": ({".cursor/rules/a.mdc": page('«paths»: "*.ts"')}, "LD-06", "warning", "globs"),
-    "own field": ({SKILL: page(ABOUT, "«owner»: depot")}, "LD-06", "hint", "metadata"),
+    "invented field": ({SKILL: page(ABOUT, "«triggers»: [pack]")}, "LD-06", "hint", "metadata"),
     "ignored in plugins": ({"agents/a.md": agent("«permissionMode»: plan"), **PLUGIN}, "LD-06", "warning", "plugin"),
     "agent beside a plugin's only skill": (
         {"agents/a.md": agent("«allowed-tools»: Read"), "SKILL.md": page(ABOUT), **PLUGIN}, "LD-06", "warning", "tools"),
-    "tools that lists hosts": ({SKILL: page(ABOUT, "«tools»: [claude, cursor]")}, "LD-06", "hint", "metadata"),
     "not a boolean": ({SKILL: page(ABOUT, "user-invocable: «flase»")}, "LD-07", "warning", "mean false"),
     "outside the set": ({AGENT: agent("memory: «global»")}, "LD-07", "warning", "user, project, local"),
     "list for text": ({SKILL: page("description: «[packing]»")}, "LD-07", "warning", "takes text"),
@@ -136,7 +135,8 @@ FAULTS = {
 
 LOOK_ALIKES = {
     "OpenCode's agent in a source tree": {"agents/a.md": page(ABOUT, "mode: subagent", "tools:", "  bash: false")},
-    "bookkeeping": {SKILL: page(ABOUT, "version: 1.0.0", "author: depot", "last_updated: today", "tags: [a]")},
+    "tools that lists hosts": {SKILL: page(ABOUT, "tools: [claude, cursor]")},
+    "bookkeeping": {SKILL: page(ABOUT, "version: 1.0.0", "author: depot", "last_updated: today", "origin: kit")},
     "Copilot's agent in a source tree": {"agents/qa.agent.md": page('name: "QA: Lead"', ABOUT, "user-invocable: false")},
     "notes of a skill that is no plugin": {"agents/a.md": page("allowed-tools: Read"), "SKILL.md": page(ABOUT)},
     "skill without a name": {SKILL: page(ABOUT)},

@@ -49,10 +49,10 @@ _OWN_WORDS = frozenset({"mode", "modes", "models", "content", "agents", "names"}
 _DESCRIPTIVE = frozenset(
     {"name", "description", "metadata", "license", "compatibility", "color", "argument-hint", "when_to_use"}
 )
-# Records for people and catalogues, of which nobody expects an effect. Without hyphens or capitals.
-_BOOKKEEPING = (
-    r"(?:\w*version|authors?|maintainers?|title|id|tags|keywords|categor(?:y|ies)|domain|origin|source\w*|homepage"
-    r"|repository|url|status|risk|date\w*|(?:last)?(?:created|updated|modified|reviewed)\w*|generated\w*)"
+# Keys of which an author expects an effect, without hyphens or capitals. Others are records, such as `version`.
+_MEANT_TO_ACT = (
+    r"trigger|activat|invo[kc]|^auto|always|^when|glob|^paths|applyto|tool|model|permission|sandbox|readonly"
+    r"|temperature|timeout|^max|^disable|^enable|^hid|^subtask"
 )
 _IGNORED_IN_PLUGINS = ("permissionMode", "mcpServers", "hooks")
 _LONGEST_DRAFT = 300
@@ -224,7 +224,7 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     meant = _field_meant(written, role.host, role.kind)
     ignored = f"{schema.host} ignores {written} in this {schema.noun}"
     if meant and schema.is_complete and _holds_something_else(file, key, schema.fields[meant]):
-        return Problem(key.span, f"{ignored}. Keys of your own can go under metadata.", severity="hint")
+        return None
     # A file that has both spellings, or a rule that is not installed, may be serving another host.
     may_serve_another = role.kind is Kind.RULE and role.host_folder is None
     if meant and not file.doc.fields.get(meant) and not may_serve_another:
@@ -245,7 +245,7 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
         return None
     if not meant and (owner := _other_owner(file, written)):
         return Problem(key.span, f"{ignored}: it is a field of {owner.noun}s.")
-    if re.fullmatch(_BOOKKEEPING, _bare(written)):
+    if not re.search(_MEANT_TO_ACT, _bare(written)):
         return None
     advice = " Keys of your own can go under metadata." if "metadata" in schema.fields else ""
     return Problem(key.span, f"{ignored}.{advice}", severity="hint")
@@ -266,8 +266,8 @@ def _misspelled_in_open_schema(key: Node, meant: str) -> Problem | None:
     fix="unsafe",
     applies=has_known_fields,
     absorbs=("LD-05",),
-    summary="The host does not read this field: a warning for a misspelling or another kind's field, else a hint. "
-    "Bookkeeping such as `version` and `author` is left alone.",
+    summary="The host does not read this field: a warning for a misspelling or another kind's field, and a hint for "
+    "one that is meant to act, such as `triggers`. Records such as `version` are left alone.",
     rationale="It is ignored without a word. An agent with `allowed-tools` in place of `tools` may use every tool.",
     remedy="Use the host's name for the field. List a field that is newer than skill-lsp under `known-names`.",
     provenance=f"{SKILL_DOCS}; {AGENT_DOCS}; the documentation of Cursor and Copilot",

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from skill_lsp.db.view import View
+from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Cause, Entry
 from skill_lsp.index.flattened_links import flattened_target
+from skill_lsp.index.roles import placed_role
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.imports import importers_of, loaded_by
 from skill_lsp.loading.judging import judge
@@ -18,6 +19,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.edits import CreateFile, Fix
 from skill_lsp.model.findings import Related, Severity
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.spelling import count
 from skill_lsp.model.text import FILE_START
 from skill_lsp.packs.loading.samples import DOCUMENTED, OBSERVED
 from skill_lsp.resolve.referrers import REFERRERS
@@ -30,6 +32,7 @@ from skill_lsp.syntax.document import Document
 _LONGEST_STUB = 600
 """Characters. A longer file may well be all that its host needs."""
 _SHARE_OF_A_COPY = 0.5
+_MOST_RELATED = 10
 _SENDS_THE_READER = (
     r"(?i)\b(?:read|see|follow|refer|consult|load)\b(?:(?![.;] ).){0,60}?NAME"
     r"|\b(?:source of truth|canonical|authoritative)\b"
@@ -153,7 +156,16 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
         or _keeps_a_file_for_each_host(view, culprit, paths.name(file.path))
         or _sends_to_nested_files(view, culprit, paths.name(file.path))
     )
-    related = (Related(culprit, FILE_START, "The file that hides it"),)
+    # A whole tree of them is one mistake, of which the outermost warns.
+    alike = [] if is_minor else _hidden_unawares(view, host, culprit, paths.name(file.path))
+    is_minor = is_minor or file.path in alike[1:]
+    others = alike[1:] if alike[:1] == [file.path] else []
+    if others:
+        message += f" The same goes for {count(len(others), 'more file')} of this name."
+    related = (
+        Related(culprit, FILE_START, "The file that hides it"),
+        *(Related(path, FILE_START, "Hidden too") for path in others[:_MOST_RELATED]),
+    )
     # For those who lack the private file, a new memory file would start to hide the shared ones.
     is_private = any(each.is_private and each.name == paths.name(culprit) for each in host.locations)
     fixes = () if is_private else _importer_beside(file, host, home)
@@ -161,7 +173,27 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
 
 
 def _is_empty(view: View, path: str) -> bool:
-    return not view.document(path).text.strip()
+    entry, document = view.entry(path), view.document(path)
+    return bool(entry and not entry.outside and not document.source.fault and not document.text.strip())
+
+
+@remembered
+def _hidden_unawares(view: View, host: Host, culprit: str, name: str) -> list[str]:
+    """The files of one name that the culprit hides and nothing refers to, the outermost first."""
+    session = host.started_in(view, home_folder(view, culprit))
+    roles = (placed_role(view, path) for path in view.named(name) if view.size(path))
+    hidden = (
+        role.path
+        for role in roles
+        if role.kind is Kind.MEMORY and session.judge(role).reason.culprit == culprit
+    )
+    unknown = (path for path in hidden if not view.facts(REFERRERS, path) and _is_below(path, session.folder))
+    return sorted(unknown, key=lambda path: (path.count("/"), path))
+
+
+def _is_below(path: str, folder: str) -> bool:
+    own = paths.parent(path)
+    return own != folder and not paths.name(own).startswith(".")
 
 
 def _sends_to_nested_files(view: View, memory_file: str, name: str) -> bool:
