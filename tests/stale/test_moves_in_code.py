@@ -34,6 +34,7 @@ def after_moving(text, old, new, path="AGENTS.md"):
         ("`src/api/`, `src/api`", "src/api", "src/routes", "`src/routes/`, `src/routes`"),
         ("`src/api/glazes.ts:12`", "src/api/glazes.ts", "lib/g.ts", "`lib/g.ts:12`"),
         ("| `src/api/glazes.ts` | x |\n|-|-|", "src", "lib", "| `lib/api/glazes.ts` | x |\n|-|-|"),
+        ("`src/api/*`, `src/api/<name>/`", "src", "lib", "`lib/api/*`, `lib/api/<name>/`"),
         ("`go test ./src/api/...`", "src/api", "api", "`go test ./api/...`"),
         ("`make -C web lint`", "web", "apps/web", "`make -C apps/web lint`"),
         (shell("vitest --dir=src/api"), "src", "lib", shell("vitest --dir=lib/api")),
@@ -78,6 +79,7 @@ def test_a_command_keeps_its_meaning(path, before, new, after):
     [
         ("Each package has a `package.json`.", "package.json", "app/package.json"),
         ("Each package has its `src/`.", "src", "lib"),
+        ("Each package builds `src/**`.", "src", "lib"),
         ("## The web app\n\nIt starts in `src/index.ts`.", "src/index.ts", "src/main.ts"),
         ("In `web/`:\n\n- `src/index.ts`", "src", "lib"),
         ("In `web/`, run:\n\n```sh\nnode src/index.ts\n```", "src", "lib"),

@@ -115,6 +115,17 @@ def test_a_skill_is_held_to_the_code_as_far_as_it_fits():
     assert found(OURS + gone, "skills/review/SKILL.md") == []
 
 
+def test_a_module_that_became_a_package_is_suggested_before_a_namesake():
+    files = {**CODE, "src/jobs/nightly/index.ts": "", "src/api/nightly.ts": ""}
+    (finding,) = Sandbox({**files, "AGENTS.md": "`src/jobs/nightly.ts`"}, select="ST").findings()
+    assert finding.message.endswith("Did you mean src/jobs/nightly?")
+
+
+def test_a_glob_for_the_root_alone_is_told_how_to_go_deeper():
+    (finding,) = Sandbox({**CODE, ".cursor/rules/a.mdc": "---\nglobs: *.tsx\n---\n"}, select="ST").findings()
+    assert (finding.severity, finding.message[-22:]) == ("info", "Did you mean **/*.tsx?")
+
+
 def test_a_packages_file_starts_from_its_folder():
     text = "`src/pages/home.tsx`, `scripts/fire.sh` and `src/pages/shop.tsx`"
     assert found(text, "web/AGENTS.md") == [("src/pages/shop.tsx", "warning")]

@@ -23,6 +23,7 @@ from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.formats import format_of
 from skill_lsp.syntax.intent import words_around
 from skill_lsp.syntax.markdown.inline import Link
+from skill_lsp.syntax.markdown.references import FILE_NAME, Reference
 
 _LABEL_DECORATION = "`*_ \n"
 _BEFORE_PATTERN = re.compile(r"((?:\$\{\w+\}/)?(?:[\w.~$-]+/)+)[\w.-]*(?:[*{<\[]|\$\{)")
@@ -70,7 +71,7 @@ def _may_mean_a_namesake(view: View, path: str, found: Resolved) -> bool:
     rivals = [
         each.removesuffix(written).rstrip("/")
         for each in ending_in(view, written, path)
-        if each != base.follow(written)
+        if not paths.is_within(each, resolution.target or "")
         and paths.is_within(each, base.folder)
         and not is_test_data(view, each)
     ]
@@ -102,7 +103,7 @@ def likely_references(view: View, path: str) -> Iterator[Resolved]:
 def pattern_folders(view: View, path: str) -> Iterator[Resolved]:
     """The folders that globs and placeholders start with: the `docs/` of `docs/*.md`."""
     document, role = view.document(path), role_of(view, path)
-    for reference in document.references:
+    for reference in (*document.references, *_spans_without_an_extension(role, document)):
         match = _BEFORE_PATTERN.match(reference.target) if reference.kind != "name" else None
         start = reference.target_span.start
         if not match or not document.text.startswith(match[1], start):
@@ -110,8 +111,18 @@ def pattern_folders(view: View, path: str) -> Iterator[Resolved]:
         folder = reference._replace(target=match[1], target_span=Span(start, start + len(match[1])))
         found = Resolved(folder, resolve(view, role, document, folder))
         is_certain = found.resolution.resolves and not found.resolution.is_guess
-        if is_certain and not _is_of_any_project(view, role, found):
+        if is_certain and not (
+            _is_of_any_project(view, role, found) or _may_mean_a_namesake(view, path, found)
+        ):
             yield found
+
+
+def _spans_without_an_extension(role: Role, document: Document) -> Iterator[Reference]:
+    """`packages/*` and `src/features/<name>/` are no references, yet name a project's folders."""
+    for _, content in document.code_spans if is_of_a_project(role) else ():
+        written = content.of(document.text)
+        if " " not in written and not FILE_NAME.search(written):
+            yield Reference("path", content, written, content, "code")
 
 
 def _is_of_any_project(view: View, role: Role, found: Resolved) -> bool:

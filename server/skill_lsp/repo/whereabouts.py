@@ -5,7 +5,7 @@ from __future__ import annotations
 from skill_lsp.db.view import View
 from skill_lsp.index.roles import is_test_data
 from skill_lsp.model import paths
-from skill_lsp.model.spelling import MOST_GUESSES, NO_GUESSES, Guesses, certainly
+from skill_lsp.model.spelling import MOST_GUESSES, Guesses, certainly
 from skill_lsp.repo.elsewhere import namesakes
 from skill_lsp.resolve.near_misses import is_common_name, misspellings
 
@@ -14,11 +14,11 @@ def whereabouts(view: View, expected: str, source: str) -> Guesses:
     """`source` is the file that names it."""
     if recased := view.in_other_case(expected):
         return certainly(recased)
-    if moved := _moved(view, expected, source):
-        is_sure = len(moved) == 1 and _keeps_its_folders(expected, moved[0])
-        return Guesses(tuple(moved[:MOST_GUESSES]), is_sure)
-    found = in_other_languages(view, expected) or misspellings(view, expected)
-    return Guesses(tuple(found[:MOST_GUESSES])) if found else NO_GUESSES
+    # A module often becomes a package where it stands.
+    beside, moved = in_other_languages(view, expected), _moved(view, expected, source)
+    if len(moved) == 1 and _keeps_its_folders(expected, moved[0]):
+        return Guesses((*moved, *beside)[:MOST_GUESSES], is_sure=not beside)
+    return Guesses(tuple((beside or moved or misspellings(view, expected))[:MOST_GUESSES]))
 
 
 def topmost_absent(view: View, path: str) -> str:

@@ -51,14 +51,21 @@ def stale_glob(file: File) -> Iterator[Problem]:
     gone = [glob for glob in judged if not file.view.exists(_place_of(file, glob))]
     yield from (_gone(file, glob, is_dead, is_scoped) for glob in gone)
     if is_dead and not gone:
-        glob = next((glob for glob in judged if glob.fixed_part), judged[0])
-        subject = glob.pattern if len(globs) == 1 else "any of these globs"
-        # With no folder in it, it may wait for the first file of its kind.
-        yield Problem(
-            glob.span,
-            f"No file matches {subject}, so the rule is never loaded.",
-            severity=None if glob.fixed_part else "info",
-        )
+        yield _dead(file, judged)
+
+
+def _dead(file: File, globs: list[RuleGlob]) -> Problem:
+    """With no folder in it, a glob may wait for the first file of its kind."""
+    deeper = (glob for glob in globs if first_match(file.view, file.role, f"**/{glob.pattern}"))
+    if glob := next((glob for glob in deeper if "/" not in glob.pattern), None):
+        meant = f"**/{glob.pattern}"
+        message = f"No file at the project's root matches {glob.pattern}, so the rule may never be loaded."
+        fix = Fix(f"Change to {meant}", (Edit(glob.span, meant),), manual=True)
+        return Problem(glob.span, message + did_you_mean(meant), (fix,), severity="info")
+    glob = next((glob for glob in globs if glob.fixed_part), globs[0])
+    subject = glob.pattern if len(globs) == 1 else "any of these globs"
+    message = f"No file matches {subject}, so the rule is never loaded."
+    return Problem(glob.span, message, severity=None if glob.fixed_part else "info")
 
 
 def _place_of(file: File, glob: RuleGlob) -> str:
