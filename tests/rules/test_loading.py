@@ -354,3 +354,18 @@ def test_a_token_belongs_in_local_settings_only():
 def test_a_long_memory_file_is_told_when_it_loads(path, when):
     [finding] = Sandbox({path: "Wrap each pear.\n" * 201}, select="SZ-01").findings()
     assert when in finding.message
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "is_reported"),
+    [
+        ("crate-sizes.md", "- `crate-sizes`: how many fit", False),
+        ("sizes.md", "```\nnotes/\n  sizes.md\n```", False),
+        ("_template.md", "Wrap each pear.", False),
+        ("sizes.md", "Mind the sizes.", True),
+        ("crate-sizes.md", "- `old-crate-sizes`", True),
+    ],
+)
+def test_a_skill_may_list_its_files_by_name(name, body, is_reported):
+    files = {SKILL: page(ABOUT, body=body), f".claude/skills/pack/notes/{name}": "# Sizes\n"}
+    assert Sandbox(files, select="REF-13").rules() == ["REF-13"] * is_reported
