@@ -23,6 +23,7 @@ from skill_lsp.model.source import unreadable
 from skill_lsp.syntax.document import Document
 
 if TYPE_CHECKING:
+    from skill_lsp.model.edits import Edit
     from skill_lsp.model.renames import Rename
 
 _P = ParamSpec("_P")
@@ -37,6 +38,9 @@ class Conventions(Protocol):
 
     def is_expected_to_be_ignored(self, name: str) -> bool:
         """Whether a file or folder of this name is checked even if git ignores it."""
+
+    def edits_after_moves(self, view: View, path: str, moves: Mapping[str, str]) -> Iterable[Edit]:
+        """What keeps a file's paths right, where only a pack can read them."""
 
 
 class Earlier(Protocol):

@@ -12,8 +12,9 @@ from skill_lsp.model.findings import SEVERITIES, Finding
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.model.text import Span
+from skill_lsp.rules.api import File
 from skill_lsp.rules.explain import explain, explain_briefly
-from skill_lsp.rules.registry import find_rule
+from skill_lsp.rules.registry import find_rule, packs
 from skill_lsp.syntax.document import Document
 
 
@@ -22,12 +23,16 @@ class Hover(NamedTuple):
     markdown: str
 
 
-def hover_at(view: View, path: str, offset: int, findings: list[Finding]) -> Hover | None:
+def hover_at(
+    view: View, path: str, offset: int, findings: list[Finding], own: Hover | None = None
+) -> Hover | None:
+    """`own` is what the caller has to say of this place."""
     document = view.document(path)
     is_ours = path == CONFIG_FILE or role_of(view, path).kind is not Kind.OTHER
     parts = [_written_rule(document, offset, is_ours), _findings(document, offset, findings)]
     previews = (preview_reference(view, path, offset), preview_field(view, path, offset))
-    found = [Hover(*part) for part in (*previews, *parts) if part]
+    of_packs = [pack.hover(File(view, path), offset) for pack in packs() if pack.hover and is_ours]
+    found = [Hover(*part) for part in (*previews, *of_packs, own, *parts) if part]
     return Hover(found[0].span, "\n\n---\n\n".join(part.markdown for part in found)) if found else None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from skill_lsp.refactor.anchor_changes import update_anchors
 from skill_lsp.refactor.bundle_changes import update_bundle_mentions, update_plugin_names
+from skill_lsp.refactor.config_changes import update_configured_paths
 from skill_lsp.refactor.file_mentions import update_file_mentions
 from skill_lsp.refactor.name_changes import (
     name_changes,
@@ -27,6 +28,7 @@ def complete(trial: Trial, in_prose: bool = True) -> Trial:
     if trial.moves:
         trial.look_again()  # A path may start from a folder that the text before it names.
         update_paths(trial)
+        update_configured_paths(trial)
         update_file_mentions(trial)
         update_bundle_mentions(trial)
     trial.look_again()

@@ -13,6 +13,8 @@ from skill_lsp.model.text import Span
 from skill_lsp.syntax.document import Document
 
 MAX_ITEMS = 200
+STOP = "\0"
+"""In an insertion: a place where the user goes on typing."""
 _LONGEST_CONTEXT = 500
 _REST_OF_FILE_PATH = re.compile(r"(?:[\w./%-]|\\ )*\.[A-Za-z][A-Za-z0-9]*")
 _REST_OF_NAME = re.compile(r"[\w-]+(?:[:/][\w-]+)*/?", re.ASCII)
@@ -31,6 +33,8 @@ class Item(NamedTuple):
     """How many characters after the cursor it replaces too."""
     text: str = ""
     """For a snippet: what is inserted in place of the label."""
+    insertion: str = ""
+    """In place of the label. It may hold `STOP`s, and lines that are indented with tabs."""
 
 
 class Completions(NamedTuple):

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from skill_lsp.db.view import View
 from skill_lsp.hosts.registry import hosts
+from skill_lsp.model.edits import Edit
 from skill_lsp.model.kinds import Kind
+from skill_lsp.rules.api import File
 from skill_lsp.rules.registry import packs
 
 _SHELL_SUFFIXES = (".sh", ".bash", ".zsh")
@@ -34,6 +37,11 @@ class KnownFiles:
 
     def is_expected_to_be_ignored(self, name: str) -> bool:
         return name in self._ignored_names
+
+    def edits_after_moves(self, view: View, path: str, moves: Mapping[str, str]) -> Iterator[Edit]:
+        file = File(view, path)
+        for pack in packs():
+            yield from pack.edits_after_moves(file, moves) if pack.edits_after_moves else ()
 
     @cached_property
     def _claimed_suffixes(self) -> tuple[str, ...]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from skill_lsp.db.facts import Facts
 from skill_lsp.db.view import View
+from skill_lsp.model.edits import Edit
 from skill_lsp.model.findings import FindingsByFile
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Location, Span
@@ -102,6 +103,10 @@ class Pack(NamedTuple):
     """Extra targets for go-to-definition."""
     complete: Callable[[Cursor], Completions | None] | None = None
     """None where the cursor is in nothing of its own."""
+    hover: Callable[[File, int], tuple[Span, str] | None] | None = None
+    """Markdown about what stands at an offset."""
+    edits_after_moves: Callable[[File, Mapping[str, str]], Iterable[Edit]] | None = None
+    """For paths in a file that are no references. The moves are of files and folders, old to new."""
     symbol_at: Callable[[View, str, int], PackSymbol | None] | None = None
     reports: Callable[[View, FindingsByFile, str, Callable[[str], str]], list[dict[str, Any]]] | None = None
     """For `skill-lsp/report`, from the findings, the path asked about, and a way to write a path's URI."""

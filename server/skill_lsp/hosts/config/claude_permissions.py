@@ -21,6 +21,21 @@ LISTS = ("deny", "ask", "allow")
 FRONTMATTER_LISTS = {"allowed-tools": "allow", "disallowed-tools": "deny", "tools": "", "disallowedTools": ""}
 """Each field with the list that it acts as. An agent's fields only choose tools."""
 PATHS_CHECKED_AS = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
+SPECIFIERS = {
+    "Bash": "Some commands; * is any text",
+    "Read": "Reading some files, by a pattern as in .gitignore",
+    "Edit": "Changing some files, with any tool",
+    "WebFetch": "One host",
+    "Skill": "One skill",
+    "Agent": "One subagent",
+    "PowerShell": "Some commands; * is any text",
+}
+"""The tools that take something in brackets, each with what the rule then covers."""
+USUAL_COMMANDS = (
+    "git push *", "git commit *", "git reset --hard *", "git *", "gh pr *", "npm run *", "npm test *", "make *",
+    "pytest *", "cargo *", "go test *", "docker *", "rm -rf *", "curl *", "sudo *",
+)  # fmt: skip
+MODELS = tuple(sorted(builtins.MODELS - {"inherit"}))
 SHARED_SETTINGS = "settings.json"
 
 _SYSTEM_FOLDERS = (

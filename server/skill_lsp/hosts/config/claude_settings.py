@@ -57,7 +57,15 @@ _SANDBOX = {
     "allowUnsandboxedCommands": flag("If false, no command may leave the sandbox."),
     "excludedCommands": texts("Commands that run outside the sandbox."),
     "network": table("Which hosts and sockets commands may reach."),
-    "filesystem": table("Which paths commands may read and write."),
+    "filesystem": table(
+        "Which paths commands may read and write.",
+        {
+            "allowWrite": texts("More paths that commands may write to.", nouns.PATH),
+            "denyWrite": texts("Paths that commands may not write to.", nouns.PATH),
+            "denyRead": texts("Paths that commands may not read.", nouns.PATH),
+            "allowRead": texts("Exceptions to denyRead.", nouns.PATH),
+        },
+    ),
     "credentials": table("Credentials to keep from commands."),
     "ignoreViolations": table("By command, the paths whose violations go unreported."),
     "enableWeakerNestedSandbox": flag("If true, a weaker sandbox is used that works inside containers."),

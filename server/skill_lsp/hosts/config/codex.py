@@ -72,7 +72,7 @@ _SERVER = table(
         "args": texts("The program's arguments.", nouns.ARGUMENT),
         "env": text_map("Variables for the program, as they are written: nothing is expanded."),
         "env_vars": anything("The names of variables to pass on from the environment."),
-        "cwd": text("The folder to start it in."),
+        "cwd": text("The folder to start it in.", nouns.PATH),
         "url": text("The address of a remote server."),
         "bearer_token_env_var": text("The name of the variable that holds the token."),
         "http_headers": text_map("Sent with each request, as they are written."),
@@ -86,6 +86,12 @@ _SERVER = table(
         "disabled_tools": texts("Tools that are not offered."),
     },
     nouns.SERVER,
+)
+_ROLE = Shape(
+    fields={
+        "description": text("Tells the model when to use this role."),
+        "config_file": text("The role's own settings, from this file's folder.", nouns.NEIGHBOUR),
+    }
 )
 _USER_ONLY = ("model_provider", "model_providers", "profile", "profiles", "notify", "otel", "openai_base_url",
               "chatgpt_base_url")  # fmt: skip
@@ -101,7 +107,7 @@ _FIELDS = {
     "model_context_window": number("The size of the context, in tokens."),
     "model_auto_compact_token_limit": number("The tokens at which the conversation is compacted."),
     "model_instructions_file": text(
-        "A file that replaces the built-in instructions, from this file's folder."
+        "A file that replaces the built-in instructions, from this file's folder.", nouns.NEIGHBOUR
     ),
     "developer_instructions": text("More instructions for every session."),
     "compact_prompt": text("Replaces the prompt that compacts the conversation."),
@@ -130,7 +136,7 @@ _FIELDS = {
     "mcp_servers": named("MCP servers, by name.", _SERVER),
     "hooks": _HOOKS.shape,
     "features": table("Features to turn on or off, by name."),
-    "agents": table("Limits for subagents, and roles by name."),
+    "agents": named("Limits for subagents, and roles by name.", _ROLE),
     "skills": table("Skills to turn on or off."),
     "tools": table("Settings of the built-in tools."),
     "history": table("What is kept of past sessions."),

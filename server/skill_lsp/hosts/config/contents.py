@@ -135,5 +135,7 @@ class Contents(NamedTuple):
     """Likewise for values."""
     rejects_unknown_keys: bool = False
     """At the top."""
+    keyed_by_path: tuple[tuple[str, str], ...] = ()
+    """The maps whose keys are patterns of paths, each by its last two keys."""
     placeholders_of_others: Mapping[str, str] = MappingProxyType({})
     """In a `prompt`: another host's placeholder, with this one's."""

@@ -88,7 +88,7 @@ _SERVER = table(
         "command": text("The program to start.", nouns.PROGRAM),
         "args": texts("The program's arguments.", nouns.ARGUMENT),
         "env": named("Variables for the program.", _VALUE),
-        "envFile": text("A file of more variables."),
+        "envFile": text("A file of more variables.", nouns.PATH),
         "url": text("The address of a remote server."),
         "headers": named("Sent with each request.", _VALUE),
         "auth": table("The OAuth client to sign in with."),

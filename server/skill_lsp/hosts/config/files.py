@@ -127,6 +127,9 @@ FILES_OF_HOOKS = (
     ".codex/hooks.json", ".codex/config.toml", ".cursor/hooks.json",
 )  # fmt: skip
 """Those whose scripts are read, from the folder of a project or a plugin."""
+PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "workspaceFolder")
+"""In one host or another, each stands for the project's folder."""
+PLUGIN_VARIABLES = ("CLAUDE_PLUGIN_ROOT",)
 SUFFIXES = (".json", ".jsonc", ".toml")
 OTHER_PLUGIN_MARKS = (".codex-plugin", ".cursor-plugin", ".plugin", "plugin.json", "gemini-extension.json")
 """Beside one of these, a `.mcp.json` may be another host's, which has other rules."""

@@ -90,7 +90,7 @@ _SERVER = table(
         "command": text("The program to start, without its arguments.", nouns.PROGRAM),
         "args": texts("The program's arguments.", nouns.ARGUMENT),
         "env": text_map("Variables for the program. $NAME and ${NAME} are expanded."),
-        "cwd": text("The folder to start it in."),
+        "cwd": text("The folder to start it in.", nouns.PATH),
         "url": text("The address of a remote server."),
         "httpUrl": text("The address of a remote server. url replaces it."),
         "tcp": text("The address of a WebSocket server."),

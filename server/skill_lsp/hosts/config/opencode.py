@@ -131,4 +131,5 @@ CONFIG = Contents(
     },
     values_of_others={"stdio": "local", "http": "remote", "sse": "remote"},
     rejects_unknown_keys=True,
+    keyed_by_path=(("permission", "read"), ("permission", "edit")),
 )

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from skill_lsp.ide.completion import complete
-from skill_lsp.ide.completion.starters import as_snippet
+from skill_lsp.engine.configuration_shape import configuration_shape
+from skill_lsp.ide.completion import complete, starters
+from skill_lsp.ide.own_settings import complete_setting
+from skill_lsp.lsp.snippets import as_plain_text, as_snippet
+from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.model.text import Span
-from skill_lsp.rules.completion import Category, Item
+from skill_lsp.rules.completion import STOP, Category, Item
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -40,10 +43,15 @@ def register(server: Server) -> None:
         trigger = params.context.trigger_character if params.context else None
         if trigger and trigger not in _TRIGGERS.get(place.document.format, _JSON_TRIGGERS):
             return None
-        if not (found := complete(place.view, place.path, place.offset(params.position))):
+        offset = place.offset(params.position)
+        if place.path == CONFIG_FILE:
+            found = complete_setting(place.view, offset, configuration_shape(False))
+        else:
+            found = complete(place.view, place.path, offset)
+        if not found:
             return None
+        takes_snippets = bool(server.client_can("text_document.completion.completion_item.snippet_support"))
         (start, end), typed = found.span, found.span.of(place.document.text)
-        has_stops = bool(server.client_can("text_document.completion.completion_item.snippet_support"))
         items = [
             types.CompletionItem(
                 item.label,
@@ -53,19 +61,27 @@ def register(server: Server) -> None:
                 preselect=rank == 0 or None,
                 filter_text=_filter_text(typed, item.label),
                 text_edit=types.TextEdit(
-                    place.range(Span(start, end + item.overwrites)), _inserted(item, has_stops)
+                    place.range(Span(start, end + item.overwrites)), _new_text(item, takes_snippets)
                 ),
-                insert_text_format=types.InsertTextFormat.Snippet if item.text and has_stops else None,
+                insert_text_format=types.InsertTextFormat.Snippet
+                if takes_snippets and _is_snippet(item)
+                else None,
             )
             for rank, item in enumerate(found.items)
         ]
         return types.CompletionList(is_incomplete=True, items=items)
 
 
-def _inserted(item: Item, has_stops: bool) -> str:
-    if not item.text:
-        return item.label + item.suffix
-    return as_snippet(item.text) if has_stops else item.text
+def _is_snippet(item: Item) -> bool:
+    return bool(item.text) or STOP in item.insertion or "\n" in item.insertion
+
+
+def _new_text(item: Item, takes_snippets: bool) -> str:
+    if item.text:
+        return starters.as_snippet(item.text) if takes_snippets else item.text
+    if not _is_snippet(item):
+        return (item.insertion or item.label) + item.suffix
+    return as_snippet(item.insertion) if takes_snippets else as_plain_text(item.insertion)
 
 
 def _filter_text(typed: str, label: str) -> str:

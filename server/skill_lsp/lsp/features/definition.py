@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.db.stages import DECLARE, REACH, NotIndexedError
+from skill_lsp.engine.configuration_shape import configuration_shape
 from skill_lsp.ide.definition import find_definition
+from skill_lsp.ide.own_settings import setting_definition
 from skill_lsp.lsp.crossings import crossing_at
+from skill_lsp.model.settings import CONFIG_FILE
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -28,6 +31,8 @@ def register(server: Server) -> None:
                 if stage is None:
                     return None
                 await place.root.indexed(stage)
+        if place.path == CONFIG_FILE:
+            link = setting_definition(place.view, place.offset(params.position), configuration_shape(False))
         if link:
             span, target = link.span, place.root.location(link.target)
         elif (across := crossing_at(server.root_at, place, place.offset(params.position))) and across.target:

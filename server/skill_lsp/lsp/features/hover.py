@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.engine.accepting import not_accepted
+from skill_lsp.engine.configuration_shape import configuration_shape
 from skill_lsp.ide.hover import Hover, hover_at
+from skill_lsp.ide.own_settings import setting_hover
 from skill_lsp.ide.previews import preview_target
 from skill_lsp.lsp.crossing_findings import crossing_results
 from skill_lsp.lsp.crossings import crossing_at
 from skill_lsp.lsp.root import Place
 from skill_lsp.model.quoting import markdown_code
+from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.resolve.resolution import Resolution
 from skill_lsp.resolve.resolver import Resolved
 
@@ -28,7 +31,12 @@ def register(server: Server) -> None:
         offset = place.offset(params.position)
         findings = not_accepted(place.view, place.root.workspace.current_findings(place.path))
         findings = findings + [result.finding for result in crossing_results(server.root_at, place)]
-        found = _across(server, place, offset) or hover_at(place.view, place.path, offset, findings)
+        own = (
+            setting_hover(place.view, offset, configuration_shape(False))
+            if place.path == CONFIG_FILE
+            else None
+        )
+        found = _across(server, place, offset) or hover_at(place.view, place.path, offset, findings, own)
         if not found:
             return None
         contents = server.markup(found.markdown, "text_document.hover.content_format")

@@ -1,7 +1,61 @@
 """The hosts' own configuration files."""
 
-from skill_lsp.packs.config.files import kind_of
-from skill_lsp.rules.pack import Pack
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from skill_lsp.db.view import View
+from skill_lsp.model.edits import Edit
+from skill_lsp.model.kinds import INVOCABLE
+from skill_lsp.model.roles import Role
+from skill_lsp.model.text import Span
+from skill_lsp.packs.config.files import config_file_of, kind_of
+from skill_lsp.rules.api import File
+from skill_lsp.rules.pack import Pack, PackLink
+from skill_lsp.syntax.document import Document
+
+if TYPE_CHECKING:
+    from skill_lsp.rules.completion import Completions, Cursor
+
+
+def _may_configure(view: View, role: Role, document: Document, offset: int = 0) -> bool:
+    if role.kind in INVOCABLE:
+        return offset < document.body_start and "\nhooks:" in document.text[: document.body_start]
+    return config_file_of(view, role) is not None
+
+
+def _links(file: File) -> Iterable[PackLink]:
+    if not _may_configure(file.view, file.role, file.doc):
+        return ()
+    from skill_lsp.packs.config.navigation import links
+
+    return links(file)
+
+
+def _complete(cursor: Cursor) -> Completions | None:
+    if not _may_configure(*cursor):
+        return None
+    from skill_lsp.packs.config.completion import complete
+
+    return complete(cursor)
+
+
+def _hover(file: File, offset: int) -> tuple[Span, str] | None:
+    if not _may_configure(file.view, file.role, file.doc, offset):
+        return None
+    from skill_lsp.packs.config.hover import hover
+
+    return hover(file, offset)
+
+
+def _edits_after_moves(file: File, moves: Mapping[str, str]) -> Iterable[Edit]:
+    if not _may_configure(file.view, file.role, file.doc):
+        return ()
+    from skill_lsp.packs.config.moves import edits_after_moves
+
+    return edits_after_moves(file.view, file.path, moves)
+
 
 PACK = Pack(
     "host-config",
@@ -24,4 +78,8 @@ PACK = Pack(
         "secrets",
     ),
     kind_of=kind_of,
+    links=_links,
+    complete=_complete,
+    hover=_hover,
+    edits_after_moves=_edits_after_moves,
 )

@@ -10,7 +10,7 @@ from skill_lsp.hosts.config.contents import Hooks
 from skill_lsp.hosts.registry import hosts
 from skill_lsp.index.bundles import is_home
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
+from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.roles import MANIFEST_FOLDER, Role
 from skill_lsp.packs.config.reading import Config
 from skill_lsp.rules.api import File
@@ -59,6 +59,16 @@ def shows_use_of_host(file: File, config: Config) -> bool:
 def plugin_of(role: Role) -> str | None:
     """The folder of the plugin that loads the file."""
     return role.plugin if role.in_plugin or role.kind is Kind.HOOKS else None
+
+
+def project_of(view: View, role: Role) -> str | None:
+    """The folder that the host starts in. None for the files of a plugin or of the user's home."""
+    folder = paths.parent(role.path)
+    if is_home(view) or role.in_plugin or (role.plugin and role.host_folder is None):
+        return None
+    if role.host_folder is not None or role.kind in INVOCABLE:
+        return None if role.host_folder is None else role.project
+    return paths.parent(folder) if paths.name(folder).startswith(".") else folder
 
 
 def place_of(view: View, role: Role, hooks: Hooks, written: str) -> Place | None:

@@ -26,6 +26,7 @@ from skill_lsp.packs.config.files import CONFIGURING, config_file_of
 from skill_lsp.rules.api import File, once_a_check
 from skill_lsp.schema.shape import Shape
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Fault, Node
+from skill_lsp.syntax.document import Document
 
 WITH_CONFIGURATION = CONFIGURING | INVOCABLE | {Kind.PLUGIN, Kind.MARKETPLACE}
 
@@ -63,11 +64,14 @@ def config_of(file: File) -> Config | None:
 
 
 def read_config(view: View, role: Role) -> Config | None:
-    if not (about := config_file_of(view, role)):
-        return None
-    root, fault = view.document(role.path).data_as(about.dialect)
+    about = config_file_of(view, role)
+    return config_from(about, view.document(role.path)) if about else None
+
+
+def config_from(about: ConfigFile, document: Document) -> Config:
+    root, fault = document.data_as(about.dialect)
     if about is MCP_SERVERS and _is_bare_map_of_servers(root):
-        return _bare(about, root, "mcpServers")._replace(fault=fault)
+        return bare_config(about, root, "mcpServers")._replace(fault=fault)
     return Config(about, root, about.contents.shape, fault)
 
 
@@ -76,7 +80,7 @@ def _is_bare_map_of_servers(root: Node) -> bool:
     return has_server and not root.get("mcpServers")
 
 
-def _bare(about: ConfigFile, root: Node, key: str) -> Config:
+def bare_config(about: ConfigFile, root: Node, key: str) -> Config:
     return Config(about, root, about.contents.shape.fields[key], is_bare=True)
 
 
@@ -97,7 +101,7 @@ def _in_frontmatter(file: File) -> Iterator[Config]:
         return
     is_ignored = file.role.is_unloaded_copy or (file.kind is Kind.AGENT and file.role.in_plugin)
     if file.role.host == INLINE_HOOKS.host and not is_ignored:
-        yield _bare(INLINE_HOOKS, hooks, "hooks")
+        yield bare_config(INLINE_HOOKS, hooks, "hooks")
 
 
 def inline_configs(config: Config) -> Iterator[Config]:
@@ -107,9 +111,9 @@ def inline_configs(config: Config) -> Iterator[Config]:
         return
     for owner in (root.get("plugins") or EMPTY_MAP).items if config.about is MARKETPLACE else (root,):
         if (hooks := owner.get("hooks")) and hooks.type == "map":
-            yield _bare(INLINE_HOOKS, hooks.get("hooks") or hooks, "hooks")
+            yield bare_config(INLINE_HOOKS, hooks.get("hooks") or hooks, "hooks")
         if (servers := owner.get("mcpServers")) and servers.type == "map":
-            yield _bare(MCP_SERVERS, servers, "mcpServers")
+            yield bare_config(MCP_SERVERS, servers, "mcpServers")
         if (servers := owner.get("lspServers")) and servers.type == "map":
             yield Config(LSP_SERVERS, servers, LSP_SERVERS.contents.shape)
 
