@@ -9,6 +9,7 @@ from skill_lsp.packs.playbook.template import parse_template
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import intent_of
 from skill_lsp.syntax.suppressions import find_suppressions
+from support.configuration_properties import PARSERS
 
 _BLOCKS = [
     "\n",
@@ -120,5 +121,6 @@ SCANNERS = {
         "\n", " ", "\t", "a", "{{", "}}", "{{a}}", "{{#a}}", "{{^a}}", "{{/a}}", "{{#b}}", "{{/b}}", "\\",
         "$",
     ]),
+    **PARSERS,
 }  # fmt: skip
 """Each property, with the pieces of text that mean something to its scanner."""

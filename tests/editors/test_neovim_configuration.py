@@ -1,0 +1,76 @@
+"""Hosts' configuration files in Neovim."""
+
+import json
+
+from support.neovim import run_in_neovim
+from support.workspaces import check_json, write_files
+
+SETTINGS, GUARD = ".claude/settings.json", ".claude/hooks/guard.sh"
+
+# A script runs to its end before typed keys are read, so the keys go to an embedded Neovim.
+TYPIST = """
+local child = vim.fn.jobstart({ vim.v.progpath, '--clean', '--headless', '--embed', '-n' }, { rpc = true })
+local function ask(code, ...) return vim.rpcrequest(child, 'nvim_exec_lua', code, { ... }) end
+local function press(keys) vim.rpcrequest(child, 'nvim_input', keys) end
+ask([[
+  local runtime, command = ...
+  vim.o.runtimepath, vim.o.completeopt = runtime, 'menuone,noinsert'
+  vim.lsp.config('skill_lsp', { cmd = command, handlers = {
+    ['skill-lsp/status'] = function(_, status) vim.g.ready = status.state == 'ready' and status.files > 0 end,
+  } })
+  vim.lsp.enable('skill_lsp')
+  vim.api.nvim_create_autocmd('LspAttach', { callback = function(event)
+    vim.lsp.completion.enable(true, event.data.client_id, event.buf)
+  end })
+  vim.cmd.edit('.claude/settings.json')
+]], vim.o.runtimepath, vim.lsp.config.skill_lsp.cmd)
+wait_for('the index', function() return ask('return vim.g.ready') == true end)
+
+local function choose(...)
+  for _, label in ipairs({ ... }) do
+    press('<C-x><C-o>')
+    wait_for('the menu for ' .. label, function() return ask('return vim.fn.pumvisible()') == 1 end)
+    local offered = ask([[return vim.tbl_map(function(item) return item.abbr end, vim.fn.complete_info().items)]])
+    local index = vim.fn.index(offered, label)
+    assert(index >= 0, label .. ' is not among ' .. vim.inspect(offered))
+    vim.rpcrequest(child, 'nvim_select_popupmenu_item', index, true, true, vim.empty_dict())
+    wait_for('the menu to close', function() return ask('return vim.fn.pumvisible()') == 0 end)
+  end
+end
+
+local function save()
+  press('<Esc>:write<CR>')
+  wait_for('the write', function() return not ask('return vim.bo.modified') end)
+  vim.fn.jobstop(child)
+end
+"""
+
+
+def test_a_hook_and_a_permission_rule_from_completion_alone(tmp_path):
+    write_files(tmp_path, {".git/HEAD": "", SETTINGS: "", GUARD: "#!/bin/sh\n"})
+    (tmp_path / GUARD).chmod(0o755)
+    run_in_neovim(
+        tmp_path,
+        TYPIST
+        + """
+        press('i')
+        choose('{ }', 'hooks', 'PreToolUse', 'Bash')
+        press('<Tab>')
+        choose('.claude/hooks/guard.sh')
+        press('<Esc>ggo')
+        choose('permissions', 'deny', 'Bash(…)', 'git push *')
+        save()
+        """,
+    )
+    handler = {"type": "command", "command": f'"${{CLAUDE_PROJECT_DIR}}"/{GUARD}'}
+    assert json.loads((tmp_path / SETTINGS).read_text()) == {
+        "permissions": {"deny": ["Bash(git push *)"]},
+        "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [handler]}]},
+    }
+    assert check_json(tmp_path) == []
+
+
+def test_a_key_between_quotes_that_the_editor_has_paired(tmp_path):
+    write_files(tmp_path, {".git/HEAD": "", SETTINGS: '{"mod"}\n'})
+    run_in_neovim(tmp_path, TYPIST + "press('fda') choose('model', 'opus') save()")
+    assert json.loads((tmp_path / SETTINGS).read_text()) == {"model": "opus"}
