@@ -55,7 +55,9 @@ return {
   cmd = { 'skill-lsp', 'server' },
   filetypes = { 'markdown', 'json', 'jsonc', 'toml', 'yaml' },
   root_markers = { '.skill-lsp.yaml', '.git' },
-  capabilities = { experimental = { ['skill-lsp'] = { leftovers = true, changes = true } } },
+  capabilities = {
+    experimental = { ['skill-lsp'] = { leftovers = true, changes = true, keepsTextAfterCursor = true } },
+  },
   handlers = { ['skill-lsp/leftovers'] = list_leftovers, ['skill-lsp/changed'] = pages.refresh },
   commands = {
     ['skill-lsp.fixOnDisk'] = fix_on_disk,

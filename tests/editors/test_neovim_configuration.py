@@ -72,5 +72,5 @@ def test_a_hook_and_a_permission_rule_from_completion_alone(tmp_path):
 
 def test_a_key_between_quotes_that_the_editor_has_paired(tmp_path):
     write_files(tmp_path, {".git/HEAD": "", SETTINGS: '{"mod"}\n'})
-    run_in_neovim(tmp_path, TYPIST + "press('fda') choose('model', 'opus') save()")
+    run_in_neovim(tmp_path, TYPIST + "press('fda') choose('model') press('<Right>: ') choose('opus') save()")
     assert json.loads((tmp_path / SETTINGS).read_text()) == {"model": "opus"}

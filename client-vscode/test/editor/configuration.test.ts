@@ -17,7 +17,8 @@ const scenario = scenariosIn("press", (folder) =>
     [GUARD]: "#!/bin/sh\n",
     ".codex/config.toml": "",
     ".skill-lsp.yaml": "",
-    ".vscode/mcp.json": '{\n  "servers": {\n    "logs": { "command": "sh", "args": [".claude/hooks/guard.sh"] }\n  }\n}\n',
+    ".vscode/mcp.json":
+      '{\n  "servers": {\n    "logs": { "command": "sh", "args": [".claude/hooks/guard.sh"] }\n  }\n}\n',
   }),
 );
 

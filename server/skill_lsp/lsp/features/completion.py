@@ -52,6 +52,10 @@ def register(server: Server) -> None:
             return None
         takes_snippets = bool(server.client_can("text_document.completion.completion_item.snippet_support"))
         (start, end), typed = found.span, found.span.of(place.document.text)
+        if server.client_offers("keepsTextAfterCursor"):
+            found = found._replace(
+                items=[_inside_its_quotes(item, place.document.text, end) for item in found.items]
+            )
         items = [
             types.CompletionItem(
                 item.label,
@@ -70,6 +74,13 @@ def register(server: Server) -> None:
             for rank, item in enumerate(found.items)
         ]
         return types.CompletionList(is_incomplete=True, items=items)
+
+
+def _inside_its_quotes(item: Item, text: str, cursor: int) -> Item:
+    """A key without its value, for a client that would leave the closing quote behind that value."""
+    if not text[cursor : cursor + item.overwrites].endswith(('"', "'")):
+        return item
+    return item._replace(insertion="", overwrites=item.overwrites - 1)
 
 
 def _is_snippet(item: Item) -> bool:
