@@ -52,16 +52,8 @@ def test_warnings(text):
     assert found((OURS + text).replace("\n", "\r\n")) == marked(OURS + text, "warning")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Seen ids are in `«src/api/seen.txt»`.",
-        "`«src/WORK_LOG.md»`",
-        "`«src/api/hello.ts»`:\n\n```ts\nhi()\n```",
-    ],
-)
-def test_what_may_come_and_go_is_an_info(text):
-    assert found(OURS + text) == marked(OURS + text, "info")
+def test_a_data_file_is_an_info():
+    assert found(OURS + "Seen ids are in `src/api/seen.txt`.") == [("src/api/seen.txt", "info")]
 
 
 @pytest.mark.parametrize(
@@ -71,6 +63,8 @@ def test_what_may_come_and_go_is_an_info(text):
         "`src/api/glazes`, as an import writes it",
         "Branch from `feature/glazes`, and use `react-dom/client`.",
         "`prices.ts`",
+        "`src/WORK_LOG.md`",
+        "`src/api/hello.ts`:\n\n```ts\nhi()\n```",
         "`src/dist/index.js`, `uploads/a.png`, `config/app.toml`",
         "`src/api/my-route.ts`, `src/api/YYYYMMDD_a.ts`, `src/api/<name>.ts`",
         "Create `src/api/prices.ts`. Then import `src/api/prices.ts`.",

@@ -21,10 +21,10 @@ from skill_lsp.syntax.intent import starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
 _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
-_DATA_OR_RECORD = r"""(?ix)
-    \.(?: jsonl? | txt | [ct]sv | plist | xlsx? | parquet )$
-  | (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes | memory | auto )
-    (?:[_-].*)? \.(?: md | toml | ya?ml )$"""
+_DATA = r"\.(?:jsonl?|txt|[ct]sv|plist|xlsx?|parquet)$"
+_RECORD = r"""(?ix)
+    (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes | memory | auto )
+    (?:[_-].*)? \.(?: md | txt | jsonl? | toml | ya?ml )$"""
 _FENCE_FOLLOWS = re.compile(r"\s*(?:```|~~~)")
 _BETWEEN_ENTRIES = r"[`*\s]*[,、，+&][`*\s]*"
 
@@ -60,17 +60,19 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
     if not evidence:
         return None
     is_moved = whereabouts(survey.file.view, evidence.expected, survey.file.path).is_sure
+    if not is_moved and _is_yet_to_be_written(survey, reference):
+        return None
     if survey.may_be_borrowed:
         is_ours = evidence.is_strong and (is_moved or survey.fit.present > 0)
         return evidence._replace(is_strong=False) if is_ours else None
-    if not is_moved and _may_come_and_go(survey, reference, evidence.expected):
-        return evidence._replace(is_strong=False)
+    if not is_moved and re.search(_DATA, reference.target):
+        return evidence._replace(is_strong=False)  # Programs write these.
     return evidence
 
 
-def _may_come_and_go(survey: Survey, reference: Reference, expected: str) -> bool:
-    """Data and records are written as the work goes on, and a fence's caption names a file to write."""
-    if re.search(_DATA_OR_RECORD, paths.name(expected)):
+def _is_yet_to_be_written(survey: Survey, reference: Reference) -> bool:
+    """Records are written as the work goes on, and a fence's caption names a file to write."""
+    if re.search(_RECORD, paths.name(reference.target)):
         return True
     text, line = survey.file.text, survey.file.doc.lines.line_at(reference.span.start)
     stands_alone = not re.search(
@@ -113,7 +115,7 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         return None
     if file.role.skill is not None and paths.is_within(shown.folder, file.role.skill) and not shown.is_named:
         return None  # Any skill's layout fits the one that shows it.
-    is_lasting = not re.search(_DATA_OR_RECORD, entry.name)
+    is_lasting = not re.search(_DATA, entry.name) and not re.search(_RECORD, entry.name)
     return Evidence(resolution.base, resolution.expected, fits and is_lasting and not survey.may_be_borrowed)
 
 
