@@ -1,5 +1,7 @@
 """Our shortcuts and scanners, held to markdown-it-py and PyYAML themselves."""
 
+from itertools import product
+
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -13,9 +15,10 @@ from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.anchors import slug
 from skill_lsp.syntax.markdown.commonmark import line_blocks
 from skill_lsp.syntax.markdown.parser import parse_blocks, place_blocks
+from skill_lsp.syntax.markdown.simple_shapes import simple_blocks
 
 LEADS = ["", "", "", "", " ", "  ", "    ", "\t", "> ", "- ", "* ", "1. ", "2. ", "10) ", "  - ", "- - "]
-RESTS = ["", "", "", "words", "**bold**", "# Title", "## Two ##", "#tag",
+RESTS = ["", "", "", "words", "**bold**", "`code`", "[ ] do", "# Title", "## Two ##", "#tag",
          "```", "```sh", "````", "~~~", "``` a`b", "---", "===",
          "***", "[a]: b.md", '"title"', "<step>", "3 words", "-", "| a | b |\n|---|---|", "| c \\| d |"]  # fmt: skip
 
@@ -34,6 +37,17 @@ def test_parsing_by_shapes_equals_parsing_the_whole(lines, ending):
     text = "\n".join(("" if "|---" in rest else lead) + rest for lead, rest in lines).rstrip(" \t>") + ending
     index = LineIndex(text)
     assert parse_blocks(text, index, 0) == place_blocks(text, index, [(0, line_blocks(text))])
+
+
+SHAPES = ["", "x", "  x", "     x", "# x", "- x", "* x", "12. x", "1) x", "---", "***", "|x|x|", "|x|", "x|x", "||",
+          "|x|x|\n|---|:-:|", "|x|\n| - |", "|x|\n|-|-|"]  # fmt: skip
+
+
+def test_simple_shapes_are_read_as_the_library_reads_them():
+    texts = ["\n".join(lines) + "\n" for length in (1, 2, 3, 4) for lines in product(SHAPES, repeat=length)]
+    simple = {text: blocks for text in texts if (blocks := simple_blocks(text)) is not None}
+    assert len(simple) > 500
+    assert simple == {text: line_blocks(text) for text in simple}
 
 
 @settings(max_examples=300)

@@ -27,7 +27,7 @@ class Database:
         self.give_way: Callable[[], None] | None = None
         self._documents: dict[str, Document] = {}
         self._held_text = 0
-        self._answers: dict[Hashable, tuple[Any, set[str]]] = {}
+        self._answers: dict[Hashable, tuple[Any, tuple[str, ...]]] = {}
 
     def let_others_in(self) -> None:
         if self.give_way:
@@ -46,13 +46,13 @@ class Database:
         """Call a function once, and log the questions that it asked again for each caller."""
         key = (function, *arguments)
         if known := self._answers.get(key):
-            self.asked |= known[1]
+            self.asked.update(known[1])
             return known[0]
         self.let_others_in()
         outer, self.asked = self.asked, set()
         try:
             answer = function(view, *arguments)
-            self._answers[key] = answer, self.asked
+            self._answers[key] = answer, tuple(self.asked)
         finally:
             outer |= self.asked
             self.asked = outer
@@ -60,10 +60,15 @@ class Database:
 
     def forget(self, keys: set[str]) -> None:
         """Drop what was worked out from these questions."""
-        self._answers = {key: known for key, known in self._answers.items() if known[1].isdisjoint(keys)}
+        self._answers = {key: known for key, known in self._answers.items() if keys.isdisjoint(known[1])}
         for key in keys:
             if (path := path_of_content_key(key)) is not None:
                 self._documents.pop(path, None)
+
+    def release(self, path: str, beyond: int) -> None:
+        """Drop one document if more than so many characters are held. Those that came first thus stay."""
+        if self._held_text > beyond and (document := self._documents.pop(path, None)):
+            self._held_text -= len(document.text)
 
     def trim(self, characters: int) -> None:
         """Bound memory: once this much text is held, drop all that can be worked out again."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER, IGNORED, LINK, Files, Listing
+from skill_lsp.model.lazy import lazy
 
 _NEVER_WALKED = frozenset({".git", ".hg", ".svn", "node_modules", "__pycache__", "site-packages", ".venv"})
 
@@ -50,7 +51,8 @@ class StoredTree(NamedTuple):
     unreadable: dict[str, str]
     links: dict[str, str | None]
     walked_folders: list[str]
-    walked: list[str]
+    walked: str
+    """Joined, as a run that finds no change never needs them apart."""
 
 
 class Tree:
@@ -62,24 +64,28 @@ class Tree:
         self.listings: dict[str, Listing] = {}
         self.unreadable: dict[str, str] = {}
         self.links: dict[str, str | None] = {}
-        self.walked: set[str] = set()
-        """Every file that the walk has met, symlinks aside."""
+        self._stored_files = ""
         self.walked_folders: set[str] = set()
         self.scopes = Scopes()
-        self._by_name: dict[str, set[str]] = {}
+        self._by_name: dict[str, set[str]] | None = None
         self._lookups: dict[str, tuple[Entry | None, tuple[str, ...]]] = {}
+
+    @lazy
+    def walked(self) -> set[str]:
+        """Every file that the walk has met, symlinks aside."""
+        stored, self._stored_files = self._stored_files, ""
+        return set(stored.split("\0")) if stored else set()
 
     def store(self) -> StoredTree:
         return StoredTree(
-            self.listings, self.unreadable, self.links, sorted(self.walked_folders), sorted(self.walked)
+            self.listings, self.unreadable, self.links, sorted(self.walked_folders), "\0".join(self.walked)
         )
 
     def restore(self, stored: StoredTree) -> None:
         self.listings, self.unreadable, self.links = stored.listings, stored.unreadable, stored.links
-        self.walked_folders, self.walked = set(stored.walked_folders), set(stored.walked)
-        self._lookups, self._by_name = {}, {}
-        for path in self.walked:
-            self._by_name.setdefault(fold(path.rpartition("/")[2]), set()).add(path)
+        self.walked_folders, self._stored_files = set(stored.walked_folders), stored.walked
+        self._lookups, self._by_name = {}, None
+        vars(self).pop("walked", None)
 
     def listing(self, folder: str) -> Listing:
         if (entries := self.listings.get(folder)) is None:
@@ -112,8 +118,8 @@ class Tree:
                         pending.append(path)
                 elif path not in self.walked:
                     self.walked.add(path)
-                    self._by_name.setdefault(fold(name), set()).add(path)
                     found.append(path)
+            self._index_names(found)
             yield found
 
     def is_hidden(self, path: str, flags: int) -> bool:
@@ -153,8 +159,7 @@ class Tree:
         before, self.scopes = self.scopes, scopes
         gone = [path for path in self.walked if before.hold(path) and not self._is_reachable(path)]
         for path in gone:
-            self.walked.remove(path)
-            self._by_name[fold(paths.name(path))].remove(path)
+            self._remove_file(path)
         return gone
 
     def _is_reachable(self, path: str) -> bool:
@@ -193,13 +198,29 @@ class Tree:
             if path != top:
                 self.links.pop(path, None)
             if path in self.walked:
-                self.walked.remove(path)
-                self._by_name[fold(paths.name(path))].remove(path)
+                self._remove_file(path)
                 gone.append(path)
             pending += (f"{path}/{name}" for name in self.listings.pop(path, ()))
 
     def named(self, name: str) -> Iterable[str]:
+        if self._by_name is None:
+            self._by_name = {}
+            self._index_names(self.walked)
         return self._by_name.get(fold(name), ())
+
+    def _index_names(self, files: Iterable[str]) -> None:
+        if (by_name := self._by_name) is None:
+            return
+        for path in files:
+            if (name := fold(path.rpartition("/")[2])) in by_name:
+                by_name[name].add(path)
+            else:
+                by_name[name] = {path}
+
+    def _remove_file(self, path: str) -> None:
+        self.walked.remove(path)
+        if self._by_name is not None:
+            self._by_name[fold(paths.name(path))].remove(path)
 
     def lookup(self, path: str) -> tuple[Entry | None, tuple[str, ...]]:
         """What is at a path, and the paths whose change could change that."""

@@ -8,14 +8,22 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from skill_lsp.disk.ignoring import IGNORE_FILES, IgnoreRules
-from skill_lsp.disk.system import UNSURE, is_link, is_link_entry, status_of
+from skill_lsp.disk.system import UNSURE, describe_status, is_link, is_link_entry, status_of
 from skill_lsp.disk.tracking import Tracking
 from skill_lsp.model import paths
 from skill_lsp.model.files import DANGLING, FOLDER, IGNORED, LINK, Listing
 from skill_lsp.model.source import MAX_FILE_BYTES, TOO_LARGE, Source, decode, unreadable
 
+try:
+    from _blake2 import (
+        blake2b,  # Through `hashlib` it would load OpenSSL, which takes longer than all the hashing.
+    )
+except ImportError:
+    from hashlib import blake2b
+
 GIT_INDEX = ".git/index"
 """Stands for the repository's index in a `Change`, wherever that file lies."""
+_READING = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOFOLLOW", "O_BINARY"))
 _NOT_READ = "-"
 _REREADS_FOR_THE_INDEX = 100
 
@@ -103,8 +111,7 @@ class DiskFiles:
 
     def read_bytes(self, path: str) -> bytes | str:
         """The content, or why it cannot be had."""
-        status = self._status(path)
-        content = self.peek(path)
+        status, content = _read(self.absolute(path))
         self.note(path, Seen(status, digest_of(content)))
         return content
 
@@ -122,21 +129,7 @@ class DiskFiles:
 
     def peek(self, path: str) -> bytes | str:
         """The content, or why it cannot be had, without watching the file."""
-        flags = (
-            os.O_RDONLY
-            | getattr(os, "O_NONBLOCK", 0)
-            | getattr(os, "O_NOFOLLOW", 0)
-            | getattr(os, "O_BINARY", 0)
-        )
-        try:
-            if not stat.S_ISREG((status := os.lstat(self.absolute(path))).st_mode):
-                return "is not a regular file"
-            if status.st_size > MAX_FILE_BYTES:
-                return TOO_LARGE
-            with open(os.open(self.absolute(path), flags), "rb", buffering=0) as file:
-                return file.read()
-        except (OSError, ValueError) as error:
-            return _fault(error)
+        return _read(self.absolute(path))[1]
 
     def size(self, path: str) -> int:
         self.files.setdefault(path, Seen(self._status(path), _NOT_READ))
@@ -245,9 +238,30 @@ class DiskFiles:
             yield Change(path, False) if self.tracking.has_changed_mode(path, self.absolute(path)) else None
 
 
-def digest_of(content: bytes | str) -> str:
-    from hashlib import blake2b
+def _read(absolute: str) -> tuple[str, bytes | str]:
+    """The status from before reading, and the content or why it cannot be had."""
+    status = ""
+    try:
+        status = describe_status(found := os.lstat(absolute))
+        if not stat.S_ISREG(found.st_mode):
+            return status, "is not a regular file"
+        if found.st_size > MAX_FILE_BYTES:
+            return status, TOO_LARGE
+        file = os.open(absolute, _READING)
+        try:
+            content = os.read(file, found.st_size + 1)
+            while len(content) != found.st_size and (more := os.read(file, MAX_FILE_BYTES)):
+                content += more  # It has grown, or the system gives it in parts.
+                if len(content) > MAX_FILE_BYTES:
+                    return status, TOO_LARGE
+        finally:
+            os.close(file)
+    except (OSError, ValueError) as error:
+        return status, _fault(error)
+    return status, content
 
+
+def digest_of(content: bytes | str) -> str:
     return content if isinstance(content, str) else blake2b(content, digest_size=12).hexdigest()
 
 

@@ -21,14 +21,17 @@ _OBEYS_ESCAPE_SEQUENCES = 0x4
 def status_of(absolute: str) -> str:
     """Size, times and inode; empty if nothing is there; `UNSURE` if a further change could leave it the same."""
     try:
-        status = os.lstat(absolute)
+        return describe_status(os.lstat(absolute))
     except (OSError, ValueError):
         return ""
+
+
+def describe_status(status: os.stat_result) -> str:
     # On Windows `st_ctime` is the time of creation, so a write shows only in `st_mtime`.
-    now = time.time_ns()
-    if min(abs(now - status.st_ctime_ns), abs(now - status.st_mtime_ns)) < _CLOCK_RESOLUTION_NS:
+    now, written, changed = time.time_ns(), status.st_mtime_ns, status.st_ctime_ns
+    if abs(now - changed) < _CLOCK_RESOLUTION_NS or abs(now - written) < _CLOCK_RESOLUTION_NS:
         return UNSURE
-    return f"{status.st_size:x}.{status.st_mtime_ns:x}.{status.st_ctime_ns:x}.{status.st_ino:x}"
+    return f"{status.st_size}.{written}.{changed - written}.{status.st_ino}"
 
 
 def is_link(absolute: str) -> bool:

@@ -116,6 +116,7 @@ def active_rules(file: File) -> list[Rule]:
     settings = file.settings
     forced = {rule for rule, level in settings.rules.items() if level != "off"} | (settings.select or set())
     forced_packs = {pack_of(get_rule(rule)) for rule in forced}
+    off = {rule for rule in (*settings.ignore, *settings.rules) if _is_off(settings, rule)}
     rules = []
     for pack in packs():
         mode = settings.packs.get(pack.name, "auto")
@@ -129,7 +130,7 @@ def active_rules(file: File) -> list[Rule]:
         if not (detected or mode == "on" or pack.name in forced_packs):
             continue
         for rule in _rules_for(pack.name, file.kind):
-            if _is_off(settings, rule.id):
+            if rule.id in off:
                 continue
             try:
                 is_on = mode == "on" or rule.id in forced or (detected and (not rule.when or rule.when(file)))
@@ -167,7 +168,8 @@ def run_rules(file: File, rules: list[Rule]) -> Iterator[Outcome]:
             yield Outcome(rule, "not assessed", [], is_partial=True)
             yield Outcome(get_rule(CRASH_RULE), "failed", [Problem(Span(0, 0), message)])
         else:
-            failed_through_others.update(other for problem in problems for other in problem.also)
+            for problem in problems:
+                failed_through_others.update(problem.also)
             yield Outcome(rule, "failed" if problems else "passed", problems)
     for rule in rules:
         if not rule.check:

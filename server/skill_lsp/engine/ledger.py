@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from zlib import crc32
 
 _FEW_KEYS = 12
 _RECENT_KEYS = 32
 
 
-def pack_keys(keys: Iterable[str]) -> bytes:
+def pack_keys(keys: Collection[str]) -> bytes:
     """Keys as checksums, four bytes each. A collision only costs a needless rerun."""
-    return array("I", [crc32(key.encode("utf-8", "surrogatepass")) for key in keys]).tobytes()
+    joined = "\0".join(keys).encode("utf-8", "surrogatepass")
+    return array("I", list(map(crc32, joined.split(b"\0")))).tobytes() if keys else b""
 
 
 class Ledger:
@@ -37,6 +38,8 @@ class Ledger:
         self.questions.pop(path, None)
 
     def askers(self, keys: bytes) -> Iterator[str]:
+        if not self.questions:
+            return
         if len(keys) > 4 * _FEW_KEYS:
             wanted = set(array("I", keys))
             yield from (

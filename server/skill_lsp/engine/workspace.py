@@ -40,6 +40,8 @@ MAX_AGENT_FILES = 100_000
 _WHOLE_WORKSPACE = ""
 """Stands for a path in the stage `REACH`, which runs once."""
 _FOLDERS_WALKED_FOR_A_RUN = 10
+_CHARACTERS_KEPT_BETWEEN_STAGES = 20_000_000
+"""A parsed character takes about ten bytes. Files beyond these are parsed again when they are checked."""
 _DOING = {LAY_OUT: "Reading manifests", DECLARE: "Finding agent files", LINK_UP: "Reading references"}
 
 
@@ -340,6 +342,7 @@ class Workspace:
         findings = [result.finding for result in self.results(path)] if stage == CHECK else []
         work = Work(path, pack_keys(self._db.asked), facts, findings)
         self.merge(stage, work)
+        self._db.release(path, _CHARACTERS_KEPT_BETWEEN_STAGES)
         return work
 
     def _publish_facts(self, stage: int) -> None:

@@ -15,6 +15,7 @@ from skill_lsp.disk.tracking import Answers
 from skill_lsp.engine.workspace import StoredState, Workspace
 from skill_lsp.model.findings import Finding, Related
 from skill_lsp.model.text import Range
+from skill_lsp.rules.registry import RuleText, remember_texts, rule_text
 
 
 def encode(disk: DiskFiles, workspace: Workspace) -> bytes:
@@ -31,6 +32,7 @@ def encode(disk: DiskFiles, workspace: Workspace) -> bytes:
         "tree": stored.tree,
         "facts": stored.facts,
         "kinds": list(kinds),
+        "rules": {rule: rule_text(rule) for rule in {kind[0] for kind in kinds}},
         "findings": findings,
         "questions": [{path: len(asked) for path, asked in stage.items()} for stage in stored.questions],
     }
@@ -44,7 +46,6 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
     state = json.loads(content[:position])
     files, folders, links = state["disk"]
     answers = Answers(*state["tracking"])
-    seen = {path: Seen(*entry) for path, entry in files.items()}
     kinds = [
         (
             rule,
@@ -58,6 +59,7 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
         for rule, severity, message, also, fix, related, vendored in state["kinds"]
     ]
     make: Any = tuple.__new__  # Several times faster than the constructors, for tens of thousands.
+    seen = {path: make(Seen, entry) for path, entry in files.items()}
     findings: dict[str, list[Finding]] = {
         path: [
             make(Finding, (path, make(Range, row[at : at + 4])) + kinds[row[at + 4]])
@@ -69,6 +71,7 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
         {path: content[position : (position := position + length)] for path, length in lengths.items()}
         for lengths in state["questions"]
     ]
+    remember_texts({rule: RuleText(*text) for rule, text in state["rules"].items()})
     workspace.restore(StoredState(StoredTree(*state["tree"]), state["facts"], questions, findings))
     disk.files, disk.folders, disk.links = seen, folders, links
     disk.tracking.answers = answers

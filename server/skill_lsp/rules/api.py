@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Mapping
 from types import MappingProxyType
-from typing import Literal, NamedTuple, TypedDict, TypeVar, Unpack
+from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
 from skill_lsp.db.view import View
 from skill_lsp.hosts.registry import host_of
@@ -34,6 +34,8 @@ class File:
         self.doc = view.document(path)
         self.text = self.doc.text
         self.settings = view.settings.for_file(path)
+        self.shared: dict[object, Any] = {}
+        """What `once_a_check` keeps."""
 
     @property
     def references(self) -> list[Resolved]:
@@ -46,13 +48,11 @@ class File:
 
 def once_a_check(work: Callable[[File], _T]) -> Callable[[File], _T]:
     """Share work between the rules of one check. A `File` lives for that check alone, so no question is hidden."""
-    from weakref import WeakKeyDictionary  # A warm check loads this module and runs no rule.
-
-    answers: WeakKeyDictionary[File, _T] = WeakKeyDictionary()
 
     def ask(file: File) -> _T:
-        if (answer := answers.get(file)) is None:
-            answer = answers[file] = work(file)
+        if work not in file.shared:
+            file.shared[work] = work(file)
+        answer: _T = file.shared[work]
         return answer
 
     return ask

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.model.settings import Threshold
 from skill_lsp.model.spelling import nearest
@@ -29,6 +29,18 @@ PACK_MODULES = {
 }
 """By name. A later pack is more specific, so its scorecard wins."""
 PACK_NAMES = PACK_MODULES.keys()
+
+
+class RuleText(NamedTuple):
+    """What a report says of a rule."""
+
+    name: str
+    rationale: str
+    remedy: str
+    provenance: str
+
+
+_texts: dict[str, RuleText] = {}
 
 
 class UnknownRuleError(ValueError):
@@ -91,6 +103,18 @@ def get_rule(rule_id: str) -> Rule:
     if not (rule := find_rule(rule_id)):
         raise UnknownRuleError(rule_id)
     return rule
+
+
+def rule_text(rule_id: str) -> RuleText:
+    if rule_id not in _texts:
+        rule = get_rule(rule_id)
+        _texts[rule_id] = RuleText(rule.name, rule.rationale, rule.remedy, rule.provenance)
+    return _texts[rule_id]
+
+
+def remember_texts(texts: Mapping[str, RuleText]) -> None:
+    """From the cache of this very installation, so that printing its findings imports no pack."""
+    _texts.update(texts)
 
 
 def pack_of(rule: Rule) -> str:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from functools import cached_property
 from typing import NamedTuple
 
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.source import Source
 from skill_lsp.model.text import LineIndex, Span, estimate_tokens, utf8_size
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Data, Node, TooComplexError
@@ -35,11 +35,11 @@ class Document:
         self.format = format
         self._data: dict[str, Data] = {}
 
-    @cached_property
+    @lazy
     def lines(self) -> LineIndex:
         return LineIndex(self.text)
 
-    @cached_property
+    @lazy
     def size(self) -> int:
         """Bytes as UTF-8 with LF endings, so the same however the file was saved."""
         return utf8_size(self.text)
@@ -64,7 +64,7 @@ class Document:
             self._data[format] = data_format.parse(self.text) if data_format else Data(EMPTY_MAP)
         return self._data[format]
 
-    @cached_property
+    @lazy
     def frontmatter(self) -> Frontmatter | None:
         return parse_frontmatter(self.text) if self.format == "markdown" else None
 
@@ -72,11 +72,11 @@ class Document:
     def fields(self) -> Node:
         return self.frontmatter.fields if self.frontmatter else EMPTY_MAP
 
-    @cached_property
+    @lazy
     def body_start(self) -> int:
         return min(self.frontmatter.span.end + 1, len(self.text)) if self.frontmatter else 0
 
-    @cached_property
+    @lazy
     def _parsed(self) -> _Parsed:
         nothing = _Parsed(Blocks([], [], [], [], [], []), [], [])
         if self.format != "markdown" or self.body_start == len(self.text):
@@ -114,24 +114,24 @@ class Document:
     def fences(self) -> list[Fence]:
         return self.blocks.fences
 
-    @cached_property
+    @lazy
     def headings(self) -> list[Heading]:
         if not self.comments:
             return self.blocks.headings
         return [heading for heading in self.blocks.headings if self.zone(heading.span.start) != "comment"]
 
-    @cached_property
+    @lazy
     def title(self) -> Heading | None:
         return next((heading for heading in self.headings if heading.level == 1), None)
 
-    @cached_property
+    @lazy
     def head(self) -> Span:
         """Where a finding about something missing sits: the title, else the first line with text."""
         if self.title:
             return self.lines.line_at(self.title.span.start)
         return self.lines.line_at(len(self.text) - len(self.text.lstrip()) if self.text.strip() else 0)
 
-    @cached_property
+    @lazy
     def _heading_starts(self) -> list[int]:
         return [heading.span.start for heading in self.headings]
 
@@ -148,13 +148,13 @@ class Document:
         index = bisect_right(self._heading_starts, offset)
         return self.headings[index - 1] if index else None
 
-    @cached_property
+    @lazy
     def inline_blocks(self) -> list[Span]:
         """Paragraphs, headings and table rows, in order."""
         spans = [*self.blocks.paragraphs, *(heading.span for heading in self.blocks.headings)]
         for table in self.blocks.tables:
             first, last = self.lines.line_of(table.span.start), self.lines.line_of(table.span.end)
-            spans += [self.lines.line_span(line) for line in range(first, last + 1)]
+            spans += map(self.lines.line_span, range(first, last + 1))
         return sorted(spans)
 
     def block_at(self, offset: int) -> Span:
@@ -164,34 +164,34 @@ class Document:
             return self.inline_blocks[index]
         return self.lines.line_at(offset)
 
-    @cached_property
+    @lazy
     def code_spans(self) -> list[inline.CodeSpan]:
         text = self.text
-        blocks = (block for block in self.inline_blocks if text.find("`", block[0], block[1]) >= 0)
+        blocks = [block for block in self.inline_blocks if "`" in text[block[0] : block[1]]]
         return [span for block in blocks for span in inline.find_code_spans(text, block)]
 
-    @cached_property
+    @lazy
     def _code(self) -> list[tuple[Span, Zone]]:
         zones: list[tuple[Span, Zone]] = [(Span(0, self.body_start), "frontmatter")]
         zones += [(fence.span, "fence") for fence in self.fences]
         zones += [(code.span, "code") for code in self.code_spans]
         return sorted(zones)
 
-    @cached_property
+    @lazy
     def codeless(self) -> str:
         """The text with frontmatter, fences and code spans blanked. Offsets stay."""
         return inline.blank(self.text, (span for span, _ in self._code))
 
-    @cached_property
+    @lazy
     def comments(self) -> list[Span]:
         return inline.find_comments(self.codeless) if "<!--" in self.text and not self.fault else []
 
-    @cached_property
+    @lazy
     def prose(self) -> str:
         """`codeless` with comments blanked too."""
         return inline.blank(self.codeless, self.comments) if self.comments else self.codeless
 
-    @cached_property
+    @lazy
     def lower_prose(self) -> str:
         """`prose` in lower case, at the same offsets."""
         return self.prose.replace("İ", "I").lower()
@@ -204,7 +204,7 @@ class Document:
         index = bisect_left(self._code, ((offset + 1,),)) - 1
         return self._code[index][1] if index >= 0 and offset < self._code[index][0].end else "prose"
 
-    @cached_property
+    @lazy
     def links(self) -> list[inline.Link]:
         """Links that render as links, and link definitions."""
         text = self.text
@@ -217,11 +217,11 @@ class Document:
                     links += inline.find_links(self.codeless, text, block, defined)
         return links
 
-    @cached_property
+    @lazy
     def anchors(self) -> Anchors:
         return find_anchors(self.headings, "" if self.fault else self.prose)
 
-    @cached_property
+    @lazy
     def _scanned(self) -> tuple[list[Reference], int | None]:
         return scan_references(self) if self.format == "markdown" and not self.fault else ([], None)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from skill_lsp.cli.formats.report import Report
 from skill_lsp.model.quoting import one_line
-from skill_lsp.rules.registry import get_rule
+from skill_lsp.rules.registry import rule_text
 
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice", "hint": "notice"}
 
@@ -20,7 +20,7 @@ def render(report: Report) -> str:
         }
         if line == end_line:
             fields |= {"col": column + 1, "endColumn": end_column + 1}
-        fields["title"] = f"{finding.rule} {get_rule(finding.rule).name}"
+        fields["title"] = f"{finding.rule} {rule_text(finding.rule).name}"
         properties = ",".join(f"{name}={_property(str(value))}" for name, value in fields.items())
         rows.append(f"::{_COMMANDS[finding.severity]} {properties}::{_data(finding.message)}")
     return "\n".join(rows)

@@ -7,7 +7,7 @@ from functools import cache
 
 from skill_lsp.cli.formats.report import Report
 from skill_lsp.model.secrets import mask_secrets
-from skill_lsp.rules.registry import get_rule
+from skill_lsp.rules.registry import rule_text
 
 VERSION = 1
 
@@ -18,7 +18,7 @@ def render(report: Report) -> str:
 
     @cache
     def rule_fields(rule: str) -> tuple[str, str]:
-        text = get_rule(rule)
+        text = rule_text(rule)
         prose = {"rationale": text.rationale, "remedy": text.remedy, "provenance": text.provenance}
         return json.dumps({"rule": rule, "name": text.name})[1:-1], json.dumps(prose)[1:-1]
 

@@ -13,7 +13,7 @@ from skill_lsp.cli.terminal import paint
 from skill_lsp.model.findings import SEVERITIES, Finding
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
-from skill_lsp.rules.registry import get_rule
+from skill_lsp.rules.registry import rule_text
 
 _WIDEST_EXCERPT = 120
 _MOST_UNFOLDED = 5
@@ -59,7 +59,7 @@ def _finding(report: Report, finding: Finding) -> str:
     line, column, end_line, end_column = finding.range
     place = paint(f"{one_line(report.from_here(finding.path))}:{line + 1}:{column + 1}", "bold")
     label = paint(f"{finding.severity} {finding.rule}", finding.severity)
-    rows = [f"{place}: {label} {paint(get_rule(finding.rule).name, 'dim')}", f"  {finding.message}"]
+    rows = [f"{place}: {label} {paint(rule_text(finding.rule).name, 'dim')}", f"  {finding.message}"]
     if source := report.source_line(finding.path, line).replace("\t", " "):
         end = end_column if end_line == line else len(source)
         start = max(0, min(column - 30, len(source) - _WIDEST_EXCERPT))

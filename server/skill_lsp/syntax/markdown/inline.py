@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from skill_lsp.model.text import Span
+from skill_lsp.model.text import Span, span_of
 
 _BACKTICKS = re.compile(r"`+")
+_SINGLE_BACKTICKS = re.compile(r"`[^`]*+`")
 _BRACKET = re.compile(r"\\.|[\[\]]", re.DOTALL)
 _DESTINATION = r"""(?:<((?:[^<>\n\\]|\\.){0,1000}+)>|(?!<)((?:[^\s()\\]|\\.|\([^\s()]{0,200}+\)){0,1000}+))"""
 _TITLE = r"""(?:\s++(?:"[^"]{0,500}+"|'[^']{0,500}+'|\([^()]{0,500}+\)))?"""
@@ -36,6 +37,17 @@ class Link(NamedTuple):
 
 
 def find_code_spans(text: str, block: Span) -> list[CodeSpan]:
+    content = text[block.start : block.end]
+    if "``" in content or "\\`" in content or text[block.start - 1 : block.start] == "\\":
+        return _match_runs(text, block)
+    spans = []
+    for match in _SINGLE_BACKTICKS.finditer(text, *block):
+        start, end = whole = match.span()
+        spans.append(CodeSpan(span_of(whole), span_of((start + 1, end - 1))))
+    return spans
+
+
+def _match_runs(text: str, block: Span) -> list[CodeSpan]:
     runs = [match.span() for match in _BACKTICKS.finditer(text, *block)]
     later: dict[int, list[int]] = {}
     for index in range(len(runs) - 1, -1, -1):

@@ -10,10 +10,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any
 
-from skill_lsp.model.text import LineIndex, Span, span_of
+from skill_lsp.model.text import LineIndex, Span
 from skill_lsp.syntax.markdown.blocks import Blocks, Fence, Heading, ListItem, Table
 from skill_lsp.syntax.markdown.commonmark import LineBlock, line_blocks
+from skill_lsp.syntax.markdown.simple_shapes import simple_blocks
 
 Piece = tuple[int, tuple[LineBlock, ...]]
 """Blocks, and the line from which their line numbers count."""
@@ -22,6 +24,14 @@ _OPENS_FENCE = r"`{3,}+(?![^\n]*`)|~{3,}+"
 _SURE_START = rf"{_OPENS_FENCE}|#{{1,6}} |(?:[-*+]|1[.)]) +[^\s|]"
 _BOUNDARY = re.compile(rf"\n(?:(?={_SURE_START})|\n(?=\S))")
 _BOUNDARY_OR_NUMBER = re.compile(rf"\n(?:(?={_SURE_START}|\d{{1,9}}[.)] +[^\s|])|\n(?=\S))")
+# Five pieces in six are one line, whose shape this gives in one step.
+_ONE_LINE = re.compile(
+    rf"""([-*+][ ] | [0-9]{{1,9}}[.)][ ] | \#{{1,6}}[ ])?+
+         (?:\*\*|`)?+ (?:[^\s\-=*_+:|\#\d.)`~>\[] | \[(?!.*\]:))  # words, which are no further marker
+         .*+ \n
+         (?: (\n)(?=\S) | (?=(?-x:{_SURE_START})) | (?(1) (?=\d{{1,9}}[.)][ ]+[^\s|]) | (?!) ) )""",
+    re.VERBOSE,
+)
 _FENCE = re.compile(rf" {{0,3}}({_OPENS_FENCE})")
 _MARKERS = r"[ \t>]*+(?:(?:[-*+]|[0-9]{1,9}[.)])[ \t][ \t>]*+)*+"
 # A whole line with its ending, where every character counts; else its markers, which "x" will follow.
@@ -31,6 +41,8 @@ _LINE_SHAPE = re.compile(
 _CELL_TEXT = re.compile(r"[^|\\]+")
 _ATX_TAIL = re.compile(r"(?:^|[ \t])#+$")
 _LONGEST_KEPT_SHAPE = 60
+_make: Any = tuple.__new__
+"""Makes a record three times as fast as its constructor."""
 
 
 def parse_blocks(text: str, lines: LineIndex, start: int) -> Blocks:
@@ -41,10 +53,16 @@ def parse_blocks(text: str, lines: LineIndex, start: int) -> Blocks:
 def _pieces(text: str, lines: LineIndex, start: int) -> Iterator[Piece]:
     line, starts, length = lines.line_of(start), lines.starts, len(text)
     while start < length:
-        if text[start] in "`~ " and (fence := _FENCE.match(text, start)):
+        if one_line := _ONE_LINE.match(text, start):
+            markers, blank_line = one_line.groups()
+            count = 2 if blank_line else 1
+            yield line, _one_line_blocks(markers, blank_line)
+        elif text[start] == "\n":
+            count = 1
+        elif text[start] in "`~ " and (fence := _FENCE.match(text, start)):
             closer = _closer(fence[1]).search(text, fence.end())
             count = text.count("\n", start, closer.end() if closer else length - 1) + 1
-            yield line, (LineBlock("fence", 0, count, fence[1], 0, closed=bool(closer)),)
+            yield line, (_make(LineBlock, ("fence", 0, count, fence[1], 0, 0, bool(closer))),)
         else:
             blocks, count = _next_piece(text, start, _BOUNDARY_OR_NUMBER)
             if blocks and not blocks[-1].depth:
@@ -87,7 +105,14 @@ def _line_shapes(piece: str) -> tuple[str, ...]:
 
 
 def _blocks(shape: tuple[str, ...]) -> tuple[LineBlock, ...]:
-    return line_blocks("".join(line if line[-1:] == "\n" else f"{line}x\n" for line in shape))
+    text = "".join(line if line[-1:] == "\n" else f"{line}x\n" for line in shape)
+    blocks = simple_blocks(text)
+    return line_blocks(text) if blocks is None else blocks
+
+
+@lru_cache(maxsize=256)
+def _one_line_blocks(markers: str | None, blank_line: str | None) -> tuple[LineBlock, ...]:
+    return _blocks((markers or "", "\n") if blank_line else (markers or "",))
 
 
 _kept_blocks = lru_cache(maxsize=8192)(_blocks)
@@ -101,18 +126,19 @@ def place_blocks(text: str, lines: LineIndex, pieces: Iterable[Piece]) -> Blocks
     for line, found in pieces:
         first_list = None
         for kind, first, after, markup, depth, list_line, closed in found:
-            span = span_of((starts[line + first], starts[line + after] - 1))
+            start, end = starts[line + first], starts[line + after] - 1
+            span = _make(Span, (start, end))
             if kind == "paragraph":
                 blocks.paragraphs.append(span)
             elif kind == "item":
-                if not first and not depth and markup == open_list[0] and text[span.start] != ">":
-                    first_list = None if text[open_list[2] : span.start].strip(" \t\n") else open_list[1]
+                if not first and not depth and markup == open_list[0] and text[start] != ">":
+                    first_list = None if text[open_list[2] : start].strip(" \t\n") else open_list[1]
                 list_start = (
                     starts[line + list_line] if list_line or depth or first_list is None else first_list
                 )
-                blocks.items.append(ListItem(span, depth, markup in ".)", list_start))
-                if not depth and text[span.start : span.start + 4].lstrip()[:1] != ">":
-                    open_list = markup, list_start, span.end
+                blocks.items.append(_make(ListItem, (span, depth, markup in ".)", list_start)))
+                if not depth and (text[start] == markup or text[start : start + 4].lstrip()[:1] != ">"):
+                    open_list = markup, list_start, end
             elif kind == "heading":
                 _add_heading(blocks, text, span, markup, after - first)
             elif kind == "fence":
@@ -145,4 +171,4 @@ def _add_heading(blocks: Blocks, text: str, span: Span, markup: str, line_count:
             return
     content = raw.strip()
     start += len(raw) - len(raw.lstrip()) if content else 0
-    blocks.headings.append(Heading(level, content, span, Span(start, start + len(content))))
+    blocks.headings.append(_make(Heading, (level, content, span, _make(Span, (start, start + len(content))))))
