@@ -36,9 +36,13 @@ class Scopes(NamedTuple):
         return not self.named and not self.background
 
     def hold(self, path: str) -> bool:
+        if not (self.named or self.background):
+            return False
         return any(paths.is_within(path, scope) for scope in (*self.named, *self.background))
 
     def lie_under(self, folder: str) -> bool:
+        if not (self.named or self.background):
+            return False
         return any(paths.is_within(scope, folder) for scope in (*self.named, *self.background))
 
 
@@ -201,6 +205,13 @@ class Tree:
                 self._remove_file(path)
                 gone.append(path)
             pending += (f"{path}/{name}" for name in self.listings.pop(path, ()))
+
+    def in_any_case(self, folder: str, name: str) -> list[str]:
+        """The names in a folder that differ from this one at most in letter case or in how accents are written."""
+        entries, wanted = self.listing(folder), fold(name)
+        if (joined := "/".join(entries)).isascii() and wanted not in joined.lower():
+            return []
+        return [other for other in entries if fold(other) == wanted]
 
     def named(self, name: str) -> Iterable[str]:
         if self._by_name is None:

@@ -14,7 +14,7 @@ from skill_lsp.db import questions
 from skill_lsp.db.database import Database
 from skill_lsp.db.facts import Extract, FactTable, whole_table_key
 from skill_lsp.db.stages import NotIndexedError
-from skill_lsp.db.tree import Entry, Scopes, fold
+from skill_lsp.db.tree import Entry, Scopes
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER, IGNORED, LINK, Listing
 from skill_lsp.model.kinds import Kind
@@ -81,6 +81,7 @@ class View:
         return (entry := self.entry(path)) is not None and entry.is_folder
 
     def listing(self, folder: str) -> Listing:
+        self._db.let_others_in()
         entry = self.entry(folder)
         if not entry or entry.outside or not entry.is_folder:
             return {}
@@ -120,7 +121,7 @@ class View:
                 folder = self.entry(found)
                 if not folder or folder.outside or not folder.is_folder:
                     return None
-                matches = [name for name in self._db.tree.listing(folder.path) if fold(name) == fold(part)]
+                matches = self._db.tree.in_any_case(folder.path, part)
                 if len(matches) != 1:
                     return None
                 part = matches[0]

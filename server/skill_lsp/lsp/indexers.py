@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import gc
 import logging
 import os
@@ -19,6 +20,7 @@ from skill_lsp.project.project import Project
 logger = logging.getLogger(__name__)
 
 _LENGTH_BYTES = 8
+_NICENESS_OF_CHECKS = 5
 _MOST_BUFFERED_BYTES = 32 * 1024 * 1024
 
 
@@ -81,7 +83,7 @@ class Indexers:
             data = pickle.dumps(report)
             connection.sendall(len(data).to_bytes(_LENGTH_BYTES) + data)
 
-        index_and_report(self._project, processes, send)
+        index_and_report(self._project, processes, send, _give_way_to_requests)
 
     async def _take_in(self, connection: socket.socket) -> None:
         reader, writer = await asyncio.open_connection(sock=connection, limit=_MOST_BUFFERED_BYTES)
@@ -103,3 +105,12 @@ class Indexers:
 
     def _is_wanted(self) -> bool:
         return self._project.workspace.awaits(CHECK)
+
+
+def _give_way_to_requests(processes: list[int]) -> None:
+    """Whoever has waited for the index now needs a core, and nobody waits for the checks of closed files."""
+    for process in processes:
+        with contextlib.suppress(OSError):
+            os.setpriority(
+                os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, process) + _NICENESS_OF_CHECKS
+            )

@@ -17,7 +17,7 @@ from skill_lsp.disk.files import Change
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.lsp import uris
-from skill_lsp.lsp.answers import Answers
+from skill_lsp.lsp.answers import Answers, Topic
 from skill_lsp.lsp.indexers import Indexers
 from skill_lsp.lsp.slices import Pause, SlicedWork
 from skill_lsp.model import paths
@@ -251,6 +251,10 @@ class Root:
                 sliced.abandon()
         await self._ready_for(stage)
         return work()  # In one go, or steady changes would put the answer off for ever.
+
+    async def followed(self, topic: Topic, work: Callable[[View], _T]) -> _T:
+        """Like `work_out`, and the client is told when the answer is out of date."""
+        return await self.work_out(lambda: self.answers.follow(topic, work))
 
     def _state(self) -> object:
         """An edit names its buffer's version, so that counts too."""

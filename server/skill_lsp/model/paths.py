@@ -30,7 +30,10 @@ def child(folder: str, rest: str) -> str:
 
 def join(folder: str, written: str) -> str | None:
     """Follow a written relative path from a folder. None if it leaves the workspace."""
-    path = posixpath.normpath(child(folder, written.lstrip("/")) or ".")
+    path = child(folder, written.lstrip("/"))
+    if "/." not in (between := f"/{path}/") and "//" not in between:
+        return path
+    path = posixpath.normpath(path or ".")
     if path == ".." or path.startswith("../"):
         return None
     return "" if path == "." else path

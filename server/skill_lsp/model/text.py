@@ -6,7 +6,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, repeat
+from operator import add
 from typing import NamedTuple
 
 BYTES_IN_A_TOKEN = 4
@@ -65,7 +66,7 @@ class LineIndex:
         if "\r" in text:
             self.starts = [0, *[match.end() for match in _LINE_END.finditer(text)]]
         else:
-            self.starts = list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=0))
+            self.starts = list(accumulate(map(add, map(len, text.split("\n")[:-1]), repeat(1)), initial=0))
 
     def __len__(self) -> int:
         return len(self.starts)

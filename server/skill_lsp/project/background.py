@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from skill_lsp.db.stages import CHECK, DECLARE, LINK_UP
@@ -34,8 +35,13 @@ Report = Reads | Done | Settled | Status
 """Each is small enough to be taken in without a noticeable pause."""
 
 
-def index_and_report(copy: Project, processes: int, send: Callable[[Report], None]) -> None:
-    """`copy` was made before the original's `hand_over`."""
+def index_and_report(
+    copy: Project,
+    processes: int,
+    send: Callable[[Report], None],
+    on_indexed: Callable[[list[int]], None] = lambda processes: None,
+) -> None:
+    """`copy` was made before the original's `hand_over`. `on_indexed` is given the processes once only checks remain."""
     workspace, known_folders, next_status = copy.workspace, set(copy.workspace.listings), 0.0
     log = workspace.log = []
 
@@ -45,7 +51,7 @@ def index_and_report(copy: Project, processes: int, send: Callable[[Report], Non
             next_status = time.monotonic() + _STATUS_SECONDS
             send(Status(workspace.status))
 
-    def report_stage(stage: int) -> None:
+    def report_stage(stage: int, workers: Collection[int]) -> None:
         workspace.settle(until := _SETTLED_AFTER[stage])
         reads = Reads.of(copy, known_folders)
         send(reads._replace(files={}))
@@ -56,6 +62,8 @@ def index_and_report(copy: Project, processes: int, send: Callable[[Report], Non
             send(Done(log[start : start + _WORK_IN_A_REPORT]))
         log.clear()
         send(Settled(until))
+        if until == CHECK:
+            on_indexed([os.getpid(), *workers])
 
     share_work(copy, processes, CHECK + 1, report_status, report_stage)
 

@@ -93,9 +93,12 @@ def share_work(
     processes: int,
     until: int,
     on_step: Callable[[], None],
-    on_stage: Callable[[int], None] = lambda stage: None,
+    on_stage: Callable[[int, Collection[int]], None] = lambda stage, workers: None,
 ) -> None:
-    """Do most of the work before the stage `until`. The caller settles the rest."""
+    """Do most of the work before the stage `until`. The caller settles the rest.
+
+    `on_stage` is given each stage once it is merged, and the IDs of the other processes.
+    """
     stages = [stage for stage in _SHARED_STAGES if stage < until]
     workers: dict[int, _Pipes] = {}
     try:
@@ -111,7 +114,7 @@ def share_work(
                     for work in done:
                         project.workspace.merge(stage, work)
                     reads.watch_in(project)
-                on_stage(stage)
+                on_stage(stage, workers.keys())
     finally:
         for process, pipes in workers.items():
             end(process)

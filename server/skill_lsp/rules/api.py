@@ -12,6 +12,7 @@ from skill_lsp.index.roles import role_of
 from skill_lsp.model.edits import Fix
 from skill_lsp.model.findings import Related, Safety, Severity
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.roles import Role
 from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
@@ -37,7 +38,7 @@ class File:
         self.shared: dict[object, Any] = {}
         """What `once_a_check` keeps."""
 
-    @property
+    @lazy
     def references(self) -> list[Resolved]:
         """Those that resolve or are broken. `doc.references` also has the unknowable ones."""
         return resolved_references(self.view, self.path)

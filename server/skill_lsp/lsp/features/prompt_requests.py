@@ -21,7 +21,7 @@ def register(server: Server) -> None:
         uri = str(getattr(params, "uri", ""))
         if not (place := await server.indexed_file(uri)):
             raise RefusalError("Only a file of an open workspace can be expanded.")
-        return {"text": place.root.answers.follow(Topic("render", uri), lambda view: _text(view, place.path))}
+        return {"text": await place.root.followed(Topic("render", uri), lambda view: _text(view, place.path))}
 
     @server.feature("skill-lsp/inventory")
     async def inventory(_: Any) -> dict[str, list[dict[str, Any]]]:

@@ -24,7 +24,7 @@ def register(server: Server) -> None:
         uri = str(getattr(params, "uri", ""))
         if not (place := await server.indexed_file(uri)):
             raise RefusalError("Only a file of an open workspace can be scored.")
-        return place.root.answers.follow(Topic("scorecard", uri), lambda _: _page(place))
+        return await place.root.followed(Topic("scorecard", uri), lambda _: _page(place))
 
 
 def _page(place: Place) -> dict[str, Any]:
