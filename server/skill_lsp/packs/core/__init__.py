@@ -7,8 +7,9 @@ from skill_lsp.rules.pack import Pack
 
 def _facts(file: File) -> Facts:
     from skill_lsp.packs.core.descriptions import description_facts
+    from skill_lsp.packs.core.listed_files import listing_facts
 
-    return description_facts(file)
+    return description_facts(file) | listing_facts(file)
 
 
 PACK = Pack(

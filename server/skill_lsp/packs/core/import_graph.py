@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from skill_lsp.loading.imports import cycle_through, reach_of
@@ -10,6 +9,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.text import FILE_START
+from skill_lsp.packs.core.listed_files import LISTED_BY_SKILL
 from skill_lsp.packs.core.samples import MEMORY_DOCS, SKILL, SKILL_SPEC, skill_text
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
@@ -113,16 +113,8 @@ def unreferenced_file(file: File) -> Iterator[Problem]:
     home = file.role.skill if file.kind is Kind.SKILL_FILE else file.role.bundle
     folders = (folder for folder in paths.ancestors(file.path) if len(folder) > len(home or ""))
     is_referred_to = any(file.view.facts(REFERRERS, path) for path in (file.path, *folders))
-    if not is_referred_to and not (file.kind is Kind.SKILL_FILE and _is_named_or_set_aside(file)):
+    is_set_aside = file.kind is Kind.SKILL_FILE and paths.name(file.path).startswith("_")
+    if not (is_referred_to or is_set_aside or file.view.facts(LISTED_BY_SKILL, file.path)):
         yield Problem(
             file.doc.head, "No agent file refers to this file, so an agent will not know to read it."
         )
-
-
-def _is_named_or_set_aside(file: File) -> bool:
-    """A skill may list its files by name alone, in a table or a fence, and the agent will find them."""
-    name, stem = paths.name(file.path), paths.stem(file.path)
-    # Without its ending, only a name that is no ordinary word counts.
-    written = stem if re.search(r"[-_]", stem) else name
-    skill = file.view.document(paths.child(file.role.skill or "", "SKILL.md"))
-    return name.startswith("_") or bool(re.search(rf"(?<![\w-]){re.escape(written)}(?![\w-])", skill.text))
