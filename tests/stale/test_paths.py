@@ -37,6 +37,7 @@ def marked(text, severity):
     [
         "Prices come from `«src/api/prices.ts»`.",
         "价格在 `«src/api/prices.ts»` 中。",
+        "Write the code, then run:\n\n```sh\n«scripts/cool.sh»\n```",
         "Jobs are in `«src/jobs/»`.",
         "`«src/api/prices.ts»:40`",
         "| File | Use |\n|-|-|\n| `«src/api/prices.ts»` | Prices |",
@@ -64,6 +65,10 @@ def test_a_data_file_is_an_info():
         "Branch from `feature/glazes`, and use `react-dom/client`.",
         "`prices.ts`",
         "`src/WORK_LOG.md`",
+        "`src/api/prices.ts` (or any other module)",
+        "Deliverables:\n\n- `src/api/prices.ts`",
+        "## Review of PR #12\n\n- `src/api/prices.ts`",
+        "`vitest src/api/specific.test.ts`",
         "`src/api/hello.ts`:\n\n```ts\nhi()\n```",
         "`src/dist/index.js`, `uploads/a.png`, `config/app.toml`",
         "`src/api/my-route.ts`, `src/api/YYYYMMDD_a.ts`, `src/api/<name>.ts`",
@@ -109,6 +114,13 @@ def test_a_skill_is_held_to_the_code_as_far_as_it_fits():
     assert found(OURS + gone, "skills/review/SKILL.md") == []
 
 
+def test_a_rule_from_a_collection_must_name_something_of_ours():
+    text, path = "- `src/api/`\n- `src/storage/`\n- `src/hooks/`\n", ".claude/rules/react/layout.md"
+    assert found(text, ".claude/rules/layout.md") == [("src/hooks/", "warning")]
+    assert found(text, path) == [("src/hooks/", "info")]
+    assert found(OURS + text, path) == [("src/hooks/", "warning")]
+
+
 def test_a_module_that_became_a_package_is_suggested_before_a_namesake():
     files = {**CODE, "src/jobs/nightly/index.ts": "", "src/api/nightly.ts": ""}
     (finding,) = Sandbox({**files, "AGENTS.md": "`src/jobs/nightly.ts`"}, select="ST").findings()
@@ -148,6 +160,7 @@ def test_only_a_sure_guess_is_applied(before, after):
         (".claude/rules/a.md", "paths: src/**/*.{ts,tsx}", []),
         (".claude/rules/a.md", 'paths: ["**/*.ts", "**/*.vue"]', []),
         (".claude/rules/a.md", "paths: dist/**", []),
+        (".claude/rules/a.md", "paths: [src/**, setup.cfg]", []),
         (".claude/rules/a.md", "paths: src/**/*.py", [("src/**/*.py", "warning")]),
         (".claude/rules/a.md", 'paths: "**/*.py"', [("**/*.py", "info")]),
         (".claude/rules/a.md", "paths: [src/api/**, src/jobs/**]", [("src/jobs/**", "warning")]),

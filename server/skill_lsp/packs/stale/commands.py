@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.model.edits import Edit, Fix
-from skill_lsp.model.kinds import PROMPTS, Kind
+from skill_lsp.model.kinds import PROMPTS
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
 from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
 from skill_lsp.packs.stale.wording import is_said_to_be_absent
@@ -71,7 +71,7 @@ def _undefined(file: File, noun: str) -> Iterator[Problem]:
             and not _may_work(file, each)
             and _is_written_for_this_code(file, every)
         ):
-            yield _problem(file, each, is_sure=_is_sure(file, each, every))
+            yield _problem(file, each, is_sure=_is_sure(file, each))
 
 
 def _is_written_for_this_code(file: File, every: list[Invocation]) -> bool:
@@ -107,11 +107,9 @@ def _is_prose(invocation: Invocation) -> bool:
     )
 
 
-def _is_sure(file: File, invocation: Invocation, every: list[Invocation]) -> bool:
+def _is_sure(file: File, invocation: Invocation) -> bool:
     if not all(invocation.runner.offer(file.view, each).is_complete for each in invocation.reach.likely):
         return False
-    if file.kind in (Kind.MEMORY, Kind.IMPORTED, Kind.RULE):
-        return True
     return not survey_of(file).may_be_borrowed
 
 

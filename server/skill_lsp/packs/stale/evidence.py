@@ -63,7 +63,8 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
     if not is_moved and _is_yet_to_be_written(survey, reference):
         return None
     if survey.may_be_borrowed:
-        is_ours = evidence.is_strong and (is_moved or survey.fit.present > 0)
+        fits_in_part = survey.fit.present > 0 and survey.fit.present * 2 >= survey.fit.absent
+        is_ours = evidence.is_strong and (is_moved or fits_in_part)
         return evidence._replace(is_strong=False) if is_ours else None
     if not is_moved and re.search(_DATA, reference.target):
         return evidence._replace(is_strong=False)  # Programs write these.

@@ -18,7 +18,7 @@ from skill_lsp.syntax.markdown.references import Reference
 _STAND_IN = r"""(?x)
     (?:^|[/_.-]) (?: [Mm]y | [Yy]our | [Nn]ew | [Ss]ome | [Ff]oo | Xx+ ) (?: [A-Z_.-] | / | $ )
   | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
-  | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample ) (?: [A-Z_./-] | $ )
+  | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
   | \bv?x\.y | \.x\b | \b[xyz]\. | \b(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)

@@ -15,6 +15,7 @@ from skill_lsp.repo.elsewhere import namesakes
 from skill_lsp.repo.scope import speaks_of_repository
 from skill_lsp.resolve.bases import is_rooted
 from skill_lsp.resolve.missing_path import is_in_sample
+from skill_lsp.resolve.near_misses import is_common_name
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import File, once_a_check
 from skill_lsp.syntax.code_scan import PLAIN_PATH, code_scan
@@ -75,12 +76,22 @@ class Survey:
         present = sum(target is not None and not target.startswith(".") for target in targets.values())
         return Tally(present, absent)
 
-    @property
+    @cached_property
     def may_be_borrowed(self) -> bool:
         """Skills, commands and agents are often copied in from collections, and speak of no code in particular."""
-        return (
-            self.file.kind not in (Kind.MEMORY, Kind.IMPORTED, Kind.RULE) and not self.fit.is_mostly_present
-        )
+        file = self.file
+        if file.kind is not Kind.RULE:
+            return file.kind not in (Kind.MEMORY, Kind.IMPORTED) and not self.fit.is_mostly_present
+        # Collections of rules come with a folder for each language or framework.
+        below_the_host = paths.relative(file.path, file.role.host_folder or "")
+        return below_the_host.count("/") > 1 and not any(map(self._is_particular, self.paths))
+
+    def _is_particular(self, found: Resolved) -> bool:
+        """It is here, and not merely as `tests/unit/` or `src/index.ts` is in any project."""
+        target, depth = found.resolution.target, found.reference.target.strip("./").count("/")
+        if not target or target.startswith(".") or not depth:
+            return False
+        return depth > 1 or (self.file.view.is_file(target) and not is_common_name(paths.name(target)))
 
     @cached_property
     def other_places(self) -> set[str]:

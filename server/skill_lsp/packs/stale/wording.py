@@ -17,7 +17,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
-        | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+ | \(or
+        | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~
     | 不再 | 不存在 | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式 | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
@@ -34,11 +34,15 @@ _MADE_BEFORE = r"""(?ix)
 _MADE_AFTER = r"""(?ix)
     \b(?: created | (?:auto-?|re)?generated | written | downloaded | create\ it | at\ run\ ?time | new\) )
     | 生成 | 产物 | 作成 | 追加 | 出力 | 생성 | 추가"""
+_LISTS_WHAT_TO_MAKE = r"""(?ix)
+    \b(?: deliverables? | outputs? | creates? | writes? | generates? | produces? | go(?:es)?\ in )\b
+    | 产出 | 输出 | 交付 | 成果物 | 산출물"""
 _NOT_THE_PRESENT = r"""(?ix)
     \b(?: examples? | planned | future | roadmap | proposed | recommended | suggested | naming
         | (?:target|intended|desired|ideal) \ (?:\w+\ )? (?:structure|layout|architecture|state)
         | deprecated | removed | legacy | changelog | recent\ changes | anti-?patterns? | don['’]ts?
-        | do\ not | never | avoid | forbidden | bad | wrong | new | adding | creating | e\.g | if | when\ you )\b
+        | do\ not | never | avoid | forbidden | bad | wrong | new | adding | creating | e\.g | if | when\ you
+        | resolved | fixed | history | historical | (?:pr|issue)\ \#?\d+ )\b
     | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시"""
 
 
@@ -52,12 +56,17 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     before, after = _sentence_around(document, span)
     if re.search(_ABSENT_ON_EITHER_SIDE, f"{before} {after}") or re.search(_ABSENT_BEFORE, before):
         return True
+    if re.match(r"\W*\(or\b", document.text[span.end : span.end + 10]):
+        return True  # One of several choices.
     return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span)))
 
 
 def is_said_to_be_made(document: Document, span: Span) -> bool:
     before, after = _sentence_around(document, span)
-    return bool(re.search(_MADE_BEFORE, before) or re.search(_MADE_AFTER, after))
+    if re.search(_MADE_BEFORE, before) or re.search(_MADE_AFTER, after):
+        return True
+    is_listed = document.zone(span.start) != "fence"
+    return is_listed and bool(re.search(_LISTS_WHAT_TO_MAKE, _introduction(document, span)))
 
 
 def _introduction(document: Document, span: Span) -> str:
