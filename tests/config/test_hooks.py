@@ -57,6 +57,7 @@ def cursor(event="preToolUse", **handler):
         ("CF-12", in_frontmatter("«bash»")),
         ("CF-12", manifest(**hook(matcher="«bash»"))),
         ("CF-13", {SETTINGS: hook(event="SessionStart", type="«prompt»", prompt="Is it tidy?")}),
+        ("CF-13", manifest(**hook("notify «${user_config.channel}»"))),
         ("CF-13", {CODEX: hook(type="«agent»")}),
         ("CF-13", {SETTINGS: hook(type="http", url="https://a.example", headers={"A": "«$TOKEN»"})}),
         ("CF-14", {GEMINI: as_texts({"": hook(event="BeforeTool", timeout=30)})[""].replace("30", "«30»")}),
@@ -80,6 +81,12 @@ def test_faults(rule, files):
 )
 def test_exit_code_two_where_it_blocks_nothing(files):
     assert checked(files | {GUARD: REFUSAL + "exit 2\n"}).rules() == ["CF-19"]
+
+
+@pytest.mark.parametrize(("event", "severity"), [("SessionStart", "warning"), ("PostToolUse", "info")])
+def test_a_refusal_on_an_event_that_cannot_block(event, severity):
+    (found,) = checked({SETTINGS: hook(RUNS_GUARD, event), GUARD: REFUSAL + "exit 2\n"}).findings()
+    assert (found.rule, found.severity) == ("CF-19", severity)
 
 
 def test_a_script_that_serves_several_events_is_no_guard_on_each():

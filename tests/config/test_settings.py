@@ -81,6 +81,7 @@ def test_faults(rule, files):
             "Bash(echo (a) ))", "Agent(model:opus)", "Write", "Bash(npm run test:* --watch)", "NewerTool"
         ),
         denying("Write(.env)", "Edit(.env)", "// Keys"),
+        {".claude/settings.local.json": {"permissions": {"allow": ["Read(/Users/ann/**)"]}}},
         denying("Read(/tmp/**)") | {"tmp/a": ""},
         permissions(allow=["Bash(git *)", "Read(./keys.md)"], deny=["Bash(git push *)", "Read(./keys/**)"]),
         command("Bash(git add:*), Read Grep"),

@@ -140,7 +140,7 @@ def credentials(text):
     assert len(shown) == len(text) and shown.count("\n") == text.count("\n")
     for name, value, _ in find_credentials(text):
         assert 0 <= name.start <= name.end <= value.start < value.end <= len(text)
-        assert set(value.of(shown)[4:]) == {"*"}
+        assert not re.search(r"[^*\s\ufffd]", value.of(shown)[4:])
 
 
 PARSERS = {

@@ -47,7 +47,9 @@ scenario("configuration: a permission rule and a hook from completion", async ({
   await choose(code, "hoo", "hooks");
   await choose(code, '"PreT', "PreToolUse");
   await choose(code, "Ba", "Bash");
-  await code.goTo(9, 25);
+  await code.goTo(9, 1);
+  await code.page.keyboard.press("End");
+  await code.page.keyboard.press("ArrowLeft");
   await choose(code, "guard", GUARD);
   await code.saveAll();
   const handler = { type: "command", command: `"\${CLAUDE_PROJECT_DIR}"/${GUARD}` };

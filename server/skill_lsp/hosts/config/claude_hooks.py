@@ -35,7 +35,7 @@ def _plain(description: str, matched: Matched = Matched.NOTHING, *, blocks: bool
 
 _EVENTS = {
     "PreToolUse": Event("Before a tool runs. Exit code 2 blocks the call.", Matched.TOOL, blocks=True),
-    "PostToolUse": Event("After a tool has succeeded.", Matched.TOOL),
+    "PostToolUse": Event("After a tool has succeeded.", Matched.TOOL, comes_too_late=True),
     "PostToolUseFailure": Event("After a tool has failed.", Matched.TOOL),
     "PermissionRequest": Event(
         "When the user would be asked. Only a JSON decision denies.", Matched.TOOL, ignores_exit_two=True
@@ -53,7 +53,7 @@ _EVENTS = {
         "When a session starts. Its output reaches the model.",
         "startup resume clear compact fork",
         lacks=_AT_START,
-    ),
+    )._replace(ignores_exit_two=True),
     "Setup": _on("On a start with --init or --maintenance.", "init maintenance", lacks=_AT_START),
     "SessionEnd": _on("When a session ends.", "clear resume logout prompt_input_exit other"),
     "PreCompact": _on("Before the conversation is compacted.", "manual auto", blocks=True),
@@ -73,7 +73,7 @@ _EVENTS = {
         "session_start nested_traversal path_glob_match include compact",
     ),
     "DirectoryAdded": _on("When a working folder is added.", "slash_command register_repo_root"),
-    "SubagentStart": _plain("When a subagent starts.", Matched.OTHER),
+    "SubagentStart": _plain("When a subagent starts.", Matched.OTHER)._replace(ignores_exit_two=True),
     "StopFailure": _plain("When a turn ends with an API error.", Matched.OTHER),
     "Elicitation": _plain("When an MCP server asks the user for input.", Matched.OTHER, blocks=True),
     "ElicitationResult": _plain("After the user has answered an MCP server.", Matched.OTHER, blocks=True),

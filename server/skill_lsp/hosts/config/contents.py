@@ -35,6 +35,8 @@ class Event(NamedTuple):
     """Types of handler that do not run on it."""
     ignores_exit_two: bool = False
     """It looks like the place for a guard, and that exit code does nothing."""
+    comes_too_late: bool = False
+    """Exit code 2 tells the model, but what a guard would refuse has happened."""
 
 
 class MatcherSyntax(Enum):

@@ -118,14 +118,19 @@ def _cannot_block(file: File, handler: Entry) -> Iterator[Problem]:
             return
     node, event = handler.node, handler.event
     in_background = node.pair("async") if node.is_true("async") and not node.is_true("asyncRewake") else None
-    if not (in_background and event.blocks) and not event.ignores_exit_two:
+    if not (in_background and event.blocks) and not event.ignores_exit_two and not event.comes_too_late:
         return
     # A script that serves several hooks may refuse for another of them.
     scripts = _scripts_of(file, handler) if not _shares_a_script(file, handler) else []
     codes = [command.text, *filter(None, scripts)]
     if not any(next(script_reading.refusals(code, 2), None) for code in codes):
         return
-    if in_background:
+    if event.comes_too_late:
+        message = (
+            f"{handler.event_name} comes after the call, so exit code 2 tells the model and blocks nothing."
+        )
+        yield Problem(command.span, message, severity="info")
+    elif in_background:
         yield Problem(
             in_background[0].span, "This hook runs in the background, so its exit code 2 blocks nothing."
         )

@@ -139,6 +139,9 @@ def _without_effect(file: File, handler: Entry) -> Iterator[Problem]:
         yield Problem(
             command.span, "With args there is no shell, so all of this is taken for a program's name."
         )
+    if command and not node.get("args") and (option := re.search(r"\$\{user_config\.\w+\}", command.text)):
+        message = "A shell command may not hold a plugin's option, so this hook fails. Pass it in args."
+        yield Problem(span_in(file.text, command, option[0]), message)
     allowed = {name.text for name in strings_in(node.get("allowedEnvVars"))}
     for _, value in headers.pairs if (headers := node.get("headers")) else ():
         for variable in re.finditer(r"\$\{?([A-Z_]\w*)\}?", value.text):

@@ -170,7 +170,13 @@ def _never_matching(file: File, written: Written) -> Problem | None:
     if not (found := unknown or host.unmatchable(tool, specifier, written.list_name, exists)):
         return None
     severity: Severity = "warning"
-    if (unknown and not found.meant) or (found.meant and _has_working_twin(file, written, found.meant)):
+    # The host writes most of these itself, and one that fails only costs a prompt.
+    is_remembered_answer = written.list_name == "allow" and ".local." in paths.name(file.path)
+    if (
+        is_remembered_answer
+        or (unknown and not found.meant)
+        or (found.meant and _has_working_twin(file, written, found.meant))
+    ):
         severity = "info"
     # Only the author may make an allow rule start to allow.
     is_manual = written.list_name == "allow" or severity == "info"
