@@ -44,7 +44,7 @@ class Database:
 
     def recall(self, function: Callable[..., Any], view: object, arguments: tuple[Hashable, ...]) -> Any:
         """Call a function once, and log the questions that it asked again for each caller."""
-        key = (function, *arguments)
+        key = (function, arguments)
         if known := self._answers.get(key):
             self.asked.update(known[1])
             return known[0]

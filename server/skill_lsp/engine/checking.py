@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from skill_lsp.model.edits import Fix, keeps_other_bytes
 from skill_lsp.model.findings import LOUD, Finding, Safety, Severity, louder
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.quoting import one_line
+from skill_lsp.model.records import make_record
 from skill_lsp.model.settings import Settings
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import FILE_START, Span
@@ -118,9 +119,13 @@ def active_rules(file: File) -> list[Rule]:
     forced_packs = {pack_of(get_rule(rule)) for rule in forced}
     off = {rule for rule in (*settings.ignore, *settings.rules) if _is_off(settings, rule)}
     rules = []
+    # A scorecard lists what passes, and a suppression is unused only if its rule has run.
+    counts_passes = file.is_scored or "skill-lsp" in file.text
     for pack in packs():
         mode = settings.packs.get(pack.name, "auto")
         try:
+            if not counts_passes and not pack.may_find(file):
+                continue
             detected = mode == "auto" and pack.detect(file)
         except NotIndexedError:
             detected = False
@@ -158,7 +163,7 @@ def run_rules(file: File, rules: list[Rule]) -> Iterator[Outcome]:
         if not rule.check:
             continue
         try:
-            problems = _bounded(rule.check(file))
+            problems = list(islice(rule.check(file), MOST_FINDINGS_OF_A_RULE + 1))
         except NotAssessedError:
             yield Outcome(rule, "not assessed", [])
         except NotIndexedError:
@@ -168,17 +173,18 @@ def run_rules(file: File, rules: list[Rule]) -> Iterator[Outcome]:
             yield Outcome(rule, "not assessed", [], is_partial=True)
             yield Outcome(get_rule(CRASH_RULE), "failed", [Problem(Span(0, 0), message)])
         else:
-            for problem in problems:
-                failed_through_others.update(problem.also)
-            yield Outcome(rule, "failed" if problems else "passed", problems)
+            if not problems:
+                yield make_record(Outcome, (rule, "passed", problems, False))
+                continue
+            failed_through_others.update(other for problem in problems for other in problem.also)
+            yield Outcome(rule, "failed", _bounded(problems))
     for rule in rules:
         if not rule.check:
             failed = rule.id in failed_through_others
             yield Outcome(rule, "not assessed" if rule.review else "failed" if failed else "passed", [])
 
 
-def _bounded(found: Iterable[Problem]) -> list[Problem]:
-    problems = list(islice(found, MOST_FINDINGS_OF_A_RULE + 1))
+def _bounded(problems: list[Problem]) -> list[Problem]:
     if len(problems) > MOST_FINDINGS_OF_A_RULE:
         last = problems.pop()
         note = f" After {count(MOST_FINDINGS_OF_A_RULE, 'finding')} of this rule, the rest of the file is not listed."

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from skill_lsp.db.facts import Facts, FactTable
 from skill_lsp.db.stages import DECLARE
-from skill_lsp.db.view import View
+from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.registry import default_host, host_of
 from skill_lsp.index.plugins import folder_name, plugin_at
 from skill_lsp.index.roles import aliases
@@ -92,6 +92,7 @@ def name_facts(view: View, role: Role) -> Facts:
     return facts
 
 
+@remembered
 def names_ending(view: View, word: str) -> list[Name]:
     return sorted(name for names in view.facts(NAMES, word).values() for name in names)
 
@@ -111,5 +112,7 @@ def nearness(name: Name, path: str) -> tuple[int, int, bool, bool]:
 
 def nearest_first(names: list[Name], path: str) -> list[Name]:
     """Among equally near ones, the shallowest."""
+    if len(names) < 2:
+        return names
     by_depth = sorted(names, key=lambda name: (name.path.count("/"), name.path))
     return sorted(by_depth, key=lambda name: nearness(name, path), reverse=True)

@@ -21,7 +21,8 @@ def repository_of(view: View, path: str) -> str:
 
 def territory_of(view: View, path: str) -> str:
     """The innermost nested repository or ignored folder that holds a path, or "" for neither."""
-    return max(repository_of(view, path), view.background_around(path) or "", key=len)
+    repository, background = repository_of(view, path), view.background_around(path)
+    return background if background and len(background) > len(repository) else repository
 
 
 def is_in_worktree(view: View, path: str) -> bool:

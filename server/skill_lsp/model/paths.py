@@ -31,12 +31,18 @@ def child(folder: str, rest: str) -> str:
 def join(folder: str, written: str) -> str | None:
     """Follow a written relative path from a folder. None if it leaves the workspace."""
     path = child(folder, written.lstrip("/"))
-    if "/." not in (between := f"/{path}/") and "//" not in between:
+    if _is_plain(path):
         return path
     path = posixpath.normpath(path or ".")
     if path == ".." or path.startswith("../"):
         return None
     return "" if path == "." else path
+
+
+def _is_plain(path: str) -> bool:
+    """Whether it has no empty part, `.` or `..`."""
+    between = f"/{path}/"
+    return "//" not in between and "/./" not in between and "/../" not in between
 
 
 def ancestors(path: str) -> Iterator[str]:
@@ -56,11 +62,17 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
+    if not folder or path.startswith(f"{folder}/"):
+        rest = path[len(folder) :].removeprefix("/")
+        if _is_plain(rest):
+            return rest
     return posixpath.relpath("/" + path, "/" + folder)
 
 
 def shared_depth(first: str, second: str) -> int:
     """How many leading parts two paths share."""
+    if first[:1] != second[:1]:
+        return 0
     depth = 0
     for one, other in zip(first.split("/"), second.split("/"), strict=False):
         if one != other:

@@ -14,6 +14,7 @@ from skill_lsp.disk.files import DiskFiles, Seen
 from skill_lsp.disk.tracking import Answers
 from skill_lsp.engine.workspace import StoredState, Workspace
 from skill_lsp.model.findings import Finding, Related
+from skill_lsp.model.records import make_record
 from skill_lsp.model.text import Range
 from skill_lsp.rules.registry import RuleText, remember_texts, rule_text
 
@@ -58,11 +59,10 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
         )
         for rule, severity, message, also, fix, related, vendored in state["kinds"]
     ]
-    make: Any = tuple.__new__  # Several times faster than the constructors, for tens of thousands.
-    seen = {path: make(Seen, entry) for path, entry in files.items()}
+    seen = {path: make_record(Seen, entry) for path, entry in files.items()}
     findings: dict[str, list[Finding]] = {
         path: [
-            make(Finding, (path, make(Range, row[at : at + 4])) + kinds[row[at + 4]])
+            make_record(Finding, (path, make_record(Range, row[at : at + 4])) + kinds[row[at + 4]])
             for at in range(0, len(row), 5)
         ]
         for path, row in state["findings"].items()

@@ -17,17 +17,27 @@ def _folders_by_name(view: View) -> dict[str, list[str]]:
 
 def namesakes(view: View, name: str, near: str) -> list[str]:
     """Files and folders with just this name, in the repository that holds `near`. Nearest first."""
-    files = [path for path in view.named(name) if paths.name(path) == name]
-    territory = territory_of(view, near)
-    found = [
-        path
-        for path in files or _folders_by_name(view).get(name, [])
-        if territory_of(view, path) == territory
-    ]
-    return sorted(found, key=lambda path: (-paths.shared_depth(path, near), path.count("/"), path))
+    return _beside(view, _called(view, name), near)
 
 
 def ending_in(view: View, written: str, near: str) -> list[str]:
     """What a reader finds who knows that `ui/Button.tsx` is short for `src/ui/Button.tsx`."""
     tail = written.removeprefix("./").rstrip("/")
-    return [path for path in namesakes(view, paths.name(tail), near) if f"/{path}".endswith(f"/{tail}")]
+    ending = f"/{tail}"
+    return _beside(
+        view,
+        [path for path in _called(view, paths.name(tail)) if path == tail or path.endswith(ending)],
+        near,
+    )
+
+
+def _called(view: View, name: str) -> list[str]:
+    ending = f"/{name}"
+    files = [path for path in view.named(name) if path == name or path.endswith(ending)]
+    return files or _folders_by_name(view).get(name, [])
+
+
+def _beside(view: View, candidates: list[str], near: str) -> list[str]:
+    territory = territory_of(view, near)
+    found = [path for path in candidates if territory_of(view, path) == territory]
+    return sorted(found, key=lambda path: (-paths.shared_depth(path, near), path.count("/"), path))

@@ -76,6 +76,8 @@ class Pack(NamedTuple):
     """Its submodules that declare rules. Rules may also stand in the pack's own module."""
     detect: Callable[[File], bool] = lambda file: True
     """Whether any of its rules is on by itself for this file. Keep it cheap."""
+    may_find: Callable[[File], bool] = lambda file: True
+    """False if none of its rules can find anything in this file, whatever is turned on. They are then not imported."""
     is_raised_by_strict: bool = False
     """Whether the preset `strict` makes its findings warnings."""
 

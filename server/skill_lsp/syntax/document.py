@@ -44,7 +44,7 @@ class Document:
         """Bytes as UTF-8 with LF endings, so the same however the file was saved."""
         return utf8_size(self.text)
 
-    @property
+    @lazy
     def tokens(self) -> int:
         return estimate_tokens(self.text)
 
@@ -68,7 +68,7 @@ class Document:
     def frontmatter(self) -> Frontmatter | None:
         return parse_frontmatter(self.text) if self.format == "markdown" else None
 
-    @property
+    @lazy
     def fields(self) -> Node:
         return self.frontmatter.fields if self.frontmatter else EMPTY_MAP
 
@@ -96,7 +96,7 @@ class Document:
         """Why it has no blocks and no references, worded to follow "The file". Frontmatter is still read."""
         return self.source.fault or self._parsed.fault
 
-    @property
+    @lazy
     def blocks(self) -> Blocks:
         """The structure that the author meant: a template with nested fences is one fence."""
         return self._parsed.meant

@@ -27,11 +27,12 @@ def register(server: Server) -> None:
         uri = str(getattr(params, "uri", ""))
         if not (place := await server.indexed_file(uri)):
             raise RefusalError("Only a file of an open workspace has readers.")
-        return place.root.answers.follow(Topic("readers", uri), lambda _: _readers(place))
+        return await place.root.followed(Topic("readers", uri), lambda _: _readers(place))
 
     @server.feature("skill-lsp/hosts")
     async def hosts(params: Any) -> list[dict[str, Any]]:
-        in_use = hosts_to_show((await _place(server, params)).view)
+        place = await _place(server, params)
+        in_use = await place.root.work_out(lambda: hosts_to_show(place.view))
         ordered = sorted(modelled_hosts().values(), key=lambda host: host not in in_use)
         return [{"id": host.id, "name": host.name, "inUse": host in in_use} for host in ordered]
 
@@ -42,7 +43,7 @@ def register(server: Server) -> None:
         def make_plan(view: View) -> LoadPlan:
             return load_plan(view, _host(view, wanted), starting_folder(view, place.path))
 
-        plan = place.root.answers.follow(Topic("context"), make_plan)
+        plan = await place.root.followed(Topic("context"), make_plan)
         if getattr(params, "format", None) == "text":
             return page_as_json(place.root, plan_page(plan))
         return _plan_as_json(place, plan)

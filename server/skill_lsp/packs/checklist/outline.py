@@ -10,16 +10,15 @@ OVERVIEW = r"overview|purpose|introduction|objective|what (?:it|this)(?: \w+)? d
 ANTI_PATTERNS = "anti ?patterns?|pitfalls?|mistakes|gotchas?|red flags|avoid|not to|don['’]?ts"
 USAGE = "quick ?start|usage|getting started|how to use|when to (?:use|activate)|invocation"
 DEPENDENCIES = "dependenc(?:y|ies)|pre ?requisites?|requirements|requires|installation"
+_LABEL = r"\n(?:<([A-Za-z_-]{1,40})>|\*\*([^*\n]{1,40})(?::\*\*|\*\*(?::|\n)))"
 
 
 @once_a_check
 def _outline(file: File) -> str:
     document = file.doc
-    labels = re.findall(
-        r"\n(?:<([a-z_-]{1,40})>|\*\*([^*\n]{1,40})(?::\*\*|\*\*(?::|\n)))", document.lower_prose
-    )
-    names = [*(heading.text.lower() for heading in document.headings), *map("".join, labels)]
-    return "\n".join(names).replace("-", " ").replace("_", " ")
+    labels = re.findall(_LABEL, document.prose) if "\n**" in file.text or "\n<" in file.text else []
+    names = [*(heading.text for heading in document.headings), *map("".join, labels)]
+    return "\n".join(names).lower().replace("-", " ").replace("_", " ")
 
 
 def has_section(file: File, pattern: str) -> bool:

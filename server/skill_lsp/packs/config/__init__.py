@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from skill_lsp.db.view import View
 from skill_lsp.model.edits import Edit
-from skill_lsp.model.kinds import INVOCABLE
+from skill_lsp.model.kinds import INVOCABLE, PROMPTS
 from skill_lsp.model.roles import Role
 from skill_lsp.model.text import Span
 from skill_lsp.packs.config.files import config_file_of, kind_of
@@ -18,11 +18,19 @@ from skill_lsp.syntax.document import Document
 if TYPE_CHECKING:
     from skill_lsp.rules.completion import Completions, Cursor
 
+_CONFIGURING_FIELDS = ("hooks", "allowed-tools", "disallowed-tools", "tools", "disallowedTools")
+
 
 def _may_configure(view: View, role: Role, document: Document, offset: int = 0) -> bool:
     if role.kind in INVOCABLE:
         return offset < document.body_start and "\nhooks:" in document.text[: document.body_start]
     return config_file_of(view, role) is not None
+
+
+def _may_find(file: File) -> bool:
+    if file.kind in INVOCABLE:
+        return any(key.text in _CONFIGURING_FIELDS for key, _ in file.doc.fields.pairs)
+    return file.kind not in PROMPTS
 
 
 def _links(file: File) -> Iterable[PackLink]:
@@ -77,6 +85,7 @@ PACK = Pack(
         "marketplaces",
         "secrets",
     ),
+    may_find=_may_find,
     kind_of=kind_of,
     links=_links,
     complete=_complete,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from skill_lsp.model.text import Span
@@ -37,14 +36,14 @@ class Matcher(NamedTuple):
     """Why it is no regular expression."""
 
 
-@dataclass
 class _Group:
-    is_lookaround: bool = False
-    earlier_need_more: bool = True
-    """Whether every finished alternative does."""
-    needs_more: bool = False
-    last_needs_more: bool = False
-    """Of the latest item, which a repeat may still make optional."""
+    def __init__(self, is_lookaround: bool = False) -> None:
+        self.is_lookaround = is_lookaround
+        self.earlier_need_more = True
+        """Whether every finished alternative does."""
+        self.needs_more = False
+        self.last_needs_more = False
+        """Of the latest item, which a repeat may still make optional."""
 
     def add(self, needs_more: bool) -> None:
         self.needs_more |= self.last_needs_more

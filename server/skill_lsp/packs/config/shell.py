@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from skill_lsp.model import paths
@@ -56,6 +57,7 @@ class Launch(NamedTuple):
     """Whether its exit code is the hook's."""
 
 
+@lru_cache(maxsize=256)
 def commands_in(line: str) -> list[Command]:
     """Nothing, for a line whose quotes are not paired."""
     commands, words = [], list[str]()

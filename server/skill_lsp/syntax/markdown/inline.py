@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from skill_lsp.model.records import make_record
 from skill_lsp.model.text import Span, span_of
 
 _BACKTICKS = re.compile(r"`+")
@@ -43,7 +44,7 @@ def find_code_spans(text: str, block: Span) -> list[CodeSpan]:
     spans = []
     for match in _SINGLE_BACKTICKS.finditer(text, *block):
         start, end = whole = match.span()
-        spans.append(CodeSpan(span_of(whole), span_of((start + 1, end - 1))))
+        spans.append(make_record(CodeSpan, (span_of(whole), span_of((start + 1, end - 1)))))
     return spans
 
 

@@ -10,8 +10,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any
 
+from skill_lsp.model.records import make_record
 from skill_lsp.model.text import LineIndex, Span
 from skill_lsp.syntax.markdown.blocks import Blocks, Fence, Heading, ListItem, Table
 from skill_lsp.syntax.markdown.commonmark import LineBlock, line_blocks
@@ -41,8 +41,6 @@ _LINE_SHAPE = re.compile(
 _CELL_TEXT = re.compile(r"[^|\\]+")
 _ATX_TAIL = re.compile(r"(?:^|[ \t])#+$")
 _LONGEST_KEPT_SHAPE = 60
-_make: Any = tuple.__new__
-"""Makes a record three times as fast as its constructor."""
 
 
 def parse_blocks(text: str, lines: LineIndex, start: int) -> Blocks:
@@ -62,7 +60,7 @@ def _pieces(text: str, lines: LineIndex, start: int) -> Iterator[Piece]:
         elif text[start] in "`~ " and (fence := _FENCE.match(text, start)):
             closer = _closer(fence[1]).search(text, fence.end())
             count = text.count("\n", start, closer.end() if closer else length - 1) + 1
-            yield line, (_make(LineBlock, ("fence", 0, count, fence[1], 0, 0, bool(closer))),)
+            yield line, (make_record(LineBlock, ("fence", 0, count, fence[1], 0, 0, bool(closer))),)
         else:
             blocks, count = _next_piece(text, start, _BOUNDARY_OR_NUMBER)
             if blocks and not blocks[-1].depth:
@@ -127,7 +125,7 @@ def place_blocks(text: str, lines: LineIndex, pieces: Iterable[Piece]) -> Blocks
         first_list = None
         for kind, first, after, markup, depth, list_line, closed in found:
             start, end = starts[line + first], starts[line + after] - 1
-            span = _make(Span, (start, end))
+            span = make_record(Span, (start, end))
             if kind == "paragraph":
                 blocks.paragraphs.append(span)
             elif kind == "item":
@@ -136,7 +134,7 @@ def place_blocks(text: str, lines: LineIndex, pieces: Iterable[Piece]) -> Blocks
                 list_start = (
                     starts[line + list_line] if list_line or depth or first_list is None else first_list
                 )
-                blocks.items.append(_make(ListItem, (span, depth, markup in ".)", list_start)))
+                blocks.items.append(make_record(ListItem, (span, depth, markup in ".)", list_start)))
                 if not depth and (text[start] == markup or text[start : start + 4].lstrip()[:1] != ">"):
                     open_list = markup, list_start, end
             elif kind == "heading":
@@ -171,4 +169,6 @@ def _add_heading(blocks: Blocks, text: str, span: Span, markup: str, line_count:
             return
     content = raw.strip()
     start += len(raw) - len(raw.lstrip()) if content else 0
-    blocks.headings.append(_make(Heading, (level, content, span, _make(Span, (start, start + len(content))))))
+    blocks.headings.append(
+        make_record(Heading, (level, content, span, make_record(Span, (start, start + len(content)))))
+    )

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
+from operator import attrgetter
 
 from skill_lsp.syntax.limits import MOST_REFERENCES
 from skill_lsp.syntax.markdown import scan_names, scan_paths
@@ -34,7 +35,7 @@ def scan_references(document: Scannable) -> tuple[list[Reference], int | None]:
     references: list[Reference] = []
     for scan in _SCANS:
         references += islice(_unclaimed(scan(document), taken), MOST_REFERENCES + 1)
-    references.sort(key=lambda found: found.span)
+    references.sort(key=attrgetter("span"))
     if len(references) > MOST_REFERENCES:
         return references[:MOST_REFERENCES], references[MOST_REFERENCES].span.start
     return references, None
