@@ -49,9 +49,9 @@ def stale_glob(file: File) -> Iterator[Problem]:
     is_scoped = reading_of(file.view, file.host, file.path).trigger is not None
     is_dead = is_scoped and len(judged) == len(globs)
     gone = [glob for glob in judged if not file.view.exists(_place_of(file, glob))]
-    # Beside globs that match, a bare name such as `setup.cfg` is a spare.
-    telling = (glob for glob in gone if is_dead or "/" in glob.pattern)
-    yield from (_gone(file, glob, is_dead, is_scoped) for glob in telling)
+    problems = (_gone(file, glob, is_dead, is_scoped) for glob in gone)
+    # Beside globs that match, one with nothing to show for it is a spare.
+    yield from (problem for problem in problems if problem.severity != "info" or problem.fixes)
     if is_dead and not gone:
         yield _dead(file, judged)
 
