@@ -1,3 +1,5 @@
+import contextlib
+import os
 import uuid
 
 import pytest
@@ -18,6 +20,18 @@ def isolated(monkeypatch, tmp_path_factory):
     cache = tmp_path_factory.getbasetemp() / "caches" / uuid.uuid4().hex
     cache.mkdir(parents=True)
     monkeypatch.setenv("SKILL_LSP_CACHE_DIR", str(cache))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skips_without_symlinks(tmp_path_factory):
+    """Windows grants them only in developer mode, and Wine only pretends to make them."""
+    probe = tmp_path_factory.mktemp("probe") / "link"
+    with contextlib.suppress(OSError):
+        os.symlink("target", probe)
+    with pytest.MonkeyPatch.context() as patch:
+        if not os.path.islink(probe):
+            patch.setattr(os, "symlink", lambda *_, **__: pytest.skip("This system makes no symlinks."))
+        yield
 
 
 def pytest_collection_modifyitems(items):

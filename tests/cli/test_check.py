@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import subprocess
 
 import pytest
@@ -57,7 +56,7 @@ def test_text_shows_the_line_with_a_caret_and_counts_the_rest(tmp_path):
 
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
 def test_colour_on_a_terminal(tmp_path, no_color, is_coloured):
-    reader, terminal = pty.openpty()
+    reader, terminal = pytest.importorskip("pty").openpty()
     environment = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
     subprocess.run([*COMMAND, "check"], cwd=write_files(tmp_path, BROKEN), stdout=terminal, env=environment)
     assert (b"\x1b[1;31merror" in os.read(reader, 4096)) == is_coloured

@@ -1,6 +1,9 @@
 """Real git repositories in a test's folder."""
 
+import shutil
 import subprocess
+
+import pytest
 
 from support.workspaces import write_files
 
@@ -8,6 +11,8 @@ _IDENTITY = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-
 
 
 def git(root, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed.")
     done = subprocess.run(["git", *_IDENTITY, *arguments], cwd=root, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout
