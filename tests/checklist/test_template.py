@@ -118,3 +118,9 @@ async def test_one_action_turns_the_checklist_and_its_lens_on(tmp_path):
 )
 def test_a_comment_or_a_statement_is_no_empty_section(text):
     assert Sandbox({"CLAUDE.md": text}, select="U-05").rules() == []
+
+
+def test_a_pasted_passage_is_one_finding():
+    passage = "## Tests\n\nRun make.\n\n## Style\n\nUse tabs.\n\n## Commits\n\nSign them.\n\n"
+    (found,) = Sandbox({"CLAUDE.md": f"# Notes\n\n{passage * 2}"}, select="U-12").findings()
+    assert found.range.line == 14 and "The next 2 sections" in found.message

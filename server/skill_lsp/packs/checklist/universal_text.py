@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix, insert
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_full_document, memory
 from skill_lsp.packs.checklist.template import template_item
@@ -293,14 +294,24 @@ def raw_html(file: File) -> Iterator[Problem]:
     good=Example(memory("# Orchard\n\n## Tests\n\nRun make.\n\n## Style\n\nUse tabs.\n")),
 )
 def repeated_section(file: File) -> Iterator[Problem]:
+    """A pasted passage repeats several headings in a row, and is one fault."""
     lines = file.doc.lines
+    for is_repeat, run in groupby(
+        _with_first_use(file.doc.headings), key=lambda pair: pair[0] is not pair[1]
+    ):
+        if is_repeat:
+            (heading, first), *others = run
+            message = f'"{heading.text}" is also the heading on line {lines.line_of(first.span.start) + 1}.'
+            more = f" The next {count(len(others), 'section')} came before too." if others else ""
+            related = (Related(file.path, lines.range(first.span), "The first one"),)
+            yield Problem(lines.line_at(heading.span.start), message + more, related=related)
+
+
+def _with_first_use(headings: list[Heading]) -> Iterator[tuple[Heading, Heading]]:
+    """Each level-2 heading, with the first of that text under the same title."""
     seen: dict[str, Heading] = {}
-    for heading in file.doc.headings:
+    for heading in headings:
         if heading.level == 1:
             seen = {}
-        elif (
-            heading.level == 2 and (first := seen.setdefault(heading.text.casefold(), heading)) is not heading
-        ):
-            message = f'"{heading.text}" is also the heading on line {lines.line_of(first.span.start) + 1}.'
-            related = (Related(file.path, lines.range(first.span), "The first one"),)
-            yield Problem(lines.line_at(heading.span.start), message, related=related)
+        elif heading.level == 2:
+            yield heading, seen.setdefault(heading.text.casefold(), heading)
