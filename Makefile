@@ -27,7 +27,7 @@ docs: $(VENV)/installed
 
 .PHONY: test-install
 
-test-install: $(VENV)/installed-dev
+test-install: $(VENV)/installed-dev vsix
 	$(BIN)/python -m pytest tests/install/check_install.py
 
 .PHONY: vsix lint-vscode test-vscode

@@ -1,4 +1,4 @@
-"""The real command on hostile files, under caps on memory and processor time."""
+"""The real command on hostile files, under caps on memory and processor time where the system has those."""
 
 import json
 import os
@@ -10,8 +10,6 @@ import pytest
 from skill_lsp.rules.registry import PACK_NAMES
 from support.workspaces import Sandbox, write_files
 
-resource = pytest.importorskip("resource")
-
 MOST_MEMORY = 1024**3
 MOST_SECONDS = 40
 SKILL = ".claude/skills/prune/SKILL.md"
@@ -22,6 +20,8 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n
 
 
 def cap_resources():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
 
@@ -29,8 +29,9 @@ def cap_resources():
 def run_capped(root, *arguments, prelude=""):
     program = f"{prelude}\nfrom skill_lsp.cli.main import run\nrun()"
     command = [sys.executable, "-c", program, *arguments]
+    caps = None if os.name == "nt" else cap_resources
     return subprocess.run(
-        command, cwd=root, capture_output=True, text=True, preexec_fn=cap_resources, timeout=600
+        command, cwd=root, capture_output=True, encoding="utf-8", preexec_fn=caps, timeout=600
     )
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -45,7 +46,7 @@ def clone(tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_checks_and_serves(tmp_path, clone, source):
+def test_an_installed_copy_works(tmp_path, clone, source):
     requirement = f"git+{clone.as_uri()}"
     if source == "wheel":
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, clone)
@@ -54,13 +55,26 @@ def test_an_installed_copy_checks_and_serves(tmp_path, clone, source):
     python, program = tmp_path / "venv/bin/python", tmp_path / "venv/bin/skill-lsp"
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", requirement)
 
-    marker = tmp_path / "marker"
+    assert run(python, "-P", "-m", "skill_lsp", "--version") == f"skill-lsp {__version__}\n"
+    assert "--unsafe-fixes" in run(program, "completion", "bash")
+    assert_it_works(tmp_path, [program])
+
+
+def test_the_extension_carries_the_whole_product(tmp_path):
+    with zipfile.ZipFile(REPOSITORY / "client-vscode/skill-lsp.vsix") as package:
+        package.extractall(tmp_path / "unpacked")
+    assert_it_works(tmp_path, [sys.executable, "-I", "-S", tmp_path / "unpacked/extension/bundled/run.py"])
+
+
+def assert_it_works(folder, program):
+    marker = folder / "marker"
     modules = {f"{name}.py": f"open({str(marker)!r}, 'w')\n" for name in ("skill_lsp", "re", "types", "yaml")}
-    root = write_files(tmp_path / "project", {"CLAUDE.md": SOUND["CLAUDE.md"], **modules})
-    assert run(python, "-P", "-m", "skill_lsp", "--version", cwd=root) == f"skill-lsp {__version__}\n"
-    assert "REF-01" in run(program, "check", cwd=root, status=1)
-    assert "--unsafe-fixes" in run(program, "completion", "bash", cwd=root)
-    with serving(root, [program, "server"]) as wire:
+    files = {"CLAUDE.md": SOUND["CLAUDE.md"], ".codex/config.toml": "model = = 1\n", **modules}
+    root = write_files(folder / "project", files)
+    findings = run(*program, "check", cwd=root, status=1)
+    assert "REF-01" in findings and "CF-01" in findings
+    assert "Claude Code" in run(*program, "context", cwd=root)
+    with serving(root, [*program, "server"]) as wire:
         wire.initialize()
         wire.until_shown("CLAUDE.md", "REF-01")
     assert not marker.exists()

@@ -108,7 +108,9 @@ def read_files(root):
 
 def run_cli(*arguments, cwd=None):
     """The command line, in this process. Tests of the process itself start `COMMAND`."""
-    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", write_through=True) for _ in range(2))
+    out, err = (
+        io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", "\n", write_through=True) for _ in range(2)
+    )
     with contextlib.chdir(cwd or "."), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         try:
             status = main(list(map(str, arguments)))

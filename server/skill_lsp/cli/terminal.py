@@ -22,10 +22,11 @@ _QUIET_SECONDS = 0.5
 
 
 def prepare_streams() -> None:
-    """A file or a pipe gets UTF-8, where Python would use the Windows code page and lose what that lacks."""
+    """A file or a pipe gets the same bytes on every system. The Windows code page would lose what it lacks."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+            encoding, newline = (stream.encoding, None) if stream.isatty() else ("utf-8", "\n")
+            stream.reconfigure(encoding=encoding, errors="replace", newline=newline)
 
 
 def warn(message: str) -> None:
