@@ -87,3 +87,17 @@ def test_fixes_that_move_a_file_and_make_a_folder(tmp_path):
     assert (tmp_path / ".claude/skills/notes/SKILL.md").read_text() == skill.replace("../../", "../../../")
     assert (tmp_path / ".claude/skills/notes/modules").is_dir()
     assert not (tmp_path / ".claude/skills/notes.md").exists()
+
+
+def test_a_new_skill_opens_and_is_checked(tmp_path):
+    write_files(tmp_path, {".git/HEAD": "", "CLAUDE.md": "# Orchard\n"})
+    run_in_neovim(
+        tmp_path,
+        """
+        open('CLAUDE.md')
+        vim.cmd('SkillLspNew skill prune')
+        wait_for('the file', function() return vim.fn.expand('%:t') == 'SKILL.md' and diagnostic('DS-01') end)
+        assert(vim.fn.line('.') == 3, 'The cursor is not on the description')
+        """,
+    )
+    assert "name: prune" in (tmp_path / ".claude/skills/prune/SKILL.md").read_text()

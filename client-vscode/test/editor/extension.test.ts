@@ -166,17 +166,41 @@ scenario("the expanded prompt holds the imported text", async () => {
   await code.sees(code.beside, /Name a function after what it returns/);
 });
 
-scenario("the scorecard lens opens the scorecard", async () => {
+scenario("one action turns the checklist on, whose lens then opens the scorecard", async () => {
   await code.open(".claude/commands/review.md");
-  await code.editor.locator(".codelens-decoration a", { hasText: /\d+%/ }).click();
+  const lenses = code.editor.locator(".codelens-decoration a");
+  await lenses.filter({ hasText: /tokens/ }).waitFor();
+  assert.equal(await lenses.filter({ hasText: /\d+%/ }).count(), 0);
+  await code.goTo(1, 1);
+  await code.quickFix("Turn on the whole checklist", "Source Action...");
+  await isSaved(".skill-lsp.yaml", `${FILES[".skill-lsp.yaml"]}packs:\n  checklist: on\n`);
+  await code.open(".claude/commands/review.md");
+  await lenses.filter({ hasText: /\d+%/ }).click();
   await code.sees(code.beside, /review\.md.*universal/is);
+  writeFiles(folder, { ".skill-lsp.yaml": FILES[".skill-lsp.yaml"] ?? "" });
+});
+
+scenario("a new skill opens with its description selected, and is clean once that is typed", async () => {
+  const path = ".claude/skills/tide-tables/SKILL.md";
+  await code.open("CLAUDE.md");
+  await code.run("Skill LSP: New Skill");
+  await code.page.getByPlaceholder("What to make").waitFor();
+  await code.pick("skill", "Instructions that the agent loads");
+  await code.page.getByPlaceholder("release-notes").fill("tide-tables");
+  await code.page.keyboard.press("Enter");
+  await code.showing(path);
+  await squiggles("warning").first().waitFor({ state: "attached" });
+  await code.page.keyboard.insertText("Reads tide tables. Use when planning a departure.");
+  await squiggles("warning").first().waitFor({ state: "detached" });
+  await code.saveAll();
+  assert.match(read(path), /^description: Reads tide tables\. Use when planning a departure\.$/m);
 });
 
 scenario("a scorecard wraps, and a failed item links to its line", async () => {
   await code.open(".claude/commands/dredge.md");
   await code.run("Skill LSP: Show Scorecard");
   // Only a wrapped line is drawn to its end in half of the window.
-  await code.sees(code.beside, /U-07.*\n.*report\s+it/);
+  await code.sees(code.beside, /U-07.*leads\s+nowhere/s);
   await code.beside.locator(".detected-link", { hasText: "U-07" }).click({ modifiers: ["Control"] });
   await code.showing(".claude/commands/dredge.md");
   await code.sees(code.page.locator('[id="status.editor.selection"]'), /Ln 7,/);

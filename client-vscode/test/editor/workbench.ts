@@ -48,11 +48,12 @@ export class Workbench {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click(options);
   }
 
-  async quickFix(title: string | RegExp): Promise<void> {
+  /** From the menu of quick fixes, or the one that a command opens. */
+  async quickFix(title: string | RegExp, command?: string): Promise<void> {
     const rows = this.page.locator(".action-widget .monaco-list-row");
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
-      await this.page.keyboard.press("Control+.");
+      await (command ? this.run(command) : this.page.keyboard.press("Control+."));
       await rows.filter({ hasText: title }).first().waitFor(BRIEFLY);
     });
     // An overlay takes the pointer from this menu, so the keys choose.
