@@ -123,4 +123,28 @@ def test_a_comment_or_a_statement_is_no_empty_section(text):
 def test_a_pasted_passage_is_one_finding():
     passage = "## Tests\n\nRun make.\n\n## Style\n\nUse tabs.\n\n## Commits\n\nSign them.\n\n"
     (found,) = Sandbox({"CLAUDE.md": f"# Notes\n\n{passage * 2}"}, select="U-12").findings()
-    assert found.range.line == 14 and "The next 2 sections" in found.message
+    assert found.range.line == 14 and "a run of 3" in found.message
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "## Output\n\nA.\n\n## Output\n\nB.\n\n## Output\n\nC.\n",
+        "1. The first finding\n2. The second\n\n...\n",
+        "Use fragment tags such as <p> and <b>.\n",
+        'Such as `{"apiKey": "sk-proj-real-looking-key-abc123"}`.\n',
+    ],
+)
+def test_what_is_meant_gets_no_advice(body):
+    assert Sandbox({"CLAUDE.md": f"# Notes\n\n{body}"}).findings() == []
+
+
+def test_a_large_reference_and_a_command_that_only_starts_its_skill_are_advice():
+    files = skill("tidy", body="\nSee `references/words.md`.\n") | {
+        ".claude/skills/tidy/references/words.md": "A word.\n" * 15_000,
+        ".claude/commands/tidy.md": "Load the `tidy` skill.\n",
+    }
+    assert {(each.rule, each.severity) for each in Sandbox(files).findings()} == {
+        ("U-08", "info"),
+        ("LD-08", "info"),
+    }

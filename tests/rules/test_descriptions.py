@@ -15,6 +15,7 @@ def skill(name, description, extra="", folder=".claude/skills"):
         ("A useful skill. Use when needed.", "", ["DS-01"]),
         ("TODO - say what this does", "", ["DS-01"]),
         ("Helps with stuff", "disable-model-invocation: true\n", []),
+        ('"{{SKILL_DESCRIPTION}}"', "", []),
         ("TODO comments are listed. Use when planning.", "", []),
         ("Drafts release notes.", "", ["DS-02"]),
         ("Drafts release notes.", "when_to_use: Before a release.\n", []),

@@ -86,7 +86,7 @@ def check_file(file: File) -> list[Result]:
 
 def _stops_loading(file: File, rule: Rule, problem: Problem, vendored: str) -> bool:
     severity = problem.severity or rule.severity
-    if not (rule.stops_loading or problem.fatal):
+    if not (rule.stops_loading or problem.fatal) or file.kind is Kind.SKILL_FILE:
         return False
     # An archive is where files are put so that they do not load.
     return (severity == "error" and file.role.is_loaded) if vendored == ARCHIVED else severity in LOUD

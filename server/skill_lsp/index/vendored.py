@@ -46,6 +46,7 @@ _HEAD_LENGTH = 1200
 _COPIED_PAGE = (
     r"(?im)^[^\w\n]*(?:url|source|source[ _]url|url source|(?:scraped|fetched|crawled|mirrored)[ _]from)"
     r"[*_]*:[*_ \t]*[\"<]?https?://\S+[ \t]*(?:-->)?$"
+    r"|^\*\*(?:pages:\*\* \d+|url:\*\* \S+)$"
     r"|^[^\w\n]*(?:(?:this|the) \w+ (?:is|was|has been) )?(?:auto-?|automatically )generated\b[^\n]*\b(?:by|from|not edit)\b"
     r"|^[^\w\n]*(?:\w+ ){0,3}generated\b[^\n]*\bdo not (?:edit|modify)\b"
 )

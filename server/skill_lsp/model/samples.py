@@ -15,6 +15,7 @@ _SAMPLE_WORD = "|".join(
 )
 # The subject of the token in nearly every text about them, "1234567890", as its payload encodes it.
 _SAMPLE_SUBJECT = "eyJzdWIiOiIxMjM0NTY3ODkw"
+_WORDS_IN_A_ROW = r"(?:[-_][a-z]{3,}){4}[-_]"
 _JUDGED_LENGTH = 200
 
 
@@ -24,7 +25,7 @@ def is_evident_sample(text: str, span: Span) -> bool:
     if _SAMPLE_SUBJECT in token or text.startswith(("...", "…"), span.end) or re.search(_SAMPLE_WORD, token):
         return True
     body = re.sub(r"^(?:AKIA|(?:[a-z]{2,10}\d{0,2}[-_]){1,3})", "", token)
-    if "..." in token or re.fullmatch(r"[a-z_-]*", body):
+    if "..." in token or re.fullmatch(r"[a-z_-]*", body) or re.search(_WORDS_IN_A_ROW, token):
         return True
     return _is_counting(body.lower()) or len(set(body)) < 6
 

@@ -15,6 +15,7 @@ from skill_lsp.packs.checklist.facts import WRITERS, named_paths, writer_key
 from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules
 from skill_lsp.packs.checklist.outline import has_section
 from skill_lsp.packs.checklist.source import PROVENANCE
+from skill_lsp.packs.checklist.template import template_item
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule, unmarked
 from skill_lsp.rules.wording import Phrase, require_english
@@ -257,6 +258,7 @@ def _is_generic(name: str) -> bool:
     kinds={Kind.AGENT},
     severity="hint",
     fix="unsafe",
+    when=template_item("AT-09"),
     summary="An agent's name, such as `helper` or `agent-2`, does not say what it does.",
     rationale="Users and orchestrators pick an agent by its name.",
     remedy="Name it after its job, or `Phase N Role`. The fix takes the file's name or title, if nothing calls the agent yet.",

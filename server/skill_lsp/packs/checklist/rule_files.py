@@ -13,6 +13,7 @@ from skill_lsp.packs.checklist.patterns import list_to_table, patterns_of
 from skill_lsp.packs.checklist.placement import lies_in
 from skill_lsp.packs.checklist.size_limits import KB, size_between
 from skill_lsp.packs.checklist.source import PROVENANCE
+from skill_lsp.packs.checklist.template import template_item
 from skill_lsp.rules.api import Example, File, Problem, rule, unmarked
 from skill_lsp.rules.wording import Phrase, require_english
 
@@ -147,6 +148,7 @@ catalogue = gap_rules(
     "vague-pattern",
     kinds={Kind.RULE},
     severity="hint",
+    when=template_item("RL-06"),
     summary='A pattern of a rule is vague, such as "bad code" or "be careful".',
     rationale="Nobody can tell whether it was followed, so it changes nothing.",
     remedy="Name what can be seen in the code or the output.",

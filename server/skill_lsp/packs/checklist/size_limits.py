@@ -35,9 +35,9 @@ def size_between(
     def check(file: File) -> Iterator[Problem]:
         size = file.doc.size
         if size > file.limit(most):
-            yield Problem(
-                file.doc.head, f"This {noun} is {format_size(size)}, over {format_size(file.limit(most))}."
-            )
+            message = f"This {noun} is {format_size(size)}, over {format_size(file.limit(most))}."
+            # A skill's other files are searched, or read in part, when they are needed.
+            yield Problem(file.doc.head, message, severity="info" if file.kind is Kind.SKILL_FILE else None)
         elif size < file.limit(least) and is_published(file, id):
             message = f"This {noun} is {format_size(size)}, under {format_size(file.limit(least))}."
             yield Problem(file.doc.head, message, severity="hint")

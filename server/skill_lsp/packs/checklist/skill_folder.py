@@ -155,6 +155,7 @@ def skill_has_example(file: File) -> Iterator[Problem]:
     kinds={Kind.SKILL},
     severity="info",
     thresholds=(FOLDER_BYTES,),
+    when=template_item("SK-14"),
     summary="A skill's folder is over 200 KB.",
     rationale="A skill that large is slow to install and hard to review, and is often several skills in one.",
     remedy="Split it, or keep large data outside the skill.",

@@ -35,7 +35,7 @@ def layout_facts(file: File) -> Facts:
 
 def _passed(file: File) -> Iterator[str]:
     document = file.doc
-    if document.title and not document.text[document.body_start : document.title.span.start].strip():
+    if document.title:
         yield _TITLE
     if file.kind is Kind.RULE and document.blocks.tables:
         yield _TABLE
@@ -64,11 +64,12 @@ def _follows_template(view: View) -> bool:
 
 def _is_habit(file: File, item: str) -> bool:
     """Where many files lack it, it is a matter of taste there, and no oversight."""
-    if item not in _HABITS or file.kind not in LAID_OUT:
+    if item not in _HABITS or file.kind not in LAID_OUT or file.role.is_unloaded_copy:
         return False
     files, passes = _tally(file.view, file.kind)
     exceptions = files - passes[item]
-    return passes[item] >= _FEWEST_FOR_A_HABIT and exceptions <= max(1, files // _FILES_FOR_AN_EXCEPTION)
+    is_kept = passes[item] >= _FEWEST_FOR_A_HABIT and exceptions <= max(1, files // _FILES_FOR_AN_EXCEPTION)
+    return is_kept and item not in _passed(file)
 
 
 @once_a_check

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice
 
@@ -10,7 +11,6 @@ from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix, insert
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
-from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_full_document, memory
 from skill_lsp.packs.checklist.template import template_item
@@ -27,6 +27,8 @@ _PLACEHOLDER = re.compile(
 _TEXT = re.compile(r"\S")
 _STATEMENT = r"^(?!(?i:step|phase|part) \w+:)[^:：]+[:：]\s*\S| -- |[.!?。…}]$|(?:\S+ ){6}|^$"
 """A heading that says its thing itself, such as "Language: Go"."""
+_USES_OF_A_PATTERN = 3
+"""A heading that recurs so often is a part of each entry in a list."""
 _HTML = re.compile(
     r"<(?:div|span|table|font|center|p|br|img|h[1-6]|ul|ol|b|i|u|iframe)(?:\s[^<>\n]{0,300})?/?>",
     re.IGNORECASE,
@@ -121,6 +123,12 @@ def _prose_lines_holding(file: File, words: tuple[str, ...]) -> list[Span]:
     return sorted(lines)
 
 
+def _goes_on(file: File, line: Span) -> bool:
+    """Under an item, a row or a label, an ellipsis says that more of the kind follow."""
+    above = file.text[max(0, line.start - 400) : line.start].rstrip().rpartition("\n")[2]
+    return bool(re.match(r"[ \t]|[-*+|]|\d+[.)]", above))
+
+
 @rule(
     "U-04",
     "leftover-placeholder",
@@ -138,7 +146,7 @@ def leftover_placeholder(file: File) -> Iterator[Problem]:
         for match in _PLACEHOLDER.finditer(file.doc.prose, *line):
             span = Span(*match.span(match.lastindex or 0))
             # With code blanked, an ellipsis after it would look as if it stood alone.
-            if match.lastindex != 4 or line.of(file.text).strip() == match[4]:
+            if match.lastindex != 4 or (line.of(file.text).strip() == match[4] and not _goes_on(file, line)):
                 yield Problem(span, f"{span.of(file.text)} looks like a leftover placeholder.")
 
 
@@ -258,6 +266,12 @@ def _in_strict_fence(file: File, offset: int) -> bool:
     return bool(file.doc.nests) and any(fence.span.holds(offset) for fence in file.doc.strict_fences)
 
 
+def _is_markup(file: File, tag: re.Match[str]) -> bool:
+    """A bare tag that is never closed is one that the text speaks of."""
+    name = tag[0].strip("</>")
+    return not name.isalnum() or name.lower() == "br" or f"</{name}>" in file.text
+
+
 @rule(
     "U-10",
     "raw-html",
@@ -273,7 +287,7 @@ def _in_strict_fence(file: File, offset: int) -> bool:
 def raw_html(file: File) -> Iterator[Problem]:
     found = [
         match for match in _HTML.finditer(file.text)
-        if file.doc.zone(match.start()) == "prose"
+        if file.doc.zone(match.start()) == "prose" and _is_markup(file, match)
         and not (match[0].lower().startswith("<br") and "|" in file.doc.lines.line_at(match.start()).of(file.text)[:200])
     ]  # fmt: skip
     if found:
@@ -302,7 +316,7 @@ def repeated_section(file: File) -> Iterator[Problem]:
         if is_repeat:
             (heading, first), *others = run
             message = f'"{heading.text}" is also the heading on line {lines.line_of(first.span.start) + 1}.'
-            more = f" The next {count(len(others), 'section')} came before too." if others else ""
+            more = f" It starts a run of {len(others) + 1} repeated sections." if others else ""
             related = (Related(file.path, lines.range(first.span), "The first one"),)
             yield Problem(lines.line_at(heading.span.start), message + more, related=related)
 
@@ -310,8 +324,9 @@ def repeated_section(file: File) -> Iterator[Problem]:
 def _with_first_use(headings: list[Heading]) -> Iterator[tuple[Heading, Heading]]:
     """Each level-2 heading, with the first of that text under the same title."""
     seen: dict[str, Heading] = {}
+    uses = Counter(heading.text.casefold() for heading in headings if heading.level == 2)
     for heading in headings:
         if heading.level == 1:
             seen = {}
-        elif heading.level == 2:
+        elif heading.level == 2 and uses[heading.text.casefold()] < _USES_OF_A_PATTERN:
             yield heading, seen.setdefault(heading.text.casefold(), heading)

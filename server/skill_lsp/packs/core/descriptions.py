@@ -31,6 +31,8 @@ _FILLER = frozenset(
 _PLACEHOLDER = (
     r"[\[<({]*(?:TODO|FIXME)(?:[:\])]|$| - )|(?i:replace (?:this )?with (?:a |the |your )?description)"
 )
+_VARIABLE = r"\{\{|\$\{|<%"
+"""An installer fills it in."""
 _OCCASION = (
     r"\b(?:when\w*|if|whether|before|after|during|while|upon|once|unless|any ?time|every time|each time"
     r"|trigger\w*|activat\w+|invok\w+|auto\w*[ -]load\w*|proactively|ask(?:s|ed|ing)?|requests?|mention\w*|keywords?"
@@ -106,7 +108,7 @@ def empty_description(file: File) -> Iterator[Problem]:
     consequence = f"so the model has no reason to choose this {file.kind}"
     if re.match(_PLACEHOLDER, file.doc.fields.string("description").strip()):
         yield Problem(_description_key(file), f"The description is still a placeholder, {consequence}.")
-    elif not _subject_words(file.doc):
+    elif not _subject_words(file.doc) and not re.search(_VARIABLE, file.doc.fields.string("description")):
         yield Problem(_description_key(file), f"The description names no subject, {consequence}.")
 
 
@@ -130,7 +132,11 @@ def description_without_occasion(file: File) -> Iterator[Problem]:
     if any(fields.get(key) for key in ("when_to_use", "paths", "globs", "argument-hint")):
         return  # The first three give the occasion, and the last shows that the user starts it.
     has_foreign_letters = any(char.isalpha() for char in description if not char.isascii())
-    if not has_foreign_letters and not re.search(_OCCASION, description) and in_english(file):
+    if (
+        not has_foreign_letters
+        and not re.search(f"{_OCCASION}|{_VARIABLE}", description)
+        and in_english(file)
+    ):
         message = 'The description never says when to use this skill. Add a sentence that starts "Use when".'
         yield Problem(_description_key(file), message)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from skill_lsp.db.view import View
-from skill_lsp.index.names import names_ending, names_of
+from skill_lsp.index.names import last_part, names_ending, names_of
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
@@ -26,6 +26,7 @@ from skill_lsp.resolve.name_resolver import find_name
 from skill_lsp.rules.api import Example, File, Problem, rule
 
 _MOST_RIVALS = 5
+_LONGEST_WRAPPER = 600
 
 
 def _is_registered(view: View, role: Role) -> bool:
@@ -73,9 +74,13 @@ def duplicate_name(file: File) -> Iterator[Problem]:
     is_declared = own.kind is not Kind.COMMAND and declared is not None and own.name.endswith(declared.text)
     first = rivals[0]
     outcome = "only one of them is used" if first.kind is own.kind else "it hides this command"
+    # Nothing is lost where the command only sends the agent to that skill.
+    body = file.text[file.doc.body_start :]
+    is_wrapper = first.kind is not own.kind and len(body) < _LONGEST_WRAPPER and "skill" in body.lower()
     yield Problem(
         declared.span if declared and is_declared else file.doc.head,
         f"The {first.kind} {first.path} is also called {own.qualified}, so {outcome}.",
+        severity="info" if is_wrapper and last_part(own.name) in body else None,
         related=tuple(Related(name.path, FILE_START, f"Also called {own.qualified}") for name in rivals),
     )
 
