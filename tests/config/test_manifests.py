@@ -18,6 +18,7 @@ AGENT = "---\nname: picker\ndescription: Picks apples.\n---\n"
 PRESS = {"name": "press", "source": "./plugins/press"}
 PRESS_FILES = manifest("plugins/press", name="press", version="2.0.0")
 REMOTE = {"source": "github", "repo": "farm/press"}
+README = {"README.md": "# Farm\n\nInstall press or cider.\n"}
 LOGS = server(command="logs-server")
 
 
@@ -49,7 +50,7 @@ def skill(tools):
         ("CF-42", marketplace({**PRESS, "version": "«1.0.0»"}) | PRESS_FILES),
         ("CF-43", marketplace(PRESS, {"name": "«press»", "source": REMOTE}) | PRESS_FILES),
         ("CF-43", marketplace(name="«agent-skills»")),
-        ("CF-44", marketplace(PRESS) | PRESS_FILES | manifest("plugins/cider", name="«cider»")),
+        ("CF-44", marketplace(PRESS) | PRESS_FILES | manifest("plugins/cider", name="«cider»") | README),
         ("CF-33", manifest() | LOGS | skill("Read, mcp__«logs»__tail, mcp__logs__find, mcp__other__find")),
         ("CF-33", manifest() | LOGS | skill("mcp__«plugin_orchrd_logs»__tail")),
         ("CF-33", manifest(mcpServers={"db": {"command": "db"}}, **hook(matcher="mcp__«db»__.*"))),
@@ -80,7 +81,11 @@ def test_faults(rule, files):
         marketplace(name="agent-skills", owner={"name": "Anthropic"}),
         marketplace({**PRESS, "strict": False}) | PRESS_FILES,
         marketplace(PRESS) | PRESS_FILES | manifest("plugins/_template") | manifest("elsewhere/cider"),
-        marketplace(PRESS) | PRESS_FILES | manifest("plugins/a", name="a") | manifest("plugins/b", name="b"),
+        marketplace(PRESS)
+        | PRESS_FILES
+        | manifest("plugins/cid", name="cid")
+        | README
+        | manifest("plugins/b", name="b"),
         manifest() | LOGS | skill("mcp__logs__tail, mcp__plugin_orchard_logs__tail"),
         LOGS | {".claude/skills/notes/SKILL.md": skill("mcp__logs__tail")["skills/notes/SKILL.md"]},
         marketplace(renames={"old": None}) | {SETTINGS: {"enabledPlugins": {"old@farm": True, "a@b": True}}},

@@ -96,6 +96,7 @@ def test_faults(rule, files):
         server("opencode.json", "mcp", enabled=True),
         manifest() | {".mcp.json": {"logs": {"command": "${CLAUDE_PLUGIN_ROOT}/logs"}}},
         {CODEX: 'model_provider = "local"\n', ".zshrc": ""},
+        {CODEX: 'model_provider = "local"\n', ".codex/history.jsonl": ""},
     ],
 )
 def test_what_works_gets_no_warning(files):

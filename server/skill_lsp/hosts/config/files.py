@@ -130,6 +130,8 @@ FILES_OF_HOOKS = (
 PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "workspaceFolder")
 """In one host or another, each stands for the project's folder."""
 PLUGIN_VARIABLES = ("CLAUDE_PLUGIN_ROOT",)
+KEPT_IN_HOME = ("history.jsonl", "auth.json", "statsig", "shell-snapshots", "installation_id")
+"""A host writes these only into the user's own folder."""
 SUFFIXES = (".json", ".jsonc", ".toml")
 OTHER_PLUGIN_MARKS = (".codex-plugin", ".cursor-plugin", ".plugin", "plugin.json", "gemini-extension.json")
 """Beside one of these, a `.mcp.json` may be another host's, which has other rules."""

@@ -103,10 +103,17 @@ def _exit_one(handler: Entry) -> str:
     return f"Only exit code 2 blocks on {handler.event_name}. After 1, {host} reports an error and goes on."
 
 
+@once_a_check
+def _events_by_script(file: File) -> dict[str, set[str]]:
+    events: dict[str, set[str]] = {}
+    for handler in handlers_in(file):
+        for launch in handler.launches:
+            events.setdefault(launch.written, set()).add(handler.event_name)
+    return events
+
+
 def _shares_a_script(file: File, handler: Entry) -> bool:
-    own = {launch.written for launch in handler.launches}
-    others = (each for each in handlers_in(file) if each.event_name != handler.event_name)
-    return any(launch.written in own for other in others for launch in other.launches)
+    return any(len(_events_by_script(file)[launch.written]) > 1 for launch in handler.launches)
 
 
 def _cannot_block(file: File, handler: Entry) -> Iterator[Problem]:

@@ -11,11 +11,12 @@ from skill_lsp.index.plugins import MANIFEST
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.text import Span
 from skill_lsp.packs.config.json_edits import without_member
 from skill_lsp.packs.config.plugins import home_of, marketplace_at
 from skill_lsp.packs.config.reading import replacement
 from skill_lsp.packs.config.samples import PLUGIN_DOCS, with_manifest
-from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.api import Example, File, Problem, once_a_check, rule
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
 _VARIABLE = r"^\$\{?CLAUDE_PLUGIN_ROOT\}?/"
@@ -25,9 +26,14 @@ def _written_paths(owner: Node, field: str) -> list[Node]:
     return [node for node in (owner.get(field) or EMPTY_MAP).scalars() if node.type == "string"]
 
 
+@once_a_check
+def _misses(file: File) -> set[Span]:
+    return {each.reference.span for each in file.references if each.resolution.miss}
+
+
 def _is_reported_missing(file: File, node: Node) -> bool:
     """By REF-14."""
-    return any(each.resolution.miss and each.reference.span == node.inner for each in file.references)
+    return node.inner in _misses(file)
 
 
 def _outcome(file: File) -> str:

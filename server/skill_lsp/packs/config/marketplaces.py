@@ -24,6 +24,7 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
 _SET_ASIDE = r"^[._]|template|example|sample|skeleton|starter|test|draft|deprecated|local|private|internal"
+_MOST_FORGOTTEN = 3
 _PRESS = '{"name": "press", "source": "./plugins/press"}'
 _PRESS_MANIFEST = {f"plugins/press/{MANIFEST}": '{"name": "press", "version": "1.3.0"}\n'}
 
@@ -133,6 +134,13 @@ def _unlisted_in(view: View, shelf: str) -> list[str]:
     ]
 
 
+def _is_advertised(view: View, folder: str, name: str) -> bool:
+    """Without that, it may well be held back."""
+    marketplace = marketplace_around(view, folder)
+    readme = view.document(paths.child(home_of(marketplace.path), "README.md")).text if marketplace else ""
+    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", readme))
+
+
 _CIDER = f"plugins/cider/{MANIFEST}"
 
 
@@ -141,11 +149,18 @@ _CIDER = f"plugins/cider/{MANIFEST}"
     "unlisted-plugin",
     kinds={Kind.PLUGIN},
     severity="warning",
-    summary="A plugin lies among those of a marketplace, which does not list it. Where several do, this is advice.",
+    summary="A plugin lies among those of a marketplace, which does not list it. Advice, unless the README offers it.",
     rationale="Nobody can install it.",
     remedy="Add it to `plugins` in `marketplace.json`.",
     provenance=PLUGIN_DOCS,
-    bad=Example({_CIDER: '{"name": "«cider»"}\n', **with_marketplace(_PRESS), **_PRESS_MANIFEST}),
+    bad=Example(
+        {
+            _CIDER: '{"name": "«cider»"}\n',
+            "README.md": "Install cider.\n",
+            **with_marketplace(_PRESS),
+            **_PRESS_MANIFEST,
+        }
+    ),
     good=Example({**_PRESS_MANIFEST, **with_marketplace(_PRESS)}),
 )
 def unlisted_plugin(file: File) -> Iterator[Problem]:
@@ -155,5 +170,5 @@ def unlisted_plugin(file: File) -> Iterator[Problem]:
     unlisted = _unlisted_in(file.view, paths.parent(folder))
     if folder in unlisted and (name := file.doc.data.root.get("name")):
         message = f"The marketplace lists the plugins beside {name.text} and not this one, so nobody can install it."
-        # Several that are left out are more likely held back than forgotten.
-        yield Problem(name.inner, message, severity="warning" if len(unlisted) == 1 else "info")
+        is_forgotten = len(unlisted) <= _MOST_FORGOTTEN and _is_advertised(file.view, folder, name.text)
+        yield Problem(name.inner, message, severity="warning" if is_forgotten else "info")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from skill_lsp.db.stages import NotIndexedError
-from skill_lsp.db.view import View
+from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.config import nouns
 from skill_lsp.hosts.config.claude_plugins import DEFAULT_SERVERS, in_tool_names, scoped_server
 from skill_lsp.index.plugins import plugin_at
@@ -31,6 +31,7 @@ from skill_lsp.rules.api import File
 from skill_lsp.rules.pack import PackLink
 
 
+@remembered
 def known_servers(view: View, role: Role) -> dict[str, Declared]:
     """By the name that they have in tools."""
     if (folder := plugin_of(role)) is not None and (plugin := plugin_at(view, folder)):
@@ -39,12 +40,14 @@ def known_servers(view: View, role: Role) -> dict[str, Declared]:
     return {in_tool_names(name): place for name, place in servers_by_key(view, role).items()}
 
 
+@remembered
 def servers_by_key(view: View, role: Role) -> dict[str, Declared]:
     if (folder := plugin_of(role)) is not None:
         return servers_of_plugin(view, folder)
     return servers_in(view, paths.child(role.project, DEFAULT_SERVERS)) or {}
 
 
+@remembered
 def known_plugins(view: View, role: Role, noun: str) -> dict[str, Declared]:
     if noun == nouns.DEPENDENCY:
         around = marketplace_around(view, paths.parent(role.path))

@@ -76,6 +76,8 @@ def wildcard_matches(pattern: str, text: str) -> bool:
 
 def command_covers(wider: str, narrower: str) -> bool:
     """Whether every command that `narrower` matches is matched by `wider`."""
+    if not narrower.startswith(wider.partition("*")[0][:-1]):
+        return False
     wide = _command_patterns(wider)
     return all(any(wildcard_matches(each, text) for each in wide) for text in _command_patterns(narrower))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from skill_lsp.db.view import View
 from skill_lsp.hosts.config.contents import Hooks
+from skill_lsp.hosts.config.files import KEPT_IN_HOME
 from skill_lsp.hosts.registry import hosts
 from skill_lsp.index.bundles import is_home
 from skill_lsp.model import paths
@@ -36,9 +37,12 @@ class Place(NamedTuple):
 
 
 def is_users_own(file: File) -> bool:
-    """Whether it is the home folder's copy, there or in a repository of dotfiles."""
+    """Whether it is the home folder's copy, there, in a repository of dotfiles or copied whole."""
     view, project = file.view, file.role.project
     if is_home(view) or "dotfiles" in f"{view.root_name}/{project}".lower():
+        return True
+    folder = file.role.host_folder
+    if folder and any(view.exists(paths.child(folder, sign)) for sign in KEPT_IN_HOME):
         return True
     return any(view.exists(paths.child(project, sign)) for sign in _SIGNS_OF_DOTFILES)
 

@@ -22,6 +22,7 @@ START = r"""
 """
 """A variable that stands for a folder, as a verbose pattern."""
 
+_LONGEST_COMMAND = 4000
 _SEGMENT = r"[\w.@+-]++"
 _IN_COMMAND = re.compile(
     rf"""
@@ -109,10 +110,13 @@ class PathReader:
             yield from self._whole(part, Span(*call.span(2)), self.project, "rule")
 
     def _in_command(self, part: Part, span: Span) -> Iterator[WrittenPath]:
+        if span.end - span.start > _LONGEST_COMMAND:
+            return
         for found in _IN_COMMAND.finditer(self._text, *span):
             before = self._words_before(part, span, found.start())
-            names_folder = bool(re.search(_FOLDER_OPTION, before))
-            here = None if self._starts_elsewhere(part, re.sub(_FOLDER_OPTION, "", before)) else self.project
+            names_folder = re.compile(_FOLDER_OPTION).search(before, max(len(before) - 80, 0))
+            earlier = before[: names_folder.start()] if names_folder else before
+            here = None if self._starts_elsewhere(part, earlier) else self.project
             if (start := self.start_of(found, here)) is None or not found["path"].strip("."):
                 continue
             if found["lead"] or names_folder or self._is_evident_path(start, found):
@@ -120,7 +124,7 @@ class PathReader:
 
     def _words_before(self, part: Part, span: Span, offset: int) -> str:
         start = part.owner.span.start if part.noun == nouns.ARGUMENT else span.start
-        return self._text[max(start, offset - 2000) : offset]
+        return self._text[max(start, offset - _LONGEST_COMMAND) : offset]
 
     def _starts_elsewhere(self, part: Part, before: str) -> bool:
         server = next((node for node, shape in part.owners if shape.noun == nouns.SERVER), None)
