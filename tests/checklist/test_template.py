@@ -131,6 +131,7 @@ def test_a_pasted_passage_is_one_finding():
     [
         "## Output\n\nA.\n\n## Output\n\nB.\n\n## Output\n\nC.\n",
         "1. The first finding\n2. The second\n\n...\n",
+        "See [INSERT ON CONFLICT](https://example.org/insert).\n",
         "Use fragment tags such as <p> and <b>.\n",
         'Such as `{"apiKey": "sk-proj-real-looking-key-abc123"}`.\n',
     ],

@@ -250,6 +250,7 @@ def test_flattened_symlinks_are_reported(tmp_path):
         ),
         *((link, True) for link in (".claude/agents/a.md", ".claude/settings.json", ".cursor/rules/a.mdc")),
         *((link, False) for link in ("src/a.py", ".claude/debug/latest", ".github/workflows/a.yml")),
+        (".runs/7/.claude/skills/a", False),
     ],
 )
 def test_a_dangling_symlink_is_reported_where_a_host_reads(tmp_path, link, is_read, target):

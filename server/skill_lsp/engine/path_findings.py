@@ -50,7 +50,7 @@ def _dead_ends(view: View, tree: Tree) -> Iterator[tuple[str, str, str]]:
         is_loop = target in tree.links
         if not (is_loop or flags & DANGLING) or (tree.is_hidden(link, flags) and not tree.scopes.hold(link)):
             continue
-        if not is_read_by_a_host(view, link):
+        if not is_read_by_a_host(view, link) or _is_in_a_tools_folder(link):
             continue
         if is_loop:
             yield (
@@ -70,6 +70,11 @@ def _dead_ends(view: View, tree: Tree) -> Iterator[tuple[str, str, str]]:
                 link,
                 f"This symlink leads to {target}, which does not exist, so nothing is loaded.",
             )
+
+
+def _is_in_a_tools_folder(link: str) -> bool:
+    """A host's folder inside another hidden one is a tool's copy or log, where nobody starts a host."""
+    return sum(folder.startswith(".") for folder in link.split("/")[:-1]) > 1
 
 
 def _flattened_folders(view: View) -> Iterator[tuple[str, str, str]]:

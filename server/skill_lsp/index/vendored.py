@@ -46,6 +46,7 @@ _HEAD_LENGTH = 1200
 _COPIED_PAGE = (
     r"(?im)^[^\w\n]*(?:url|source|source[ _]url|url source|(?:scraped|fetched|crawled|mirrored)[ _]from)"
     r"[*_]*:[*_ \t]*[\"<]?https?://\S+[ \t]*(?:-->)?$"
+    r"|^#+ .*\[\W*\]\(#|^title: .* \| |^\s+\W?og:\w"  # A site's permalinks and page titles.
     r"|^\*\*(?:pages:\*\* \d+|url:\*\* \S+)$"
     r"|^[^\w\n]*(?:(?:this|the) \w+ (?:is|was|has been) )?(?:auto-?|automatically )generated\b[^\n]*\b(?:by|from|not edit)\b"
     r"|^[^\w\n]*(?:\w+ ){0,3}generated\b[^\n]*\bdo not (?:edit|modify)\b"
@@ -159,9 +160,21 @@ def _is_code(name: str) -> bool:
 
 def _is_copied_page(view: View, path: str) -> bool:
     """A generated skill or memory file is still the author's, who mends its source."""
+    if _is_compiled_from_rules(view, path):
+        return True
     if not paths.is_markdown(path) or not view.is_file(path) or role_of(view, path).kind.is_entry:
         return False
-    if re.fullmatch(r"llms(?:-\w+)?", paths.stem(path)):
+    if re.fullmatch(r"llms(?:-\w+)?|.+[-.]html", paths.stem(path)):
         return True
     head = view.document(path).text[:_HEAD_LENGTH].partition("\n```")[0]
     return bool(re.search(_COPIED_PAGE, "\n".join(head.split("\n")[:15])))
+
+
+def _is_compiled_from_rules(view: View, path: str) -> bool:
+    """A common kind of skill builds one `AGENTS.md` out of its many small rules."""
+    folder = paths.parent(path)
+    if paths.name(path) != "AGENTS.md" or not view.is_file(paths.child(folder, "SKILL.md")):
+        return False
+    return any(
+        view.is_file(paths.child(folder, f"{parts}/_sections.md")) for parts in ("rules", "references")
+    )

@@ -28,13 +28,14 @@ _SHARED = frozenset(
     "shared common lib libs utils docs doc templates template assets scripts references reference resources "  # noqa: SIM905
     "examples includes partials archive archived drafts learned imported tests".split()
 )
+_SHARED_ENDINGS = ("shared", "common", "workspace", "evals")
 
 
 @remembered
 def _skill_without_entry(view: View, folder: str) -> str | None:
     """The file to report on, if a folder among skills is meant as a skill and has no entry in any spelling."""
     name = paths.name(folder).lower()
-    if name.startswith(("_", ".")) or name in _SHARED or name.rpartition("-")[2] in ("shared", "common"):
+    if name.startswith(("_", ".")) or name in _SHARED or name.rpartition("-")[2] in _SHARED_ENDINGS:
         return None
     files = list(view.files_under(folder))
     if any(paths.name(path).lower() == "skill.md" for path in files) or "SKILL.md" in view.listing(folder):

@@ -21,7 +21,7 @@ from skill_lsp.syntax.markdown.blocks import Heading
 _PLACEHOLDER = re.compile(
     r"^[ \t>]*(?:(?:[-*+]|\d+\.|#+) +(?:\[[ x]\] +)?)?[*_\[(]*(TODO|FIXME)(?=[*_\])]*(?::|\(|$| +[-–—] ))"
     r"|(?:[.:|] +|[\[(])(TODO|FIXME)(?=:|[\])] *(?:$|\|)| *$| +\|)"
-    r"|(\[INSERT\b[^\]\n]{0,80}\]?|<YOUR_\w*>?)|^[ \t]*(\.\.\.|…)[ \t]*$",
+    r"|(\[INSERT\b[^\]\n]{0,80}+\]?+(?![(\[])|<YOUR_\w*>?)|^[ \t]*(\.\.\.|…)[ \t]*$",
     re.MULTILINE,
 )
 _TEXT = re.compile(r"\S")
