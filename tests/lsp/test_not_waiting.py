@@ -1,11 +1,15 @@
 """Nobody waits for the index or for another request. These tests hold work back, and never measure time."""
 
 import sys
+import time
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 
 from skill_lsp.cli.targets import open_workspace
+from skill_lsp.disk.cache import cache_folder
+from support.editor import TIMEOUT
 from support.wire import serving
 from support.workspaces import check_json, write_files
 
@@ -30,12 +34,12 @@ IN_THE_LINK = {"line": 3, "character": 24}
 ON_TWO_CORES = """
 import os, sys, time
 from skill_lsp.engine.workspace import Workspace
-from skill_lsp.lsp import indexers, server, slices
+from skill_lsp.lsp import indexers, server, slices, worker
 from skill_lsp.project import parallel
 
 gate, index, run, server_id = sys.argv[1], indexers.index_and_report, Workspace._run, os.getpid()
 parallel.process_count = lambda files: 2 if files > 300 else 1
-slices.SLICE_SECONDS = 0.0001
+slices.SLICE_SECONDS, worker._FILES_STORED_IN_A_PAUSE = 0.0001, 300
 
 def index_once_let(*arguments):
     while not os.path.exists(gate) and os.getppid() == server_id:
@@ -193,3 +197,12 @@ def test_the_cache_is_stored_at_the_end_without_unsaved_text(wire, gate, ending)
     workspace = open_workspace(str(wire.root), [str(wire.root)]).project.workspace
     assert workspace.run_count() == 0
     assert "REF-02" not in {finding.rule for finding in workspace.all_findings()}
+
+
+def test_the_cache_is_stored_while_the_server_runs(wire, gate):
+    gate.touch()
+    wire.initialize()
+    deadline = time.monotonic() + TIMEOUT
+    while not list(Path(cache_folder()).glob("*.skill-lsp-cache")) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert open_workspace(str(wire.root), [str(wire.root)]).project.workspace.run_count() == 0

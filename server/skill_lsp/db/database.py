@@ -44,11 +44,12 @@ class Database:
 
     def recall(self, function: Callable[..., Any], view: object, arguments: tuple[Hashable, ...]) -> Any:
         """Call a function once, and log the questions that it asked again for each caller."""
+        if self.give_way:
+            self.let_others_in()
         key = (function, arguments)
         if known := self._answers.get(key):
             self.asked.update(known[1])
             return known[0]
-        self.let_others_in()
         outer, self.asked = self.asked, set()
         try:
             answer = function(view, *arguments)

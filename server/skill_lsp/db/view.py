@@ -202,6 +202,7 @@ class View:
         return self.facts_so_far(table, subject)
 
     def facts_so_far(self, table: FactTable[_T], subject: str) -> Mapping[str, _T]:
+        self._db.let_others_in()
         self._db.asked.add(table.key(subject))
         return _loaded(table, self._db.facts.table(table.name).get(subject, {}))
 

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import gc
 import logging
 import os
 import pickle
 import socket
-import warnings
 from collections.abc import Callable
 
 from skill_lsp.db.stages import CHECK, LAY_OUT
+from skill_lsp.lsp.forking import fork_server
 from skill_lsp.project import parallel
 from skill_lsp.project.background import Report, Status, index_and_report, take_in
 from skill_lsp.project.project import Project
@@ -41,10 +40,8 @@ class Indexers:
             return
         try:
             ours, theirs = socket.socketpair()
-            with theirs, warnings.catch_warnings():
-                # Python warns of other threads. They only wait, and hold nothing that the copy uses.
-                warnings.simplefilter("ignore", DeprecationWarning)
-                process = parallel.fork(lambda: self._index(processes, theirs, ours))
+            with theirs:
+                process = fork_server(lambda: self._index(processes, theirs, ours))
         except OSError:
             self._have_failed = True
             return
@@ -72,12 +69,8 @@ class Indexers:
         self.on_progress()
 
     def _index(self, processes: int, connection: socket.socket, other_end: socket.socket) -> None:
-        """In the new process. It lets go of the client's pipes, which must close when the server ends."""
+        """In the new process."""
         other_end.close()
-        nowhere = os.open(os.devnull, os.O_RDWR)
-        for standard_stream in (0, 1, 2):
-            os.dup2(nowhere, standard_stream)
-        gc.disable()
 
         def send(report: Report) -> None:
             data = pickle.dumps(report)

@@ -203,8 +203,8 @@ async def _run(least_severity: Severity) -> None:
     protocol.set_writer(_Output())
     closed = asyncio.Event()
     gc.freeze()
-    # A full collection pauses for as long as the index is large, and little here makes cycles.
-    gc.set_threshold(20_000, 20, 1000)
+    # A collection pauses for as long as its generation is large, and little here makes cycles.
+    gc.set_threshold(10_000, 3, 10_000)
 
     def read() -> None:
         try:

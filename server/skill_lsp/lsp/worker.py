@@ -6,6 +6,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
+from operator import call
 
 from lsprotocol import types
 
@@ -14,6 +15,7 @@ from skill_lsp.engine.workspace import TooManyFilesError
 from skill_lsp.lsp import announcing
 from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.diagnostics import Publisher, RootAt
+from skill_lsp.lsp.forking import run_aside
 from skill_lsp.lsp.inventory import Inventory
 from skill_lsp.lsp.progress import Progress
 from skill_lsp.lsp.root import Root
@@ -25,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 _HELD_CHARACTERS = 500_000
 _STORE_SECONDS = 600
+_FILES_STORED_IN_A_PAUSE = 500
 
 
 class Worker:
@@ -40,7 +43,7 @@ class Worker:
         self._next_store = 0.0
         self._has_work = asyncio.Event()
         self._has_news = asyncio.Event()
-        self.watcher = Watcher(connection, root, self.wake, self._store_if_due)
+        self.watcher = Watcher(connection, root, self.wake, self._tidy_up)
         root.indexers.on_progress = self.wake
         jobs = (self._work(), self.watcher.run(), self._announce())
         self._tasks = [asyncio.create_task(job) for job in jobs]
@@ -150,7 +153,11 @@ class Worker:
             except Exception:
                 logger.exception("Could not say what has changed")
 
-    def _store_if_due(self) -> None:
+    def _tidy_up(self) -> None:
+        """Requests leave parsed text behind."""
+        self.root.workspace.trim(_HELD_CHARACTERS)
         is_due = time.monotonic() > self._next_store and not self.root.unanswered
-        if is_due and self.root.project.store_cache():
+        # A few files are stored sooner than a process is started.
+        is_large = len(self.root.workspace.findings) > _FILES_STORED_IN_A_PAUSE
+        if is_due and self.root.project.store_cache(run_aside if is_large else call):
             self._next_store = time.monotonic() + _STORE_SECONDS

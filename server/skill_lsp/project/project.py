@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from operator import call
 
 from skill_lsp.db.view import View
 from skill_lsp.disk import cache
@@ -85,8 +86,11 @@ class Project:
             self.disk.note(path, seen)
         self.apply(changes)
 
-    def store_cache(self) -> bool:
-        """Only a settled state that rests on the disk alone, and only when it would save more than it costs."""
+    def store_cache(self, run: Callable[[Callable[[], None]], None] = call) -> bool:
+        """Only a settled state that rests on the disk alone, and only when it would save more than it costs.
+
+        `run` may leave the writing to a forked process.
+        """
         runs, overlay = self.workspace.run_count(), self.overlay
         if self._runs_when_stored is not None:
             spared = (runs - self._runs_when_stored) + self.disk.rereads / _REREADS_FOR_A_RUN
@@ -98,7 +102,7 @@ class Project:
             return False
         if any(self.disk.read(path) != source for path, source in overlay.sources.items()):
             return False
-        cache.store(self._cache_key(), snapshot.encode(self.disk, self.workspace))
+        run(lambda: cache.store(self._cache_key(), snapshot.encode(self.disk, self.workspace)))
         self._runs_when_stored, self.disk.rereads = runs, 0
         return True
 
