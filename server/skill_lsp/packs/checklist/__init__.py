@@ -32,7 +32,7 @@ PACK = Pack(
     "Structure and completeness, from the pre-flight checklist of `@dzhechkov/skills-bto`. "
     "Its [template items](../scorecards.md#template-items) are on where that template is followed.",
     modules=(
-        "universal_file", "universal_text", "fences", "skill_text", "skill_folder", "commands",
+        "universal_file", "universal_text", "headings", "fences", "skill_text", "skill_folder", "commands",
         "pipeline_commands", "rule_files", "agents", "research",
     ),
     is_raised_by_strict=True,

@@ -14,10 +14,10 @@ from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import BYTES_IN_A_TOKEN
 from skill_lsp.packs.checklist.facts import FOLDER_MENTIONS, SKILL_FOLDERS
 from skill_lsp.packs.checklist.gaps import Item, gap_rules
+from skill_lsp.packs.checklist.headings import title_problems
 from skill_lsp.packs.checklist.size_limits import KB, format_size
 from skill_lsp.packs.checklist.source import PROVENANCE, SKILL, SKILL_TEXT
 from skill_lsp.packs.checklist.template import template_item
-from skill_lsp.packs.checklist.universal_text import title_problems
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, Rule, rule, unmarked
 

@@ -9,11 +9,11 @@ from skill_lsp.model import paths
 from skill_lsp.model.edits import Fix, insert
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.checklist.gaps import Item, examples, gap_rules
+from skill_lsp.packs.checklist.headings import title_for
 from skill_lsp.packs.checklist.outline import ANTI_PATTERNS, DEPENDENCIES, OVERVIEW, USAGE, has_section
 from skill_lsp.packs.checklist.size_limits import KB, size_between
 from skill_lsp.packs.checklist.source import PROVENANCE, SKILL, SKILL_TEXT
 from skill_lsp.packs.checklist.template import template_item
-from skill_lsp.packs.checklist.universal_text import title_for
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule, unmarked
 from skill_lsp.rules.appending import append_section
