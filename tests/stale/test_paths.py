@@ -123,6 +123,12 @@ def test_a_rule_from_a_collection_must_name_something_of_ours():
     assert found(OURS + text, path) == [("src/hooks/", "warning")]
 
 
+def test_a_list_of_folders_is_a_map_in_a_memory_file_and_a_convention_in_a_rule():
+    text = "- `api/`\n- `storage/`\n- `hooks/`\n"
+    assert found(text) == [("hooks/", "warning")]
+    assert found(text, ".claude/rules/layout.md") == []
+
+
 def test_a_module_that_became_a_package_is_suggested_before_a_namesake():
     files = {**CODE, "src/jobs/nightly/index.ts": "", "src/api/nightly.ts": ""}
     (finding,) = Sandbox({**files, "AGENTS.md": "`src/jobs/nightly.ts`"}, select="ST").findings()
@@ -167,6 +173,11 @@ def test_only_a_sure_guess_is_applied(before, after):
         (".claude/rules/a.md", 'paths: "**/*.py"', [("**/*.py", "info")]),
         (".claude/rules/a.md", "paths: [src/api/**, src/jobs/**]", [("src/jobs/**", "warning")]),
         (".claude/rules/a.md", "paths: [src/**, lib/**]", []),
+        (
+            ".claude/rules/a.md",
+            "paths: [web/**, src/a/*, src/b/*]",
+            [("src/a/*", "info"), ("src/b/*", "info")],
+        ),
         (".claude/rules/a.md", "paths: [src/**, pages/**]", [("pages/**", "info")]),
         (".claude/rules/a.md", "paths: api/*.ts", [("api/*.ts", "warning")]),
         (".github/instructions/a.instructions.md", "applyTo: API/*.ts", []),

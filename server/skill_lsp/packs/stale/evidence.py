@@ -180,6 +180,8 @@ def _by_its_neighbours(survey: Survey, reference: Reference) -> Evidence | None:
     alike = sum(paths.suffix(each.reference.target) == paths.suffix(reference.target) for each in entries)
     if not alike or reference.target.startswith("."):
         return None
+    if survey.file.kind is Kind.RULE and reference.target.endswith("/"):
+        return None  # A rule's list of folders is as often a convention as a map.
     return Evidence(base, expected, is_strong and (bool(folder) or starts_item(survey.file.doc, reference)))
 
 

@@ -49,9 +49,14 @@ def stale_glob(file: File) -> Iterator[Problem]:
     is_scoped = reading_of(file.view, file.host, file.path).trigger is not None
     is_dead = is_scoped and len(judged) == len(globs)
     gone = [glob for glob in judged if not file.view.exists(_place_of(file, glob))]
-    problems = (_gone(file, glob, is_dead, is_scoped) for glob in gone)
-    # Beside globs that match, one with nothing to show for it is a spare.
-    yield from (problem for problem in problems if problem.severity != "info" or problem.fixes)
+    guesses = {glob: _respellings(file, glob, _place_of(file, glob)) for glob in gone}
+    # Beside globs that match, one with nothing to show for it is a spare, and several are a plan.
+    traceless = [glob for glob in gone if not guesses[glob].candidates and _may_have_been_here(file, glob)]
+    for glob in gone:
+        is_moved = bool(guesses[glob].candidates)
+        is_strong = is_dead or (is_scoped and ("/" in glob.fixed_part if is_moved else traceless == [glob]))
+        if is_strong or is_moved or glob in traceless:
+            yield _gone(file, glob, guesses[glob], is_dead, is_strong)
     if is_dead and not gone:
         yield _dead(file, judged)
 
@@ -86,13 +91,14 @@ def _can_be_judged(file: File, glob: RuleGlob) -> bool:
     ) and not file.view.is_ignored(sample)
 
 
-def _gone(file: File, glob: RuleGlob, is_dead: bool, is_scoped: bool) -> Problem:
-    """Lists of globs often hold spare names, so one at the top that is nowhere else says little."""
+def _may_have_been_here(file: File, glob: RuleGlob) -> bool:
+    """It names a folder inside one that exists."""
+    is_inner_folder = glob.fixed_part != glob.pattern and "/" in glob.fixed_part
+    return is_inner_folder and file.view.is_folder(paths.parent(_place_of(file, glob)))
+
+
+def _gone(file: File, glob: RuleGlob, guesses: Guesses, is_dead: bool, is_strong: bool) -> Problem:
     place = _place_of(file, glob)
-    guesses = _respellings(file, glob, place)
-    is_folder = glob.fixed_part != glob.pattern
-    was_here = is_folder and "/" in glob.fixed_part and file.view.is_folder(paths.parent(place))
-    is_strong = is_dead or (is_scoped and (was_here or (bool(guesses.candidates) and "/" in glob.fixed_part)))
     consequence = "so the rule is never loaded" if is_dead else "so this glob matches nothing"
     fixes = tuple(
         Fix(f"Change to {meant}", (Edit(glob.span, meant),), manual=not (guesses.is_sure and is_strong))
