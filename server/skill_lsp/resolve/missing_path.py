@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from functools import cached_property
 
-from skill_lsp.db.view import View
+from skill_lsp.db.view import View, remembered
 from skill_lsp.index.bundles import is_home
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
@@ -79,28 +80,19 @@ class MissingPath:
 
     @property
     def is_in_a_label(self) -> bool:
-        return any(link.label.holds(self.reference.span.start) for link in self.document.links)
+        return self.reference.span.start in _offsets_in_labels(self.view, self.role.path)
 
-    @cached_property
+    @property
     def siblings_are_there(self) -> bool:
         """Of the file's other paths into the same folder of its skill, at least half exist."""
-        written = {each.target.removeprefix("./") for each in self.document.references if each.kind != "name"}
-        siblings = [
-            paths.join(self.role.skill or "", each)
-            for each in written - {self.written.removeprefix("./")}
-            if each.startswith(f"{self.first_part}/") and FILE_NAME.search(each)
-        ]
-        present = sum(path is not None and self.view.exists(path) for path in siblings)
-        return present > 0 and present * 2 >= len(siblings)
+        present, absent = _paths_into(self.view, self.role, self.first_part)
+        return present > 0 and present >= absent - 1
 
     @property
     def may_teach_skills(self) -> bool:
         """Its section names the files that make a skill or a plugin, so its paths may be those of one to be made."""
-        document, start = self.document, self.reference.span.start
-        starts = [heading.span.start for heading in document.headings if heading.level <= 2]
-        first = max((each for each in starts if each <= start), default=0)
-        last = min((each for each in starts if each > start), default=len(document.text))
-        return bool(re.compile(_WRITING_SKILLS).search(document.text, first, last))
+        starts, teaching = _sections_on_skills(self.view, self.role.path)
+        return bisect_right(starts, self.reference.span.start) in teaching
 
     @property
     def own_base(self) -> Base:
@@ -133,3 +125,27 @@ class MissingPath:
         """A variable that a skill passes in stands for that skill, if the file lies in it."""
         callers = (each for each in self.bases if each.origin is Origin.CALLER)
         return next((each for each in callers if paths.is_within(path, each.folder)), base)
+
+
+@remembered
+def _offsets_in_labels(view: View, path: str) -> set[int]:
+    return {offset for link in view.document(path).links for offset in range(*link.label)}
+
+
+@remembered
+def _paths_into(view: View, role: Role, folder: str) -> tuple[int, int]:
+    """How many of them exist, and how many do not."""
+    written = {each.target.removeprefix("./") for each in view.document(role.path).references}
+    inside = [each for each in written if each.startswith(f"{folder}/") and FILE_NAME.search(each)]
+    present = sum(view.exists(paths.child(role.skill or "", each)) for each in inside)
+    return present, len(inside) - present
+
+
+@remembered
+def _sections_on_skills(view: View, path: str) -> tuple[list[int], set[int]]:
+    """Where each section starts, and the numbers of those that name such a file."""
+    document = view.document(path)
+    starts = [heading.span.start for heading in document.headings if heading.level <= 2]
+    return starts, {
+        bisect_right(starts, each.start()) for each in re.finditer(_WRITING_SKILLS, document.text)
+    }
