@@ -124,3 +124,12 @@ def test_a_borrowed_skill_is_not_held_to_our_scripts():
     skill = ".claude/skills/tdd/SKILL.md"
     assert found("`npm run build`, `npm run lint`, `npm test`", path=skill) == []
     assert found("`npm run build`, `npm run test:unit`, `npm run lint`", path=skill) == [("lint", "info")]
+
+
+def test_since_blames_no_manifest_for_a_new_line_that_lacks_its_cd():
+    earlier = {**MANIFESTS, "AGENTS.md": "`cd apps/api && make seed`\n"}
+    sandbox = Sandbox({**earlier, "AGENTS.md": earlier["AGENTS.md"] + "\nThere, `make seed`.\n"}, select="ST")
+    sandbox.compare_with(earlier)
+    assert sandbox.rules() == []
+    sandbox.write("apps/api/Makefile", "all:\n")
+    assert sandbox.rules() == ["ST-05", "ST-05"]

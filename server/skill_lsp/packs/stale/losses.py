@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skill_lsp.db.view import Earlier, View
 from skill_lsp.model import globs, paths
 from skill_lsp.repo.citations import Citation, citations
+from skill_lsp.repo.invocations import invocations
 from skill_lsp.repo.scope import speaks_of_repository
 from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.rules.api import File
@@ -43,8 +44,17 @@ def losses(file: File, earlier: Earlier, origin: str) -> Iterator[Loss]:
                     _is_lost(file, earlier, citation, each) for each in counterparts
                 ):
                     continue
-                first = counterparts[0]
-                yield Loss(citation, first, first.target or "", line not in lines_then)
+                first, is_rewritten = counterparts[0], line not in lines_then
+                if not (is_rewritten and _is_still_defined(file, citation, first)):
+                    yield Loss(citation, first, first.target or "", is_rewritten)
+
+
+def _is_still_defined(file: File, now: Citation, then: Citation) -> bool:
+    """A new line may name the same script without the `cd` that led to it, and then nothing was lost."""
+    if now.kind not in ("script", "target") or then.target is None:
+        return False
+    (runner,) = {each.runner for each in invocations(file.view, file.path) if each.call.name.span == now.span}
+    return runner.offer(file.view, then.target).find(now.text) is not None
 
 
 def _by_wording_and_line(view: View, path: str) -> dict[_Wording, dict[str, list[Citation]]]:
