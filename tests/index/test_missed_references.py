@@ -43,6 +43,9 @@ def checked(path, text):
         (SKILL, "Beside SKILL.md, `references/finance.md` holds the schemas."),
         (SKILL, "Paths within a skill start so:\n- `./references/intro.md`"),
         (SKILL, "Run the tests (`./scripts/test.py` or equivalent)."),
+        (SKILL, "If a reference exists, load it:\n- `references/rails.md`"),
+        ("CLAUDE.md", "Plans belong in @./docs/plans/"),
+        (SKILL, "```markdown:docs/new.md\n```sh\nls\n```\n\n[Next](next.md)\n```"),
         (SKILL, "Copy the deck to `templates/deck.md`."),
         (SKILL, "```sh\ncd app\npython scripts/sort_all.py\n```"),
         (SKILL, "```sh\n./scripts/deploy.sh\ngit add scripts/sort_all.py\n```"),
@@ -79,6 +82,13 @@ def test_a_near_miss_has_a_fix(before, rule, after):
     assert sandbox.rules() == [rule]
     sandbox.fix(unsafe=True)
     assert (sandbox.texts()["CLAUDE.md"], sandbox.rules()) == (after, [])
+
+
+def test_a_plugins_only_skill_is_not_suggested_for_any_name():
+    files = {".claude-plugin/plugin.json": '{"name": "kit"}', "skills/scan/SKILL.md": prompt("scan")}
+    text = "Invoke the `qa` skill. Invoke the `kit` skill."
+    messages = [each.message for each in Sandbox({**files, "commands/go.md": text}, "REF-05").findings()]
+    assert ["Did you mean scan?" in message for message in messages] == [False, True]
 
 
 def test_other_projects_memory_files_are_not_ours():

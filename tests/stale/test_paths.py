@@ -66,6 +66,7 @@ def test_a_data_file_is_an_info():
         "Branch from `feature/glazes`, and use `react-dom/client`.",
         "`prices.ts`",
         "`src/WORK_LOG.md`",
+        "```\npackages/<name>/\n├── README.md\n├── src/\n└── setup.py\n```",
         "It extends the theme's `src/api/prices.ts`.",
         "`src/api/prices.ts` (or any other module)",
         "Deliverables:\n\n- `src/api/prices.ts`",

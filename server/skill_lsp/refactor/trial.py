@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
@@ -12,6 +11,7 @@ from skill_lsp.index.territory import repository_of
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit
 from skill_lsp.model.files import MOUNT_PREFIX
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.roles import MANIFEST_FOLDER
 from skill_lsp.model.text import Span
 from skill_lsp.refactor.changed_view import ChangedView
@@ -92,7 +92,7 @@ class Trial:
         """Have `after` show the edits added since it was made."""
         self.__dict__.pop("after", None)
 
-    @cached_property
+    @lazy
     def after(self) -> ChangedView:
         return ChangedView(self.before, self.moves, self.edits, self.renaming)
 

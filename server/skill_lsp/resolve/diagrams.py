@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ class Shown(NamedTuple):
 
 @remembered
 def folder_shown(view: View, role: Role, diagram: Diagram) -> Shown | None:
+    if diagram.root and re.search(r"[{<*$]", diagram.root.name):
+        return None  # It shows how each folder of a kind is laid out.
     drawn = [entry.path for entry in diagram.entries if PLAIN_PATH.fullmatch(entry.path)]
     fits = [
         Shown(folder, sum(view.exists(paths.child(folder, path)) for path in drawn), len(drawn), is_named)

@@ -71,6 +71,8 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
 
 def _for_import(miss: MissingPath) -> Base | str:
     written, first = miss.written, miss.first_part
+    if written.endswith("/"):
+        return "no host imports a folder"
     base = next((base for base in miss.bases if not base.prefix), None)
     if not base or not (FILE_NAME.search(written) or (_is_relative(written) and miss.is_strict_import)):
         return _NO_FILE_NAME

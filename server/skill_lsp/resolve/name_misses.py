@@ -130,4 +130,5 @@ def _missing_own_skill(view: View, role: Role, document: Document, reference: Re
     skills = [name for path, name in members.items() if paths.name(path) == "SKILL.md"]
     if not skills and written != plugin.name:
         return None  # A plugin with no skill of its own means someone else's.
-    return guess(written, skills, 0 if len(skills) == 1 else _ALIKE)
+    # A plugin's only skill is often written by the plugin's name.
+    return guess(written, skills, 0 if len(skills) == 1 and written == plugin.name else _ALIKE)

@@ -63,6 +63,13 @@ def intent_of(document: Document, reference: Reference) -> Intent:
         return "example"
     if re.search(_OPTIONAL, f"{before} it {after}") or _is_guarded_above(document, reference):
         return "optional"
+    lead = lead_in(document, reference.span.start)
+    if (
+        reference.kind == "path"
+        and lead.endswith(":")
+        and re.search(_OPTIONAL, re.split(_SENTENCE_END, lead)[-1])
+    ):
+        return "optional"
     verbs = list(re.finditer(_VERBS, before))
     verb = verbs[-1].lastgroup if verbs else None
     if verb in ("read", "see"):
@@ -73,7 +80,6 @@ def intent_of(document: Document, reference: Reference) -> Intent:
     # A link's words say what its target is about, so only a verb right before it speaks of the file.
     if verb == "create" and (reference.kind == "path" or _is_object_of(before[verbs[-1].end() :])):
         return "create"
-    lead = lead_in(document, reference.span.start)
     if re.search(_EXAMPLE_LEAD, lead):
         return "example"
     if verb == "run":

@@ -80,7 +80,7 @@ def hide_inner_markers(text: str, nests: list[Nest]) -> str:
 def _ends_early(text: str, fence: Fence) -> bool:
     if not fence.marker:
         return False
-    if fence.language in ("markdown", "md") and _introduces_code(text, fence.body.end + 1):
+    if _language(fence.language) in ("markdown", "md") and _introduces_code(text, fence.body.end + 1):
         return True
     if text.find(fence.marker, *fence.body) < 0:
         return False
@@ -91,15 +91,15 @@ def _ends_early(text: str, fence: Fence) -> bool:
 
 def _up_to_intended_closer(text: str, opener: _Line, rivals: Iterator[_Line]) -> list[_Line]:
     """A marker with a language can only open; a bare one closes, unless it evidently starts a block."""
-    is_markdown = opener.info.lower() in ("markdown", "md")
-    holds_markdown = [opener.info.lower().partition(" ")[0] in _TEMPLATE_LANGUAGES]
+    is_markdown = _language(opener.info) in ("markdown", "md")
+    holds_markdown = [_language(opener.info) in _TEMPLATE_LANGUAGES]
     passed = [opener]
     for line in rivals:
         passed.append(line)
         if line.info:
             if not holds_markdown[-1] and not _in_string(text, passed[-2], line):
                 return []
-            holds_markdown.append(line.info.lower() in ("markdown", "md"))
+            holds_markdown.append(_language(line.info) in ("markdown", "md"))
         elif len(holds_markdown) == 1 and (
             line.indent >= opener.indent + 4 or (is_markdown and _introduces_code(text, line.marker.start))
         ):
@@ -109,6 +109,11 @@ def _up_to_intended_closer(text: str, opener: _Line, rivals: Iterator[_Line]) ->
             if not holds_markdown:
                 return passed[1:]
     return []
+
+
+def _language(info: str) -> str:
+    """Without a title, or the file's name of `markdown:docs/plan.md`."""
+    return info.lower().partition(" ")[0].partition(":")[0]
 
 
 def _in_string(text: str, previous: _Line, line: _Line) -> bool:
