@@ -86,6 +86,9 @@ def _is_told_to_invoke(file: File, found: Resolved) -> bool:
 
 
 def _add_skill_tool(file: File, tools: Node) -> tuple[Fix, ...]:
+    refused = file.doc.fields.get("disallowedTools")
+    if refused and _SKILL_TOOL in dict(listed_names(file.text, refused)):
+        return ()
     last = list(tools.scalars())[-1]
     lead = Span(file.doc.lines.line_at(last.span.start).start, last.span.start).of(file.text)
     if tools.type == "list" and lead.strip() == "-":

@@ -40,6 +40,10 @@ _OCCASION = (
     r"|(?:ideal|best|perfect|suitable|designed|intended|essential|required) for|for (?:\w+ly )?\w+ing|for (?:any|all|every))\b"
     r"|^for\b|[.;] for\b|\"[^\"]+\""
 )
+_FOREIGN_WORDS = frozenset(
+    "wenn und eine bei quand lorsque pour avec cuando quando para una uma wanneer voor een gdy untuk".split()  # noqa: SIM905
+)
+"""A description may be in the users' language above a body in English."""
 _FEWEST_WORDS_COMPARED = 4
 _ALIKE_SHARE = 0.8
 _MOST_COMPARED = 5
@@ -132,11 +136,8 @@ def description_without_occasion(file: File) -> Iterator[Problem]:
     if any(fields.get(key) for key in ("when_to_use", "paths", "globs", "argument-hint")):
         return  # The first three give the occasion, and the last shows that the user starts it.
     has_foreign_letters = any(char.isalpha() for char in description if not char.isascii())
-    if (
-        not has_foreign_letters
-        and not re.search(f"{_OCCASION}|{_VARIABLE}", description)
-        and in_english(file)
-    ):
+    is_foreign = has_foreign_letters or not _FOREIGN_WORDS.isdisjoint(words_of(description))
+    if not is_foreign and not re.search(f"{_OCCASION}|{_VARIABLE}", description) and in_english(file):
         message = 'The description never says when to use this skill. Add a sentence that starts "Use when".'
         yield Problem(_description_key(file), message)
 

@@ -106,7 +106,13 @@ def _draft(file: File, name: str) -> str | None:
     for paragraph in file.doc.blocks.paragraphs[:1]:
         sentence = re.split(r"(?<=[.!?。])\s", paragraph.of(file.text), maxsplit=1)[0]
         words = " ".join(sentence.split())
-        if words[:1].isalpha() and len(words) <= _LONGEST_DRAFT and words.isprintable():
+        is_second_frontmatter = re.match(r"[a-z][\w-]*: ", words)
+        if (
+            words[:1].isalpha()
+            and not is_second_frontmatter
+            and len(words) <= _LONGEST_DRAFT
+            and words.isprintable()
+        ):
             return quoted(words)
     return None
 

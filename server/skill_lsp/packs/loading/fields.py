@@ -132,6 +132,7 @@ def manual_skill_not_manual(file: File) -> Iterator[Problem]:
 
 
 _SKILL = ".claude/skills/notes/SKILL.md"
+_PROSE_FIELDS = ("description", "when_to_use")
 
 
 @rule(
@@ -162,10 +163,18 @@ def frontmatter_ends_early(file: File) -> Iterator[Problem]:
     if not hosts or not (lost := _lost_after(file, hosts[0], runs[0].start)):
         return
     message = f"{hosts_do(hosts, 'ends', 'end')} the frontmatter at these dashes, and so loses {lost}."
-    # In a path, a command or a table, the number of dashes may matter.
-    is_prose = all(file.text[run.start - 1].isspace() and file.text[run.end].isspace() for run in runs)
+    is_prose = all(_is_a_dash_in_prose(file, run) for run in runs)
     fixes = (Fix("Write two hyphens", tuple(Edit(run, "--") for run in runs)),) if is_prose else ()
     yield Problem(runs[0], message, fixes, "info" if file.role.is_unloaded_copy else "warning")
+
+
+def _is_a_dash_in_prose(file: File, run: Span) -> bool:
+    """In a path, a command or a table, the number of dashes may matter."""
+    values = filter(None, map(file.doc.fields.get, _PROSE_FIELDS))
+    value = next((each for each in values if each.span.holds(run.start)), None)
+    if not value or file.text.count("`", value.span.start, run.start) % 2:
+        return False
+    return file.text[run.start - 1].isspace() and file.text[run.end].isspace()
 
 
 def _lost_after(file: File, host: Host, offset: int) -> str:

@@ -156,6 +156,8 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
         or _keeps_a_file_for_each_host(view, culprit, paths.name(file.path))
         or _sends_to_nested_files(view, culprit, paths.name(file.path))
     )
+    # Such a file may be kept from loading on purpose, or be part of some tool's data.
+    is_aside = is_minor or any(part.startswith(".") for part in home.split("/"))
     # A whole tree of them is one mistake, of which the outermost warns.
     alike = [] if is_minor else _hidden_unawares(view, host, culprit, paths.name(file.path))
     is_minor = is_minor or file.path in alike[1:]
@@ -168,7 +170,7 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     )
     # For those who lack the private file, a new memory file would start to hide the shared ones.
     is_private = any(each.is_private and each.name == paths.name(culprit) for each in host.locations)
-    fixes = () if is_private else _importer_beside(file, host, home)
+    fixes = () if is_private else _importer_beside(file, host, home, manual=is_aside)
     yield Problem(file.doc.head, message, fixes, "info" if is_minor else "warning", related=related)
 
 
@@ -210,9 +212,9 @@ def _keeps_a_file_for_each_host(view: View, own: str, shared_name: str) -> bool:
     return bool(shared and entry and shared.path not in (entry.path, *loaded_by(view, entry.path)))
 
 
-def _importer_beside(file: File, host: Host, home: str) -> tuple[Fix, ...]:
+def _importer_beside(file: File, host: Host, home: str, *, manual: bool) -> tuple[Fix, ...]:
     path = paths.child(home, host.started_in(file.view, home).all_memory_names()[0])
     if not host.expands_imports_in(path, Kind.MEMORY) or file.view.exists(path):
         return ()
     created = CreateFile(path, f"@{paths.relative(file.role.seen_as, home)}\n")
-    return (Fix(f"Create {path}, which imports it", operations=(created,)),)
+    return (Fix(f"Create {path}, which imports it", operations=(created,), manual=manual),)

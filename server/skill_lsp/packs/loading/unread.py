@@ -88,7 +88,7 @@ def _is_passed_over(entry: Entry) -> bool:
 
 
 def _unread_memory(file: File, entry: Entry) -> Problem:
-    name, hosts = paths.name(file.path), in_use(file)
+    name, hosts = paths.name(file.role.seen_as), in_use(file)
     readers = f"No host in use ({names_of_hosts(hosts)})" if hosts else "None of the common hosts"
     if entry.reason.cause is Cause.MISPLACED:
         return Problem(file.doc.head, f"{entry.reason.text} {entry.reason.remedy}", severity="info")
@@ -99,7 +99,7 @@ def _unread_memory(file: File, entry: Entry) -> Problem:
         )
     place = paths.child(paths.parent(file.path), _SHARED_NAME)
     fixes: tuple[Fix, ...] = ()
-    if not file.view.exists(place):
+    if not file.view.exists(place) and file.role.seen_as == file.path:
         exposes = file.view.is_ignored(file.path) and not file.view.is_ignored(place)
         fixes = (Fix(f"Rename to {_SHARED_NAME}", operations=(Move(file.path, place),), manual=exposes),)
     severity: Severity = "warning" if _leaves_a_host_without(file) else "info"

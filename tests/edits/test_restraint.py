@@ -1,0 +1,69 @@
+"""Where a fix would be a guess, or would change more than the fault, `--fix --unsafe-fixes` holds back."""
+
+import pytest
+
+from support.workspaces import Sandbox, check_json, write_files
+
+SKILL = ".claude/skills/notes/SKILL.md"
+RULES = "# Rules\n\nUse pnpm, never npm.\n"
+
+
+def prompt(*fields, description="Drafts notes. Use for a release.", body="Draft them."):
+    return "\n".join(("---", "name: notes", f"description: {description}", *fields, "---", "", body, ""))
+
+
+def assert_reported_and_left(rule, files):
+    sandbox = Sandbox(files, rule)
+    before = sandbox.texts()
+    assert rule in sandbox.rules()
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts() == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        prompt("hooks:", "  Stop:", "    - hooks: [{type: command, command: cut -d --- log}]"),
+        prompt(description="Splits a file as `csplit --- x` does. Use for long files."),
+    ],
+)
+def test_dashes_in_a_command_keep_their_number(text):
+    assert_reported_and_left("HL-09", {SKILL: text})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "# Orchard\n\nUse tabs.\n", ".runs/one/AGENTS.md": RULES},
+        {
+            "CLAUDE.md": "# Orchard\n\nBefore changing a package, read its AGENTS.md.\n",
+            "web/AGENTS.md": RULES,
+        },
+    ],
+)
+def test_no_importer_is_made_for_a_file_that_is_set_aside(files):
+    assert_reported_and_left("HL-02", files)
+
+
+def test_a_tool_that_the_agent_is_refused_is_not_added():
+    agent = prompt("tools: Read", "disallowedTools: Skill", body="Invoke the `notes` skill first.")
+    assert_reported_and_left("LD-17", {".claude/agents/writer.md": agent, SKILL: prompt()})
+
+
+def test_a_second_frontmatter_is_no_draft_for_a_description():
+    text = "---\nname: notes\n---\n\n---\nname: notes\ndescription: Drafts notes.\n---\n\nDraft them.\n"
+    assert_reported_and_left("LD-05", {SKILL: text})
+
+
+def test_an_unread_symlink_is_called_by_its_own_name(tmp_path):
+    write_files(tmp_path, {"docs/rules.md": RULES, ".codex/config.toml": "", ".git/HEAD": ""})
+    (tmp_path / "AGENT.md").symlink_to("docs/rules.md")
+    (finding,) = check_json(tmp_path, "--select", "HL-03")
+    assert "reads a file named AGENT.md." in finding["message"]
+    assert not finding["fix"]
+
+
+def test_a_description_in_another_language_is_not_asked_for_english_words():
+    text = prompt(description="Erstellt Rechnungen. Verwenden, wenn eine Rechnung gebraucht wird.")
+    assert Sandbox({SKILL: text}, "DS").rules() == []
+    assert Sandbox({SKILL: prompt(description="Creates invoices.")}, "DS").rules() == ["DS-02"]
