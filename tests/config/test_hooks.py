@@ -125,6 +125,11 @@ def test_a_wrong_type_says_what_is_lost_and_its_fix_keeps_the_tools():
     assert fixed(files)["hooks"]["PreToolUse"][0]["matcher"] == "Edit|Write"
 
 
+def test_a_permission_rule_as_a_matcher_is_told_so_even_where_it_is_no_pattern():
+    (found,) = checked({SETTINGS: hook(matcher="Write(docs/**)")}).findings()
+    assert "the tool's name alone" in found.message
+
+
 def test_an_edit_to_the_settings_rechecks_the_script():
     sandbox = checked({SETTINGS: hook(RUNS_GUARD, "PostToolUse"), GUARD: REFUSAL + "exit 1\n"})
     sandbox.write(SETTINGS, as_texts({"": hook(RUNS_GUARD)})[""])

@@ -119,7 +119,7 @@ def test_too_many_values(path, form):
 
 
 SETTLING_SECONDS = 2.1
-PARSERS = {"tomllib", "toml_tree"}
+PARSERS = {"tomllib", "toml_tree", "json_tree"}
 LIST_MODULES = """
 import sys
 from skill_lsp.cli.main import main

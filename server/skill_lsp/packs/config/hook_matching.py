@@ -18,6 +18,7 @@ from skill_lsp.syntax.data.nodes import Node
 
 _MEANS_ALWAYS = ("", "*", ".*", ".+", "**", "all", "always", "true")
 _MOST_ALTERNATIVES = 100
+_NAME_ALONE = "A matcher is compared with the tool's name alone, not with its command or path"
 
 
 class _Dead(NamedTuple):
@@ -32,7 +33,7 @@ def _dead_for_tools(hooks: Hooks, matcher: Matcher, alternative: Alternative) ->
     word = alternative.text.removeprefix("^").removesuffix("$")
     call = re.fullmatch(r"(\w+)(?:\([a-z].*\)|:.+)", word)
     if alternative.needs_more_than_a_name or (call and call[1] in hooks.tools and call[1][0].isupper()):
-        return _Dead("A matcher is compared with the tool's name alone, not with its command or path")
+        return _Dead(_NAME_ALONE)
     if hooks.mcp_prefix and word.startswith(hooks.mcp_prefix):
         is_server = matcher.is_list_of_names and "__" not in word.removeprefix(hooks.mcp_prefix).rstrip("_")
         meant = (
@@ -105,8 +106,9 @@ def _matcher_problems(file: File, entry: Entry, node: Node) -> Iterator[Problem]
         matcher = parse_matcher(node.text, has_name_lists=syntax is MatcherSyntax.NAMES_OR_PATTERN)
         # Hosts that are not written in JavaScript take flags such as (?i).
         if matcher.fault and not (syntax is MatcherSyntax.PATTERN and "(?" in text):
-            message = f"This is no regular expression ({matcher.fault}), so these hooks never run."
-            yield Problem(node.inner, message)
+            is_a_rule = "(" in text and text.endswith(")") and text.partition("(")[0] in entry.hooks.tools
+            reason = _NAME_ALONE if is_a_rule else f"This is no regular expression ({matcher.fault})"
+            yield Problem(node.inner, f"{reason}, so these hooks never run.")
         elif matched is not Matched.OTHER:
             yield from _dead_alternatives(file, entry, node, matcher)
 
