@@ -267,7 +267,12 @@ class Root:
     def store_at_the_end(self) -> None:
         """The cache is for what is on disk, so unsaved text is given up first."""
         self.indexers.stop()
-        if self.refusal or self.workspace.awaits(CHECK):
+        workspace = self.workspace
+        if (
+            self.refusal
+            or workspace.awaits(CHECK)
+            or max(workspace.backlog, workspace.most_due) > _SHORT_BACKLOG
+        ):
             return
         for path in list(self.buffers):
             self.close(path)
