@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 
 from skill_lsp.db.view import View
 from skill_lsp.hosts.registry import default_host
-from skill_lsp.hosts.starters import GAP, STARTERS, placeholder
+from skill_lsp.hosts.starters import STARTERS, placeholder
 from skill_lsp.index.plugins import folder_name
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
@@ -36,10 +35,3 @@ def _starting_text(view: View, role: Role) -> str:
         folder_name(view, homes[role.kind]) if role.kind in homes else paths.name(role.seen_as).split(".")[0]
     )
     return starter.text_for(re.sub(r"[^\w-]+", "-", written), placeholder(role.kind))
-
-
-def as_snippet(text: str) -> str:
-    """With a tab stop on each part that is left to write."""
-    stops = itertools.count(1)
-    escaped = re.sub(r"[$}\\]", r"\\\g<0>", text)
-    return re.sub(GAP, lambda gap: f"${{{next(stops)}:{gap[0]}}}", escaped)

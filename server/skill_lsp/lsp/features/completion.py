@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from skill_lsp.engine.configuration_shape import configuration_shape
-from skill_lsp.ide.completion import complete, starters
+from skill_lsp.ide.completion import complete
 from skill_lsp.ide.own_settings import complete_setting
-from skill_lsp.lsp.snippets import as_plain_text, as_snippet
+from skill_lsp.lsp.snippets import as_plain_text, as_snippet, with_gaps_selected
 from skill_lsp.model.settings import CONFIG_FILE
 from skill_lsp.model.text import Span
 from skill_lsp.rules.completion import STOP, Category, Item
@@ -89,7 +89,7 @@ def _is_snippet(item: Item) -> bool:
 
 def _new_text(item: Item, takes_snippets: bool) -> str:
     if item.text:
-        return starters.as_snippet(item.text) if takes_snippets else item.text
+        return with_gaps_selected(item.text) if takes_snippets else item.text
     if not _is_snippet(item):
         return (item.insertion or item.label) + item.suffix
     return as_snippet(item.insertion) if takes_snippets else as_plain_text(item.insertion)
