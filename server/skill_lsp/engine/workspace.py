@@ -42,6 +42,7 @@ _WHOLE_WORKSPACE = ""
 _FOLDERS_WALKED_FOR_A_RUN = 10
 _CHARACTERS_KEPT_BETWEEN_STAGES = 20_000_000
 """A parsed character takes about ten bytes. Files beyond these are parsed again when they are checked."""
+_CHARACTERS_KEPT_AFTER_A_CHECK = 10_000_000
 _DOING = {LAY_OUT: "Reading manifests", DECLARE: "Finding agent files", LINK_UP: "Reading references"}
 
 
@@ -342,7 +343,9 @@ class Workspace:
         findings = [result.finding for result in self.results(path)] if stage == CHECK else []
         work = Work(path, pack_keys(self._db.asked), facts, findings)
         self.merge(stage, work)
-        self._db.release(path, _CHARACTERS_KEPT_BETWEEN_STAGES)
+        self._db.release(
+            path, _CHARACTERS_KEPT_AFTER_A_CHECK if stage == CHECK else _CHARACTERS_KEPT_BETWEEN_STAGES
+        )
         return work
 
     def _publish_facts(self, stage: int) -> None:
