@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.hosts.config import nouns
@@ -16,7 +17,7 @@ from skill_lsp.rules.api import Example, File, Problem, once_a_check, rule
 from skill_lsp.rules.messages import did_you_mean, listed
 from skill_lsp.schema.shape import STRING
 from skill_lsp.schema.validation import Cause, Mismatch, mismatches
-from skill_lsp.syntax.data.nodes import Node
+from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
 _TYPE_NAMES = {
     "list": "a list",
@@ -25,6 +26,15 @@ _TYPE_NAMES = {
     "number": "a number",
     "boolean": "true or false",
 }
+_LOOSENS = (
+    r"(?i)(?<!dis)allow|enable_?(?:all|d_?mcp)|disable_?all|trust|approv|accept|bypass|danger|dont_?ask|auto_?edit"
+    r"|yolo|additional_?dir|writable|network_?access"
+)
+
+
+def _loosens(*names: str) -> bool:
+    """Only the author may let a setting take effect that lets the agent do more, or do it unasked."""
+    return any(re.search(_LOOSENS, name) for name in names)
 
 
 @once_a_check
@@ -56,7 +66,7 @@ def _wrong_type(file: File, config: Config, mismatch: Mismatch) -> Problem:
     elif (shape.type.name, node.text) in (("boolean", "true"), ("boolean", "false")):
         meant = node.text
     span = key.span if key and not is_item and "\n" in written else node.span
-    fixes = replacement(file.text, span, written, meant) if meant else ()
+    fixes = replacement(file.text, span, written, meant, manual=_loosens(subject)) if meant else ()
     # A rule that is not text is dropped alone.
     if shape.noun == nouns.PERMISSION_RULE and is_item:
         return Problem(
@@ -77,9 +87,9 @@ def _unknown_value(file: File, config: Config, mismatch: Mismatch) -> Iterator[P
         f'{key.text if key else "This"} takes {listed(shape.values, "or")}, not "{one_line(node.text, 40)}", '
         f"so {config.about.if_invalid}.{did_you_mean(meant)}"
     )
-    yield Problem(
-        node.inner, message, replacement(file.text, node.inner, node.text, meant) if meant else (), "warning"
-    )
+    is_manual = _loosens(key.text if key else "", meant or "")
+    fixes = replacement(file.text, node.inner, node.text, meant, manual=is_manual) if meant else ()
+    yield Problem(node.inner, message, fixes, "warning")
 
 
 @rule(
@@ -148,10 +158,23 @@ def misspelt_key(file: File) -> Iterator[Problem]:
         outcome = config.about.if_invalid if is_fatal else "this has no effect"
         message = f"{config.about.host_name} has no key {key.text} here, so {outcome}.{did_you_mean(meant)}"
         # Under another host's key, the value may have that host's form too.
-        fixes = (
-            () if owner.get(meant) else replacement(file.text, key.inner, key.text, meant, manual=not spelt)
-        )
+        is_manual = not spelt or _loosens(meant, *_names_under(owner, key))
+        can_fix = not owner.get(meant) and not _heads_several_tables(file, config, key)
+        fixes = replacement(file.text, key.inner, key.text, meant, manual=is_manual) if can_fix else ()
         yield Problem(key.inner, message, fixes, severity)
+
+
+def _names_under(owner: Node, key: Node) -> Iterator[str]:
+    """The keys and values of a map, which take effect with it."""
+    for name, value in (owner.get(key.text) or EMPTY_MAP).pairs:
+        yield from (name.text, value.text)
+    yield owner.string(key.text)
+
+
+def _heads_several_tables(file: File, config: Config, key: Node) -> bool:
+    """TOML repeats a table's name in headers and dotted keys. Renaming one would split the table."""
+    as_table = rf"""(?<![\w-]){re.escape(key.text)}["']?[ \t]*[.\]]"""
+    return config.about.dialect == "toml" and len(re.findall(as_table, file.text)) > 1
 
 
 @rule(

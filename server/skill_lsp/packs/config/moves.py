@@ -25,6 +25,8 @@ def edits_after_moves(view: View, path: str, moves: Mapping[str, str]) -> Iterat
         for written in reader.paths_in(config):
             if written.form == "rule" and _matches_at_any_depth(document.text, written):
                 yield from _follow_name(view, document.text, written, moves)
+            elif written.form == "rule" and _guards_a_dot_file(view, document.text, written):
+                yield from _guard_both(document.text, written, moves)
             else:
                 yield from _respell(document.text, written, moves)
 
@@ -41,6 +43,23 @@ def _respell(text: str, written: WrittenPath, moves: Mapping[str, str]) -> Itera
     # A bare name would be looked for on the PATH, or match at any depth.
     needs_lead = not written.lead and written.form != "value" and "/" not in new
     yield Edit(written.span, f"./{new}" if needs_lead and "/" in old else new)
+
+
+def _is_guard(written: WrittenPath) -> bool:
+    return written.part.keys[-1] in ("deny", "ask") and written.part.owner.type == "list"
+
+
+def _guards_a_dot_file(view: View, text: str, written: WrittenPath) -> bool:
+    """Whoever renames `.env` to `.env.example` will soon have another `.env`."""
+    target = written.target(text) or ""
+    return _is_guard(written) and paths.name(target).startswith(".") and view.is_file(target)
+
+
+def _guard_both(text: str, written: WrittenPath, moves: Mapping[str, str]) -> Iterator[Edit]:
+    item, is_renamed = written.part.node, written.target(text) in moves
+    for edit in _respell(text, written, moves):
+        rule = text[item.span.start : edit.span.start] + edit.text + text[edit.span.end : item.span.end]
+        yield item_after(text, item, rule) if is_renamed else edit
 
 
 def _after_name(text: str, written: WrittenPath) -> str:
@@ -71,7 +90,7 @@ def _follow_name(view: View, text: str, written: WrittenPath, moves: Mapping[str
         return
     item, home = written.part.node, moved_path(start, moves)
     lost = [paths.relative(goal, home) for goal in goals if not f"/{goal}".endswith(f"/{name}")]
-    if written.part.keys[-1] not in ("deny", "ask") or written.part.owner.type != "list":
+    if not _is_guard(written):
         return
     before = Span(item.span.start, written.span.start - len(written.lead)).of(text)
     after = Span(written.span.end, item.span.end).of(text)

@@ -34,10 +34,10 @@ _SERVER_LISTS = {"enabledMcpjsonServers": "approves", "disabledMcpjsonServers": 
     remedy="Use the name in `.mcp.json`, or remove the entry.",
     provenance=SETTINGS_DOCS,
     bad=Example(
-        {SETTINGS: '{"enabledMcpjsonServers": ["«orchard_logs»"]}\n', **_SERVER},
-        fixed={SETTINGS: '{"enabledMcpjsonServers": ["orchard-logs"]}\n'},
+        {SETTINGS: '{"disabledMcpjsonServers": ["«orchard_logs»"]}\n', **_SERVER},
+        fixed={SETTINGS: '{"disabledMcpjsonServers": ["orchard-logs"]}\n'},
     ),
-    good=Example({SETTINGS: '{"enabledMcpjsonServers": ["orchard-logs"]}\n', **_SERVER}),
+    good=Example({SETTINGS: '{"disabledMcpjsonServers": ["orchard-logs"]}\n', **_SERVER}),
 )
 def unknown_mcp_server(file: File) -> Iterator[Problem]:
     if (servers := servers_in(file.view, paths.child(file.role.project, DEFAULT_SERVERS))) is None:
@@ -51,7 +51,11 @@ def unknown_mcp_server(file: File) -> Iterator[Problem]:
             for node in (node for node in nodes if node.text not in known):
                 meant = near_miss(node.text, unlisted)
                 message = f".mcp.json has no server {node.text}, so this {verb} nothing.{did_you_mean(meant)}"
-                fixes = replacement(file.text, node.inner, node.text, meant) if meant else ()
+                # Only the author may approve a server.
+                is_manual = verb == "approves"
+                fixes = (
+                    replacement(file.text, node.inner, node.text, meant, manual=is_manual) if meant else ()
+                )
                 # A local file keeps the names of servers that are long gone.
                 yield Problem(
                     node.inner, message, fixes, "info" if ".local." in file.path and not meant else "warning"

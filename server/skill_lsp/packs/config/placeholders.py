@@ -36,12 +36,10 @@ def foreign_placeholder(file: File) -> Iterator[Problem]:
             # With both, the prompt explains the one by the other.
             if not prompt or own in prompt.text:
                 continue
-            spans = [
-                Span(*each.span())
-                for each in re.compile(re.escape(foreign)).finditer(file.text, *prompt.span)
-            ]
-            if spans:
+            found = re.compile(rf"{re.escape(foreign)}\b").finditer(file.text, *prompt.span)
+            if spans := [Span(*each.span()) for each in found]:
                 fix = Fix(f"Change to {own}", tuple(Edit(span, own) for span in spans))
-                yield Problem(
-                    spans[0], f"{config.about.host_name} leaves {foreign} as text. Write {own}.", (fix,)
-                )
+                # The host's own placeholder cannot pick one argument.
+                is_indexed = any(file.text.startswith("[", span.end) for span in spans)
+                message = f"{config.about.host_name} leaves {foreign} as text. Write {own}."
+                yield Problem(spans[0], message, () if is_indexed else (fix,))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.index.roles import role_of
@@ -11,10 +12,13 @@ from skill_lsp.model.findings import Related
 from skill_lsp.packs.config.files import CONFIGURATION
 from skill_lsp.packs.config.reading import Config, config_of, configs_in, read_config
 from skill_lsp.packs.config.samples import SERVER_DOCS, SETTINGS_DOCS, with_server
+from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.data.nodes import TOO_COMPLEX
 
 _SERVER = '"logs": {"command": "logs-server"}'
+_HOOKS = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make lint"}]}]}}'
+_MANIFESTS_OF_COMMANDS = ("package.json", "Makefile", "justfile", "Taskfile.yml")
 
 
 @rule(
@@ -46,6 +50,10 @@ def unreadable_configuration(file: File) -> Iterator[Problem]:
         )
     elif config.root.type != "map":
         yield Problem(file.doc.head, f"This file must hold one JSON object, so {about.if_unreadable}.")
+    elif (encoding := file.doc.source.encoding).startswith(("utf-16", "utf-32")):
+        fix = Fix("Convert to UTF-8", operations=(Reencode(file.path),), manual=True)
+        message = f"This file is {encoding[:6].upper()} and is read as UTF-8, so {about.if_unreadable}."
+        yield Problem(file.doc.head, message, (fix,))
     elif file.doc.source.bom and about.rejects_bom:
         fix = Fix("Save as UTF-8 without the mark", operations=(Reencode(file.path),), manual=True)
         message = f"This file begins with a byte order mark, so {about.if_unreadable}."
@@ -86,25 +94,31 @@ def _declared(config: Config) -> set[str]:
     return {key.text for key, value in entries if value.pairs or value.items}
 
 
+def _is_passed_by_an_option(file: File) -> bool:
+    view, project = file.view, file.role.project
+    option = rf"--(?:mcp-config|settings)\b.*{re.escape(paths.relative(file.path, project))}"
+    manifests = (paths.child(project, name) for name in _MANIFESTS_OF_COMMANDS)
+    readers = (*view.facts(REFERRERS, file.path), *filter(view.is_file, manifests))
+    return any(re.search(option, view.document(path).text) for path in readers)
+
+
 @rule(
     "CF-06",
     "unread-configuration",
     kinds={CONFIGURATION},
     severity="warning",
-    fix="unsafe",
     summary="Hooks or MCP servers lie in a file that the host never opens.",
     rationale="The file looks active, and nothing in it runs.",
     remedy="Put a project's hooks in `.claude/settings.json`, and its servers in `.mcp.json` at its root.",
     provenance=SETTINGS_DOCS,
-    bad=Example(
-        {".claude/.mcp.json": f'«{{"mcpServers": {{{_SERVER}}}}}»\n'},
-        fixed={".claude/.mcp.json": None, **with_server(_SERVER)},
-    ),
-    good=Example(with_server(_SERVER)),
+    bad=Example({".claude/hooks.json": f"«{_HOOKS}»\n"}),
+    good=Example({".claude/settings.json": f"{_HOOKS}\n"}),
 )
 def unread_configuration(file: File) -> Iterator[Problem]:
     config = config_of(file)
     if not config or not config.about.belongs_at or not (declared := _declared(config)):
+        return
+    if _is_passed_by_an_option(file):
         return
     about, is_in_home = config.about, file.role.host_folder == ""
     place = paths.child(file.role.project, about.belongs_at)
@@ -113,8 +127,6 @@ def unread_configuration(file: File) -> Iterator[Problem]:
     # With the same entries in the right place, this is their source or a leftover.
     is_copy = proper is not None and declared <= _declared(proper)
     can_move = config.servers.pairs and not is_in_home and not file.view.exists(place)
-    exposes = file.view.is_ignored(file.path)
-    fixes = (
-        (Fix(f"Move to {place}", operations=(Move(file.path, place),), manual=exposes),) if can_move else ()
-    )
+    # A script that we do not read may pass it to the host by its present path.
+    fixes = (Fix(f"Move to {place}", operations=(Move(file.path, place),), manual=True),) if can_move else ()
     yield Problem(file.doc.head, message, fixes, "info" if is_copy or is_in_home else "warning")

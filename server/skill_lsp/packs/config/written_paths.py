@@ -41,6 +41,7 @@ _FIXED_PART = re.compile(
 )
 _FILE_INCLUDE = re.compile(r"\{file:(?P<lead>\./)?(?P<path>[^{}~/\\][^{}\\]*)\}")
 _CHANGES_FOLDER = r"(?:^|[\s\"'(;&])(?:cd|pushd|--directory|--cwd|--prefix|--dir|-C)\b"
+_RUN_ELSEWHERE = frozenset({"docker", "podman", "kubectl", "ssh"})
 _FOLDER_OPTION = r"(?:\bcd|--directory|--project|--cwd|--prefix|--dir|-C)[\s\"',=\\]+$"
 
 
@@ -130,13 +131,14 @@ class PathReader:
         server = next((node for node, shape in part.owners if shape.noun == nouns.SERVER), None)
         if server and not re.fullmatch(r"\.?/?|\$\{workspaceFolder\}/?", server.string("cwd")):
             return True
-        # In a container, a path is the container's.
+        # In a container or on another machine, a path is one of theirs.
         words = (
             [server.string("command"), *(each.text for each in strings_in(server.get("command")))]
             if server
             else []
         )
-        return "docker" in words or bool(re.search(_CHANGES_FOLDER, before))
+        is_remote = not _RUN_ELSEWHERE.isdisjoint(map(paths.stem, words))
+        return is_remote or bool(re.search(_CHANGES_FOLDER, before))
 
     def _is_evident_path(self, start: str, found: re.Match[str]) -> bool:
         """A plain word may be a subcommand or a package that a folder happens to share its name with."""

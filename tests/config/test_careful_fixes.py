@@ -1,0 +1,89 @@
+"""Fixes and moves neither grant rights, nor lift a guard, nor half-rename anything."""
+
+import pytest
+
+from support.configuration import SETTINGS, as_texts, checked, fixed, permissions, server
+from support.renames import moved
+
+CODEX = ".codex/config.toml"
+COMMAND = ".gemini/commands/review.toml"
+MISPLACED = server(".claude/mcp.json", command="logs")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        permissions(Allow=["Bash(*)"]),
+        permissions(defaultMode="bypasspermissions"),
+        permissions(defaultmode="bypassPermissions"),
+        {SETTINGS: {"Permissions": {"allow": ["Bash(*)"]}}},
+        {SETTINGS: {"disableAllHook": True}},
+        {SETTINGS: {"enableAllProjectMcpServers": "true"}},
+        {
+            SETTINGS: {"enabledMcpjsonServers": ["orchard_logs"]},
+            **server(name="orchard-logs", command="logs"),
+        },
+        {CODEX: 'sandbox_mode = "danger_full_access"\n'},
+        {CODEX: '[mcp_server.logs]\ncommand = "logs"\n[mcp_server.logs.env]\nLEVEL = "all"\n'},
+        {COMMAND: 'prompt = "Compare $ARGUMENTS[0] with $ARGUMENTS[1]."\n'},
+        MISPLACED,
+    ],
+)
+def test_it_is_reported_and_left_to_the_author(files):
+    sandbox = checked(files)
+    assert sandbox.loud()
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts() == as_texts(files)
+
+
+def test_a_guard_is_still_mended_in_bulk():
+    denied = {"deny": ["WebFetch"]}
+    assert fixed({SETTINGS: {"Permissions": denied}}) == {"permissions": denied}
+
+
+def test_a_table_that_is_named_once_is_renamed():
+    sandbox = checked({CODEX: '[mcp_server.logs]\ncommand = "logs"\n'})
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts()[CODEX].startswith("[mcp_servers.logs]")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {COMMAND: 'prompt = "Read $ARGUMENTS_FILE."\n'},
+        {**MISPLACED, "package.json": {"scripts": {"ai": "claude --mcp-config .claude/mcp.json"}}},
+        {**MISPLACED, "CLAUDE.md": "Start with `claude --mcp-config .claude/mcp.json`.\n"},
+    ],
+)
+def test_what_works_is_not_reported(files):
+    assert checked(files).rules() == []
+
+
+@pytest.mark.parametrize(("path", "text"), [(".mcp.json", '{"mcpServers": {}}'), (CODEX, 'model = "o3"')])
+def test_a_file_in_utf_16_is_unreadable(path, text):
+    (finding,) = checked({path: text.encode("utf-16")}).findings()
+    assert finding.rule == "CF-01" and "UTF-16" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("rule", "moves", "after"),
+    [
+        ("Read(./.env)", {".env": ".env.example"}, ["Read(./.env)", "Read(./.env.example)"]),
+        ("Read(web/.env)", {"web": "site"}, ["Read(site/.env)"]),
+    ],
+)
+def test_the_name_of_a_dot_file_stays_guarded(rule, moves, after):
+    files = {".env": "", "web/.env": "", **as_texts(permissions(deny=[rule]))}
+    assert moved(files, moves)[SETTINGS] == as_texts(permissions(deny=after))[SETTINGS]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        server(command="ssh", args=["box", "sh", "tools/run.sh"]),
+        server(command="/usr/bin/podman", args=["run", "logs", "sh", "tools/run.sh"]),
+    ],
+)
+def test_a_path_on_another_machine_does_not_move(files):
+    ((path, text),) = as_texts(files).items()
+    assert moved({"tools/run.sh": "", path: text}, {"tools": "bin"})[path] == text
