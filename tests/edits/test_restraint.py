@@ -2,6 +2,8 @@
 
 import pytest
 
+from skill_lsp.engine.suppressing import suppressions_in
+from skill_lsp.model.edits import apply_edits
 from support.workspaces import Sandbox, check_json, write_files
 
 SKILL = ".claude/skills/notes/SKILL.md"
@@ -67,3 +69,26 @@ def test_a_description_in_another_language_is_not_asked_for_english_words():
     text = prompt(description="Erstellt Rechnungen. Verwenden, wenn eine Rechnung gebraucht wird.")
     assert Sandbox({SKILL: text}, "DS").rules() == []
     assert Sandbox({SKILL: prompt(description="Creates invoices.")}, "DS").rules() == ["DS-02"]
+
+
+def suppressed(files, rule):
+    """The first file's text after each suppression that is offered."""
+    sandbox, path = Sandbox(files, rule), next(iter(files))
+    source = sandbox.view.document(path).source
+    fixes = suppressions_in(sandbox.view, sandbox.findings(path)[0])
+    return [apply_edits(source, fix.edits).raw for fix in fixes]
+
+
+def test_no_comment_is_put_after_a_links_definition():
+    text = "See [the guide][g].\n\n[g]: guide.md\n"
+    assert suppressed({"CLAUDE.md": text}, "REF-02") == [f"<!-- skill-lsp: ignore-file REF-02 -->\n{text}"]
+
+
+def test_no_comment_is_put_in_a_symlink_that_was_checked_out_as_text():
+    assert suppressed({"CLAUDE.md": "AGENTS.md", "AGENTS.md": RULES}, "LD-15") == []
+
+
+def test_a_command_keeps_the_first_line_that_describes_it():
+    path, text = ".claude/commands/ship.md", "Ships it.\n\nRead [this](guide.md).\n"
+    after = suppressed({path: text}, "REF-02")[-1]
+    assert after.startswith(text) and Sandbox({path: after}, "REF-02").findings() == []

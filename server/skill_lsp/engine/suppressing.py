@@ -4,9 +4,14 @@ from __future__ import annotations
 
 import re
 
+from skill_lsp.db.view import View
+from skill_lsp.index.flattened_links import flattened_target
+from skill_lsp.index.roles import role_of
 from skill_lsp.model.edits import Edit, Fix, apply_edits, insert
 from skill_lsp.model.findings import Finding
+from skill_lsp.model.kinds import INVOCABLE
 from skill_lsp.model.text import Span
+from skill_lsp.rules.appending import append_section
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.suppressions import data_of, find_suppressions
 
@@ -15,14 +20,21 @@ _DATA_COMMENTS = {"yaml": "#", "toml": "#", "jsonc": "//"}
 _MOST_LINES_TRIED = 8
 
 
-def suppression_fixes(document: Document, finding: Finding) -> list[Fix]:
+def suppressions_in(view: View, finding: Finding) -> list[Fix]:
+    if flattened_target(view, finding.path):
+        return []  # Git would take the comment for a part of the symlink's target.
+    is_invocable = role_of(view, finding.path).kind in INVOCABLE
+    return suppression_fixes(view.document(finding.path), finding, is_invocable)
+
+
+def suppression_fixes(document: Document, finding: Finding, is_invocable: bool = False) -> list[Fix]:
     if document.fault or finding.rule.startswith("LS-"):
         return []
     here, everywhere = f"skill-lsp: ignore {finding.rule}", f"skill-lsp: ignore-file {finding.rule}"
     line = finding.range.line
     if marker := _DATA_COMMENTS.get(document.format):
         on_line = _above_entry(document, line, f"{marker} {here}")
-        in_file = insert(0, f"{marker} {everywhere}\n")
+        in_file: Edit | None = insert(0, f"{marker} {everywhere}\n")
     elif document.format != "markdown":
         return []
     else:
@@ -33,6 +45,9 @@ def suppression_fixes(document: Document, finding: Finding) -> list[Fix]:
         )
         ends_open = document.text[: document.body_start][-1:] not in ("", "\n")
         in_file = insert(document.body_start, "\n" * ends_open + f"<!-- {everywhere} -->\n")
+        if is_invocable and not document.frontmatter:
+            # Its first line is what the host shows for a description.
+            in_file = append_section(document, f"<!-- {everywhere} -->\n")
     edits = {"here": on_line, "in this file": in_file}
     return [
         Fix(f"Suppress {finding.rule} {where}", (edit,), manual=True) for where, edit in edits.items() if edit
@@ -62,7 +77,8 @@ def _above_entry(document: Document, line: int, comment: str) -> Edit | None:
 
 def _in_body(document: Document, line: Span, directive: str) -> Edit | None:
     fence = next((fence for fence in document.fences if fence.span.holds(line.start)), None)
-    if fence and not fence.marker:
+    # Anything after a link's definition undoes it.
+    if (fence and not fence.marker) or any(each.overlaps(line) for each in document.blocks.definitions):
         return None
     if fence or any(heading.span.start == line.start for heading in document.headings):
         start = fence.span.start if fence else line.start

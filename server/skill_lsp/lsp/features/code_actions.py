@@ -11,7 +11,7 @@ from skill_lsp.disk.writing import commit
 from skill_lsp.engine.accepting import results_not_accepted
 from skill_lsp.engine.checking import Result, may_edit
 from skill_lsp.engine.fixing import can_apply, compatible_fixes, safe_edits
-from skill_lsp.engine.suppressing import suppression_fixes
+from skill_lsp.engine.suppressing import suppressions_in
 from skill_lsp.lsp.command_actions import LITERALS, CommandActions
 from skill_lsp.lsp.configuration_actions import TURN_ON, turning_off, turning_on
 from skill_lsp.lsp.crossing_findings import crossing_results
@@ -110,7 +110,7 @@ def _quick_fixes(server: Server, place: Place, results: list[Result]) -> Iterato
     suppressed: set[str] = set()
     if may_edit(place.view, place.path):
         for result in results:
-            for fix in suppression_fixes(place.document, result.finding):
+            for fix in suppressions_in(place.view, result.finding):
                 offers.setdefault(fix, result.finding)
                 suppressed.add(result.finding.rule)
     worst = next((finding.severity for finding in offers.values()), None)
