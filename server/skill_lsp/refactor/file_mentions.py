@@ -32,6 +32,8 @@ def file_mentions(view: View, target: str) -> list[tuple[str, Reference]]:
         return []
     mentions = []
     for path in filter(is_at_home, files_holding(view, [name])):
+        if _is_for_another_tool(path, target):
+            continue
         document = view.document(path)
         resolved = {each.reference for each in resolved_references(view, path) if each.resolution.target}
         for reference in references_in(role_of(view, path), document):
@@ -48,6 +50,12 @@ def file_mentions(view: View, target: str) -> list[tuple[str, Reference]]:
 
 def _home_of(role: Role) -> str:
     return next((folder for folder in (role.plugin, role.bundle) if folder is not None), "")
+
+
+def _is_for_another_tool(path: str, target: str) -> bool:
+    """In `.kiro/`, the name of a rule in `.cursor/` means Kiro's own copy."""
+    tops = {each.partition("/")[0] for each in (path, target)}
+    return len(tops) == 2 and all(top.startswith(".") for top in tops)
 
 
 def _is_telling(view: View, target: str) -> bool:

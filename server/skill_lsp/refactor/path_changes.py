@@ -28,6 +28,7 @@ from skill_lsp.resolve.escaping import escape_target
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved, resolve
 from skill_lsp.syntax.document import Document
+from skill_lsp.syntax.git_names import is_a_name_in_git
 from skill_lsp.syntax.markdown.references import Reference
 
 _INSTALLED = (Origin.INSTALLED, Origin.INSTALLED_BUNDLE, Origin.INSTALLED_SKILL)
@@ -79,7 +80,7 @@ def _update_file(trial: Trial, path: str) -> None:
         reference, resolution = found
         if not resolution.base or not reference.target or reference.form in ("use", *_LISTED):
             continue
-        if any(glob.span.overlaps(reference.span) for glob in globs):
+        if any(glob.span.overlaps(reference.span) for glob in globs) or is_a_name_in_git(document, reference):
             continue
         if reference.form in CODE_FORMS:
             update_code_path(trial, path, found, resolution.base)

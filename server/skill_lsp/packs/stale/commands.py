@@ -11,6 +11,7 @@ from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
 from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
 from skill_lsp.packs.stale.wording import is_said_to_be_absent
 from skill_lsp.repo.invocations import Invocation, invocations
+from skill_lsp.repo.other_names import asking_for
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
 
@@ -118,8 +119,11 @@ def _problem(file: File, invocation: Invocation, is_sure: bool) -> Problem:
     names = {name for manifest in reach.likely for name in runner.offer(file.view, manifest).named}
     guesses = _meant(call.name.text, names)
     fixes = tuple(
-        Fix(f"Change to {meant}", (Edit(call.name.span, meant),), manual=not (guesses.is_sure and is_sure))
+        Fix(
+            f"Change to {written}", (Edit(call.name.span, written),), manual=not (guesses.is_sure and is_sure)
+        )
         for meant in guesses.candidates
+        if (written := asking_for(invocation, meant))
     )
     consequence = "so the command fails" if is_sure else "so the command may fail"
     message = f"{reach.likely[0]} has no {runner.noun} named {call.name.text}, {consequence}."
@@ -128,8 +132,15 @@ def _problem(file: File, invocation: Invocation, is_sure: bool) -> Problem:
     )
 
 
+def _is_opposite(one: str, other: str) -> bool:
+    """`uninstall` is spelt much like `install`, and so is `decrypt` like `encrypt`."""
+    stems = {re.sub(r"(?<![a-z])(?:un|de|dis|en)-?(?=[a-z]{3})", "", name) for name in (one, other)}
+    return len(stems) == 1
+
+
 def _meant(written: str, names: set[str]) -> Guesses:
     """A near spelling, or else a name with the same words in it: `test:unit` for `unit`."""
+    names = {name for name in names if not _is_opposite(written, name)}
     if (near := guess(written, names, 0.8)).candidates:
         return near
     words = set(re.split(r"[:_-]+", written))

@@ -13,6 +13,7 @@ from skill_lsp.repo.invocations import invocations
 from skill_lsp.repo.scope import speaks_of_repository
 from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.rules.api import File
+from skill_lsp.syntax.git_names import is_a_name_in_git
 
 PATH_KINDS = ("import", "link", "path")
 
@@ -63,6 +64,8 @@ def _by_wording_and_line(view: View, path: str) -> dict[_Wording, dict[str, list
     for citation in citations(view, path):
         if citation.found and citation.found.reference.form == "use":
             continue  # The link's definition stands for it.
+        if citation.found and is_a_name_in_git(document, citation.found.reference):
+            continue
         line = document.lines.line_at(citation.span.start).of(document.text).strip()
         found[citation.kind, citation.text][line].append(citation)
     return found

@@ -12,6 +12,7 @@ from skill_lsp.model.kinds import MANIFESTS, PROMPTS
 from skill_lsp.model.renames import Rename
 from skill_lsp.packs.stale.losses import PATH_KINDS, Loss, losses
 from skill_lsp.repo.invocations import invocations
+from skill_lsp.repo.other_names import asking_for
 from skill_lsp.resolve.escaping import escape_target
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved, resolve
@@ -144,10 +145,13 @@ def _lost_command(file: File, earlier: Earlier, origin: str, loss: Loss) -> Prob
         message = f"{loss.target} has lost the {kind} {name} since {earlier.name}, so the command fails."
         return Problem(loss.now.span, message, severity=severity)
     message = f"The {kind} {name} in {loss.target} was renamed to {successor} since {earlier.name}."
+    call = next(each for each in invocations(file.view, file.path) if each.call.name.span == loss.now.span)
+    if not (written := asking_for(call, successor)):
+        return Problem(loss.now.span, message, severity=severity)
     is_safe = severity is None and _is_plain(successor, f":{name}")
     fix = Fix(
-        f"Change to {successor}",
-        (Edit(loss.now.span, successor),),
+        f"Change to {written}",
+        (Edit(loss.now.span, written),),
         safe=is_safe,
         manual=not _is_plain(successor, ":"),
     )
