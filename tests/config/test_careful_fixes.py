@@ -2,12 +2,27 @@
 
 import pytest
 
-from support.configuration import SETTINGS, as_texts, checked, fixed, permissions, server
+from support.configuration import (
+    SETTINGS,
+    as_texts,
+    checked,
+    fixed,
+    hook,
+    manifest,
+    marketplace,
+    permissions,
+    server,
+)
 from support.renames import moved
 
 CODEX = ".codex/config.toml"
 COMMAND = ".gemini/commands/review.toml"
 MISPLACED = server(".claude/mcp.json", command="logs")
+
+
+def guard(suffix, code):
+    program, script = "python3" if suffix == "py" else "sh", f".claude/hooks/guard.{suffix}"
+    return {SETTINGS: hook(f"{program} $CLAUDE_PROJECT_DIR/{script}"), script: code}
 
 
 @pytest.mark.parametrize(
@@ -27,6 +42,10 @@ MISPLACED = server(".claude/mcp.json", command="logs")
         {CODEX: '[mcp_server.logs]\ncommand = "logs"\n[mcp_server.logs.env]\nLEVEL = "all"\n'},
         {COMMAND: 'prompt = "Compare $ARGUMENTS[0] with $ARGUMENTS[1]."\n'},
         MISPLACED,
+        {
+            **marketplace({"name": "orchard", "source": "./orchard", "version": "1.10.0"}),
+            **manifest("orchard", version="1.9.0"),
+        },
     ],
 )
 def test_it_is_reported_and_left_to_the_author(files):
@@ -50,6 +69,8 @@ def test_a_table_that_is_named_once_is_renamed():
 @pytest.mark.parametrize(
     "files",
     [
+        guard("sh", 'curl localhost || { echo "connection refused" >&2; exit 1; }\n'),
+        guard("py", 'try:\n    log()\nexcept OSError:\n    print("Access denied")\n    sys.exit(1)\n'),
         {COMMAND: 'prompt = "Read $ARGUMENTS_FILE."\n'},
         {**MISPLACED, "package.json": {"scripts": {"ai": "claude --mcp-config .claude/mcp.json"}}},
         {**MISPLACED, "CLAUDE.md": "Start with `claude --mcp-config .claude/mcp.json`.\n"},

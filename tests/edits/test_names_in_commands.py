@@ -75,3 +75,30 @@ def test_a_bare_name_in_another_tools_folder_means_that_tools_copy():
     }
     after = moved(files, {".cursor/rules/kiln-style.md": ".cursor/rules/kiln-style.mdc"})
     assert (after[".kiro/README.md"], after[".cursor/README.md"]) == (mention, mention.replace(".md", ".mdc"))
+
+
+@pytest.mark.parametrize(
+    ("program", "manifest", "text", "other"),
+    [
+        ("make", "Makefile", "NAME: lint\n\t@echo done\n", "NAME: lint push\n\t@echo done\n"),
+        ("just", "justfile", "NAME: lint\n  @echo done\n", "NAME: push\n  @echo done\n"),
+        ("task", "Taskfile.yml", *(f"tasks:\n  NAME: {{deps: [{each}], cmds: [echo]}}\n" for each in "ab")),
+    ],
+)
+def test_only_a_target_that_does_the_same_work_is_its_successor(program, manifest, text, other):
+    def after(now):
+        memory = {MEMORY: f"Run `{program} check` first.\n"}
+        sandbox = Sandbox({**memory, manifest: now.replace("NAME", "ship")}, "ST")
+        sandbox.compare_with({**memory, manifest: text.replace("NAME", "check")})
+        sandbox.fix(unsafe=True)
+        return sandbox.texts()[MEMORY]
+
+    assert "ship" in after(text)
+    assert "check" in after(other)
+
+
+def test_a_recipe_that_uses_its_targets_name_has_no_successor():
+    memory = {MEMORY: "Run `make dev` first.\n"}
+    sandbox = Sandbox({**memory, "Makefile": "prod:\n\t./deploy.sh $@\n"}, "ST")
+    sandbox.compare_with({**memory, "Makefile": "dev:\n\t./deploy.sh $@\n"})
+    assert [(finding.rule, finding.fix) for finding in sandbox.findings()] == [("ST-05", None)]

@@ -92,3 +92,11 @@ def test_a_command_keeps_the_first_line_that_describes_it():
     path, text = ".claude/commands/ship.md", "Ships it.\n\nRead [this](guide.md).\n"
     after = suppressed({path: text}, "REF-02")[-1]
     assert after.startswith(text) and Sandbox({path: after}, "REF-02").findings() == []
+
+
+def test_no_dot_file_is_made_to_load():
+    assert_reported_and_left("HL-01", {"GEMINI.md": "The keys are in @.env.\n", ".env": "KEY=1\n"})
+
+
+def test_a_file_that_must_not_be_read_is_no_failed_import():
+    assert Sandbox({"GEMINI.md": "Never read @keys.md!\n", "keys.md": "# Keys\n"}, "HL-01").rules() == []

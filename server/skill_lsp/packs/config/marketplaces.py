@@ -38,6 +38,10 @@ def _in_manifest(file: File, folder: str, node: Node, message: str) -> tuple[Rel
     return (Related(path, file.view.document(path).lines.range(node.span), message),)
 
 
+def _numbers_of(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"[0-9]{1,18}", version)[:3]]
+
+
 def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
     entry, folder = listing
     if folder is None:
@@ -46,10 +50,12 @@ def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
     ours, theirs = entry.get("version"), manifest.get("version")
     if ours and theirs and ours.type == theirs.type == "string" and ours.text != theirs.text:
         is_plain = re.fullmatch(r"[\w.+-]+", theirs.text)
+        # Whoever raised the entry's version wants the manifest's to follow.
+        is_ahead = _numbers_of(ours.text) > _numbers_of(theirs.text)
         yield Problem(
             ours.inner,
             f"The plugin's own manifest says {theirs.text}, and that version wins, so this one is ignored.",
-            replacement(file.text, ours.inner, ours.text, theirs.text) if is_plain else (),
+            replacement(file.text, ours.inner, ours.text, theirs.text, manual=is_ahead) if is_plain else (),
             related=_in_manifest(file, folder, theirs, "The version that counts"),
         )
     strict = entry.get("strict")

@@ -12,6 +12,8 @@ _PRINTS = r"\b(?:echo|printf|print|console\.(?:error|log)|stderr\.write)\b"
 _SAYS_BLOCKED = (
     r"(?i)(?<!non-)(?<!not )\b(?:blocked|blocking|denied|forbidden|refus(?:ed|ing)|not allowed|prohibited)\b"
 )
+_STARTS_A_BRANCH = r"(?m)(\bexit\b|^\s*(?:if|elif|else|fi|except|\} (?:catch|else))\b)"
+_SYSTEM_ERROR = r"(?i)\bconnection (?:was )?refused\b"
 _DECIDES_IN_JSON = r"""permissionDecision|["']?\b(?:decision|permission|continue|behavior)\\?["']?\s*:"""
 _READS_INPUT = re.compile(
     r"""
@@ -45,10 +47,10 @@ def refusals(code: str, status: int) -> Iterator[Span]:
     """Each exit with this status that follows a message which says that something was blocked."""
     for found in re.finditer(_EXIT.format(code=status) + r"\)?", code):
         lines = code[max(found.start() - 1000, 0) : found.start()].split("\n")[-_LINES_OF_A_MESSAGE:]
-        branch = re.split(
-            r"(?m)\bexit\b|^\s*(?:if|elif|else|fi|except|\} (?:catch|else))\b", "\n".join(lines)
-        )[-1]
-        if re.search(_PRINTS, branch) and re.search(_SAYS_BLOCKED, branch):
+        *_, opener, branch = ["", *re.split(_STARTS_A_BRANCH, "\n".join(lines))]
+        # A guard that has itself failed may let the action through on purpose.
+        is_own_failure = opener.endswith(("except", "catch")) or re.search(_SYSTEM_ERROR, branch)
+        if re.search(_PRINTS, branch) and re.search(_SAYS_BLOCKED, branch) and not is_own_failure:
             yield Span(*found.span())
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from skill_lsp.hosts.api import Host
 from skill_lsp.loading.host_imports import HostImport
+from skill_lsp.model import paths
 from skill_lsp.model.edits import Fix, apply_edits, insert
 from skill_lsp.model.source import from_text
 from skill_lsp.rules.api import File
@@ -20,7 +21,11 @@ _CLOSERS = ".,;:!?)]}\"'”’。，、；：）"
 def respelling(file: File, found: HostImport, readers: Sequence[Host]) -> tuple[Fix, ...]:
     if not readers or len(file.text) > _LONGEST_TRIED:
         return ()
-    return next(((fix,) for fix in _candidates(file, found) if _works(file, found, fix, readers)), ())
+    # Its whole text would go to the model, and such a file may hold secrets.
+    target = found.target or ""
+    is_private = paths.name(target).startswith(".") or file.view.is_ignored(target)
+    working = (fix for fix in _candidates(file, found) if _works(file, found, fix, readers))
+    return next(((fix._replace(manual=is_private),) for fix in working), ())
 
 
 def _candidates(file: File, found: HostImport) -> Iterator[Fix]:

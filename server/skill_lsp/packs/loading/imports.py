@@ -27,6 +27,8 @@ _REPORTED = frozenset(
     {Cause.NO_IMPORTS, Cause.IN_HTML, Cause.BAD_LEAD, Cause.BAD_START, Cause.MISREAD, Cause.FILE_TYPE}
 )
 _MOST_RELATED = 10
+_LOOK_BEHIND = 60
+_FORBIDS_READING = r"(?i)(?:\bnever|\bnot|n['’]t) (?:read|open|load|import|print)\W+$"
 _TELLS_HOW_TO_FOLLOW = r"(?i)\b(?:file references?|lazy[- ]load\w*|references? (?:like|such as) `?@)"
 
 
@@ -84,6 +86,7 @@ def _failures(file: File, host: Host) -> Iterator[_Failure]:
         for found in imports_for(view, host, file.path)
         if found.refusal and found.refusal.cause in _REPORTED and found.span.start not in reported
         if found.target and found.target != file.path and view.is_file(found.target)
+        if not _is_forbidden(file, found)
     ]
     if not failures or reading_of(view, host, file.path).loads is Loads.NEVER:
         return
@@ -93,6 +96,13 @@ def _failures(file: File, host: Host) -> Iterator[_Failure]:
         target = failure.found.target or ""
         if target not in loaded_here and reading_from(view, host, target, home).loads is Loads.NEVER:
             yield failure
+
+
+def _is_forbidden(file: File, found: HostImport) -> bool:
+    """As in "Never read @secrets.md!", which works better as it is."""
+    start = found.span.start
+    before = file.text[max(file.doc.lines.line_at(start).start, start - _LOOK_BEHIND) : start]
+    return bool(re.search(_FORBIDS_READING, before))
 
 
 def _problem(file: File, failures: list[_Failure], others: list[Span]) -> Problem:

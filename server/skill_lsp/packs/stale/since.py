@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.db.view import Earlier
+from skill_lsp.db.view import Earlier, View
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.findings import Severity
@@ -13,11 +13,13 @@ from skill_lsp.model.renames import Rename
 from skill_lsp.packs.stale.losses import PATH_KINDS, Loss, losses
 from skill_lsp.repo.invocations import invocations
 from skill_lsp.repo.other_names import asking_for
+from skill_lsp.repo.runners.api import Definition, Runner
 from skill_lsp.resolve.escaping import escape_target
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved, resolve
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
+from skill_lsp.syntax.data.nodes import EMPTY_MAP
 
 _EARLIER = {"AGENTS.md": "# Orchard\n\nPrices are in `src/prices.py`.\n", "src/prices.py": "APPLE = 3\n"}
 _MOVED = {"src/shop/costs.py": "APPLE = 3\n"}
@@ -166,8 +168,21 @@ def _successor(file: File, earlier: Earlier, origin: str, loss: Loss) -> str | N
     if not call or not call.definition or not call.definition.body.strip():
         return None
     then, now = (call.runner.offer(view, loss.target).named for view in (earlier.view, file.view))
-    alike = [name for name in now if name not in then and now[name].body == call.definition.body]
+    work = _work_of(earlier.view, call.runner, call.definition)
+    alike = [name for name in now if name not in then and _work_of(file.view, call.runner, now[name]) == work]
     return alike[0] if len(alike) == 1 else None
+
+
+def _work_of(view: View, runner: Runner, definition: Definition) -> tuple[str, object]:
+    """A target also runs what it depends on, and `$@` is its own name."""
+    if runner.noun == "script":
+        return definition.body, None
+    document = view.document(definition.manifest)
+    if document.format == "yaml":
+        tasks = (document.data.root.get("tasks") or EMPTY_MAP).pairs
+        return definition.body, [task.plain() for key, task in tasks if key.inner == definition.span]
+    header = document.text[definition.span.end : document.lines.line_at(definition.span.end).end]
+    return definition.body.replace("$@", definition.name), header.partition("#")[0].split()
 
 
 def _lost_name_or_glob(file: File, earlier: Earlier, loss: Loss) -> Problem:
