@@ -4,7 +4,7 @@ import pytest
 
 from skill_lsp.engine.suppressing import suppressions_in
 from skill_lsp.model.edits import apply_edits
-from support.workspaces import Sandbox, check_json, write_files
+from support.workspaces import Sandbox, check_json, run_cli, write_files
 
 SKILL = ".claude/skills/notes/SKILL.md"
 RULES = "# Rules\n\nUse pnpm, never npm.\n"
@@ -100,3 +100,10 @@ def test_no_dot_file_is_made_to_load():
 
 def test_a_file_that_must_not_be_read_is_no_failed_import():
     assert Sandbox({"GEMINI.md": "Never read @keys.md!\n", "keys.md": "# Keys\n"}, "HL-01").rules() == []
+
+
+@pytest.mark.parametrize(("word", "taken"), [("skill", ".claude/commands/notes.md"), ("command", SKILL)])
+def test_nothing_new_is_made_that_hides_a_namesake(tmp_path, word, taken):
+    write_files(tmp_path, {taken: prompt(), ".git/HEAD": ""})
+    run = run_cli("new", word, "notes", cwd=tmp_path)
+    assert run.returncode == 2 and f"{taken} is already called notes" in run.stderr

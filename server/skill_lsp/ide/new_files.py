@@ -50,7 +50,19 @@ def new_file(
         raise UsageError(one_line(f"{path} leads out of the workspace through a symlink."))
     if taken := view.in_other_case(path) or (view.exists(path) and path):
         raise UsageError(one_line(f"{taken} is already there."))
+    if rival := _rival(view, path, starter, name):
+        raise UsageError(one_line(f"{rival} is already called {name}, and one would hide the other."))
     return NewFile(path, starter.text_for(name, description or placeholder(kind)))
+
+
+def _rival(view: View, path: str, starter: Starter, name: str) -> str | None:
+    """The default host calls skills and commands by one set of names."""
+    pair = [STARTERS[default_host().id][kind] for kind in (Kind.SKILL, Kind.COMMAND)]
+    if starter not in pair:
+        return None
+    home = path.removesuffix(starter.path_for(name).partition("/")[2])
+    places = (home + each.path_for(name).partition("/")[2] for each in pair)
+    return next(filter(view.is_file, places), None)
 
 
 def _check_name(name: str) -> None:
