@@ -244,3 +244,21 @@ def test_a_shallow_clone_is_refused_unless_it_holds_the_answer(root, tmp_path_fa
         assert "shallow" in refusal(clone, revision) and "fetch-depth: 0" in refusal(clone, revision)
     git(clone, "fetch", "-q", "--deepen=1")
     assert since(clone, revision="HEAD~1") == []
+
+
+def test_a_deny_rule_and_a_server_left_on_a_moved_path(tmp_path):
+    rules = ["Read(./src/ui/**)", "Read(schema.sql)", "Edit(./Makefile)"]
+    files = {
+        ".claude/settings.json": json.dumps({"permissions": {"deny": rules}}),
+        ".mcp.json": '{"mcpServers": {"shop": {"command": "python", "args": ["src/shop/prices.py"]}}}',
+    }
+    commit(tmp_path, {**PROJECT, **files, "AGENTS.md": "# Orchard\n"})
+    git(tmp_path, "switch", "-qc", "change")
+    for old, new in (("src/ui", "screens"), ("schema.sql", "src"), ("src/shop/prices.py", "src/costs.py")):
+        git(tmp_path, "mv", old, new)
+    git(tmp_path, "rm", "-q", "Makefile")
+    assert since(tmp_path) == [("CF-23", "warning", "src/ui"), ("CF-23", "warning", "src/shop/prices.py")]
+    assert since(tmp_path, "--fix", "--unsafe-fixes") == []
+    denied = json.loads((tmp_path / ".claude/settings.json").read_text())["permissions"]["deny"]
+    assert denied == [rules[0], "Read(./screens/**)", *rules[1:]]
+    assert '"src/costs.py"' in (tmp_path / ".mcp.json").read_text()

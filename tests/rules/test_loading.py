@@ -104,6 +104,7 @@ FAULTS = {
     "colon in a name": ({AGENT: page("name: «depot:packer»", ABOUT)}, "LD-07", "warning", "colon"),
     "open bracket": ({".claude/rules/a.md": page('paths: «"app/[id/*"»')}, "LD-07", "warning", "nothing"),
     "unknown tool": ({AGENT: agent("tools: Bash(git log *), «grep»")}, "LD-07", "warning", "mean Grep"),
+    "short typo": ({AGENT: agent("tools: «Bsh»")}, "LD-07", "warning", "mean Bash"),
     "tool that may be new": ({AGENT: agent("tools: Read, «Teleport»")}, "LD-07", "hint", "no built-in tool"),
     "another host's tool": ({"agents/a.md": agent("tools: «read»")}, "LD-07", "hint", "mean Read"),
     "a plugin's agent for Copilot": (

@@ -77,6 +77,7 @@ PACK = Pack(
         "hook_paths",
         "hook_scripts",
         "permissions",
+        "left_behind",
         "servers",
         "names",
         "plugin_names",

@@ -23,12 +23,17 @@ def edits_after_moves(view: View, path: str, moves: Mapping[str, str]) -> Iterat
     reader = PathReader(view, role, document.text)
     for config in readable_configs(view, role, document):
         for written in reader.paths_in(config):
-            if written.form == "rule" and _matches_at_any_depth(document.text, written):
+            if written.form == "rule" and matches_at_any_depth(document.text, written):
                 yield from _follow_name(view, document.text, written, moves)
             elif written.form == "rule" and _guards_a_dot_file(view, document.text, written):
                 yield from _guard_both(document.text, written, moves)
             else:
                 yield from _respell(document.text, written, moves)
+
+
+def following(text: str, written: WrittenPath, moves: Mapping[str, str]) -> Iterator[Edit]:
+    """After the event, when nothing tells whether a guarded path will come back."""
+    return (_guard_both if _is_guard(written) else _respell)(text, written, moves)
 
 
 def _respell(text: str, written: WrittenPath, moves: Mapping[str, str]) -> Iterator[Edit]:
@@ -66,7 +71,7 @@ def _after_name(text: str, written: WrittenPath) -> str:
     return text[written.span.end : written.part.node.inner.end - 1]
 
 
-def _matches_at_any_depth(text: str, written: WrittenPath) -> bool:
+def matches_at_any_depth(text: str, written: WrittenPath) -> bool:
     if written.lead or "/" in written.span.of(text):
         return written.lead == "**/"
     rest = _after_name(text, written)

@@ -51,8 +51,14 @@ def _typo_of(word: str, choices: Iterable[str]) -> str | None:
     bare = re.sub(r"[-_ ]", "", word.lower())
     by_bare = {choice.lower().replace("-", ""): choice for choice in choices}
     return by_bare.get(bare) or next(
-        (choice for other, choice in by_bare.items() if is_typo(bare, other)), None
+        (choice for other, choice in by_bare.items() if is_typo(bare, other) or _lacks_a_letter(bare, other)),
+        None,
     )
+
+
+def _lacks_a_letter(word: str, meant: str) -> bool:
+    """As `Bsh` does. Among so few choices that is telling, even in a short word."""
+    return len(word) == 3 and any(word == meant[:at] + meant[at + 1 :] for at in range(1, len(meant)))
 
 
 def _unknown(
