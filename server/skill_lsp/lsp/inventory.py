@@ -27,14 +27,23 @@ class Inventory:
     def __init__(self, root: Root) -> None:
         self._root = root
         self._sent: dict[Component, _Details] = {}
+        self._written: dict[Component, tuple[_Details, Item]] = {}
+        self._spellings: object = None
+        """What the URIs in `_written` depend on."""
 
     async def items(self) -> list[Item]:
         self._sent = current = await self._read()
-        items, pause = [], Pause()
+        root = self._root
+        spellings = {path: buffer.uri for path, buffer in root.buffers.items()}, dict(root.shown_folders)
+        known = self._written if spellings == self._spellings else {}
+        written, pause = {}, Pause()
         for component, details in current.items():
-            items.append(self._item(component, details))
-            await pause()
-        return items
+            if not (pair := known.get(component)) or pair[0] is not details:
+                pair = details, self._item(component, details)
+                await pause()
+            written[component] = pair
+        self._written, self._spellings = written, spellings
+        return [item for _, item in written.values()]
 
     async def changed_items(self) -> list[Item] | None:
         """Since they were last sent. None if one has come, gone or been renamed."""

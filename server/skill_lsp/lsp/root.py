@@ -30,6 +30,7 @@ from skill_lsp.syntax.document import Document
 _T = TypeVar("_T")
 
 _SHORT_BACKLOG = 30
+_HELD_CHARACTERS = 500_000
 _MOST_RESTARTS = 3
 _LOOKS_IN_A_SLICE = 200
 _SECONDS_TO_SETTLE_AT_THE_END = 0.5
@@ -71,6 +72,7 @@ class Root:
         self.has_answered_early = False
         """Whether a client holds links, hints or lenses from an incomplete index. The worker has them refreshed."""
         self._editor_settings = editor_settings
+        self._sliced_works = 0
         self._unsynced: set[str] = set()
         self._saved: dict[str, Source] = {}
         self.project = Project(folder, editor_settings)
@@ -241,6 +243,7 @@ class Root:
         for _ in range(_MOST_RESTARTS):
             await self._ready_for(stage)
             state, sliced = self._state(), SlicedWork(self.workspace, work)
+            self._sliced_works += 1
             try:
                 while self._state() == state:
                     if sliced.advance():
@@ -248,6 +251,7 @@ class Root:
                     await asyncio.sleep(0)
                     self.sync()
             finally:
+                self._sliced_works -= 1
                 sliced.abandon()
         await self._ready_for(stage)
         return work()  # In one go, or steady changes would put the answer off for ever.
@@ -255,6 +259,11 @@ class Root:
     async def followed(self, topic: Topic, work: Callable[[View], _T]) -> _T:
         """Like `work_out`, and the client is told when the answer is out of date."""
         return await self.work_out(lambda: self.answers.follow(topic, work))
+
+    def trim(self) -> None:
+        """Drop parsed text beyond a small budget, unless a request is still using it."""
+        if not self._sliced_works:
+            self.workspace.trim(_HELD_CHARACTERS)
 
     def _state(self) -> object:
         """An edit names its buffer's version, so that counts too."""

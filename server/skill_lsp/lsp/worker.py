@@ -25,7 +25,6 @@ from skill_lsp.model.settings import CONFIG_FILE
 
 logger = logging.getLogger(__name__)
 
-_HELD_CHARACTERS = 500_000
 _STORE_SECONDS = 600
 _FILES_STORED_IN_A_PAUSE = 500
 
@@ -91,7 +90,7 @@ class Worker:
                 path = root.to_show_again.pop()
                 others_changed |= path not in edited
                 self.publisher.publish(path)
-            root.workspace.trim(_HELD_CHARACTERS)
+            root.trim()
             has_more |= bool(root.to_show_again)
             if not has_more and not root.workspace.awaits(CHECK):
                 break
@@ -155,7 +154,7 @@ class Worker:
 
     def _tidy_up(self) -> None:
         """Requests leave parsed text behind."""
-        self.root.workspace.trim(_HELD_CHARACTERS)
+        self.root.trim()
         is_due = time.monotonic() > self._next_store and not self.root.unanswered
         # A few files are stored sooner than a process is started.
         is_large = len(self.root.workspace.findings) > _FILES_STORED_IN_A_PAUSE

@@ -69,12 +69,13 @@ def _is_in_source_collection(view: View, name: Name) -> bool:
 
 
 def _nearest(view: View, role: Role, names: list[Name]) -> Match:
-    if len(names) > 1:
-        territory = territory_of(view, role.path)
-        names = [name for name in names if territory_of(view, name.path) == territory] or names
+    if len(names) == 1:
+        return Match(names[0], False)
+    territory = territory_of(view, role.path)
+    names = [name for name in names if territory_of(view, name.path) == territory] or names
     best, *others = nearest_first(names, role.path)
-    rivals = (other for other in others if other.scope != best.scope)
-    return Match(best, any(nearness(rival, role.path) == nearness(best, role.path) for rival in rivals))
+    rival = next((other for other in others if other.scope != best.scope), None)
+    return Match(best, rival is not None and nearness(rival, role.path) == nearness(best, role.path))
 
 
 def resolve_name(view: View, role: Role, document: Document, reference: Reference) -> Resolution:

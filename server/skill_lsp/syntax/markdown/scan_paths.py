@@ -66,10 +66,11 @@ def links(document: Scannable) -> Iterator[Reference]:
     """Also link syntax in code, which navigates though it does not render."""
     text = document.text
     found = list(document.links)
-    code = [fence.body for fence in document.fences] + [span.content for span in document.code_spans]
-    for block in code:
-        if text.find("](", block.start, block.end) >= 0:
-            found += inline.find_links(text, text, block, {})
+    if "](" in text:
+        code = [fence.body for fence in document.fences] + [span.content for span in document.code_spans]
+        for block in code:
+            if text.find("](", block.start, block.end) >= 0:
+                found += inline.find_links(text, text, block, {})
     return (_from_link(document, link) for link in found if link.destination.start < link.destination.end)
 
 
