@@ -54,6 +54,15 @@ def test_warnings(text):
     assert found((OURS + text).replace("\n", "\r\n")) == marked(OURS + text, "warning")
 
 
+def test_a_list_of_which_nothing_is_here_is_advice():
+    text = (
+        OURS
+        + "Resulting pages:\n\n"
+        + "".join(f"- /{name} renders `«src/api/{name}.ts»`\n" for name in ("ash", "elm", "oak", "yew"))
+    )
+    assert found(text) == marked(text, "info")
+
+
 def test_a_data_file_is_an_info():
     assert found(OURS + "Seen ids are in `src/api/seen.txt`.") == [("src/api/seen.txt", "info")]
 
@@ -65,7 +74,10 @@ def test_a_data_file_is_an_info():
         "`src/api/glazes`, as an import writes it",
         "Branch from `feature/glazes`, and use `react-dom/client`.",
         "`prices.ts`",
-        "`src/WORK_LOG.md`",
+        "`src/WORK_LOG.md`, `src/lessons.md`",
+        "Files to create/modify:\n\n- `src/api/prices.ts`",
+        "The list is read from a file, by default `src/api/prices.ts`.",
+        "Sessions may start in `src/x/`.",
         "```\npackages/<name>/\n├── README.md\n├── src/\n└── setup.py\n```",
         "It extends the theme's `src/api/prices.ts`.",
         "`src/api/prices.ts` (or any other module)",

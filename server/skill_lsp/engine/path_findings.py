@@ -10,6 +10,7 @@ from skill_lsp.db.view import View
 from skill_lsp.engine.checking import DANGLING_RULE, FLATTENED_RULE, UNREADABLE_RULE, findings_on_path
 from skill_lsp.index.flattened_links import describe_flattened, flattened_target
 from skill_lsp.index.roles import is_read_by_a_host
+from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.model.files import DANGLING
 from skill_lsp.model.findings import Finding
@@ -64,7 +65,7 @@ def _dead_ends(view: View, tree: Tree) -> Iterator[tuple[str, str, str]]:
                 link,
                 "This symlink leads out of the workspace to nothing, so nothing is loaded.",
             )
-        elif not view.exists(target):
+        elif not view.exists(target) and not is_in_absent_submodule(view, target):
             yield (
                 DANGLING_RULE,
                 link,

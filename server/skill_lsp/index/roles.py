@@ -269,3 +269,12 @@ def _plugin_data_kind(place: _Place, path: str) -> Kind:
     ):
         return Kind.HOOKS
     return Kind.SETTINGS if inner == "settings.json" else Kind.OTHER
+
+
+def is_a_tools_copy(role: Role) -> bool:
+    """Deep in a hidden folder that is no host's, as a build for another host or a run's log is."""
+    *above, _ = paths.parent(role.path).split("/")
+    return (
+        any(folder.startswith(".") and folder not in host_folders() for folder in above)
+        and role.kind is Kind.MEMORY
+    )

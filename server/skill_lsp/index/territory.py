@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
 
@@ -31,3 +33,16 @@ def is_in_worktree(view: View, path: str) -> bool:
     if not repository or not view.is_folder(".git"):
         return False
     return ".git/worktrees/" in view.document(f"{repository}/.git").text
+
+
+def is_in_absent_submodule(view: View, path: str) -> bool:
+    """A plain clone, as in most CI jobs, leaves a submodule empty. What lies in it cannot be known."""
+    return any(paths.is_within(path, folder) and not view.listing(folder) for folder in _submodules(view))
+
+
+@remembered
+def _submodules(view: View) -> list[str]:
+    if not view.is_file(".gitmodules"):
+        return []
+    written = re.findall(r"(?m)^[ \t]*path[ \t]*=(.*)", view.document(".gitmodules").text)
+    return [folder for each in written if (folder := paths.join("", each.strip().strip('"')))]

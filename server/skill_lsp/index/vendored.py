@@ -7,12 +7,14 @@ import re
 from itertools import pairwise
 
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import globs, paths
 from skill_lsp.model.roles import MANIFEST_FOLDER
 
 CONFIGURED = "named under `vendored`"
 ARCHIVED = "archived"
+TEMPLATE = "a template"
 _LOCKED = "listed in skills-lock.json"
 _BMAD = "installed by BMAD"
 _MARKED = "marked in .gitattributes"
@@ -42,6 +44,7 @@ _CODE_FOLDERS = {
     "cmd",
 }
 
+_TEMPLATE_NAME = r"(?i)\.(?:template|tmpl|tpl)\.mdc?$|^_+template\.mdc?$"
 _HEAD_LENGTH = 1200
 _COPIED_PAGE = (
     r"(?im)^[^\w\n]*(?:url|source|source[ _]url|url source|(?:scraped|fetched|crawled|mirrored)[ _]from)"
@@ -62,6 +65,7 @@ def why_vendored(view: View, path: str) -> str:
         _installed_by(view, path)
         or (_MARKED if _is_marked(view, path) else "")
         or (ARCHIVED if _is_in_archive(view, paths.parent(path)) else "")
+        or (TEMPLATE if re.search(_TEMPLATE_NAME, paths.name(path)) else "")
         or (_COPIED if _is_copied_page(view, path) else "")
     )
 
@@ -146,9 +150,9 @@ def _is_archive(view: View, folder: str) -> bool:
         return False
     if any(view.exists(f"{folder}/{mark}") for mark in ("SKILL.md", MANIFEST_FOLDER)):
         return False
-    if is_certain:
-        return True
     above = folder.lower().split("/")[:-1]
+    if is_certain or (above and above[-1] in host_folders()):
+        return True
     if _CODE_FOLDERS.intersection(above) or (name.startswith("backup") and above[-1:] == ["commands"]):
         return False
     return not (view.is_folder(f"{folder}/src") or any(map(_is_code, view.listing(folder))))

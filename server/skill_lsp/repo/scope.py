@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from skill_lsp.db.view import View
 from skill_lsp.index.bundles import is_home
+from skill_lsp.index.roles import is_a_tools_copy
 from skill_lsp.model.roles import Role
 from skill_lsp.resolve.bases import is_of_a_project
 
 
 def speaks_of_repository(view: View, role: Role) -> bool:
     """Plugins, source collections, bundles and a home folder speak of the projects of those who use them."""
-    if not is_of_a_project(role) or is_home(view):
+    if not is_of_a_project(role) or is_home(view) or is_a_tools_copy(role):
         return False
     return role.bundle is None or role.host_folder is None

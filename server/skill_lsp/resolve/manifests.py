@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from skill_lsp.db.view import View
 from skill_lsp.index.bundles import is_home
+from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
@@ -86,6 +87,8 @@ def resolve_manifest_path(view: View, role: Role, document: Document, reference:
     if real := view.in_other_case(expected):
         return Resolution(real, base, Miss.WRONG_CASE, expected, certainly(base.spell(real, written)))
     if view.is_ignored(expected) or globs.compiled(view.settings.runtime_paths).cover(expected):
+        return UNKNOWN
+    if is_in_absent_submodule(view, expected):
         return UNKNOWN
     if reference.form == "hook" and not _must_exist(view, role, document, reference, base):
         return UNKNOWN

@@ -6,6 +6,7 @@ import re
 
 from skill_lsp.db.stages import DECLARE
 from skill_lsp.db.view import View
+from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import NO_GUESSES
@@ -21,6 +22,7 @@ from skill_lsp.syntax.markdown.references import Reference
 _PLACEHOLDER = re.compile(
     r"""[{}<>\[\]*$|…] | \.\.\. | path/to | %s
       | (?:^|[/_.-]) (?:X{2,}|x{3,}|N{2,}|YYYY|foo|bar\.|baz|your|my) (?:[/_.-]|$)  # a stand-in word in a name
+      | [A-Z][_-] (?:ID|NAME|SLUG) \.
       | (?:^|/) (?: file | file-?name | name | url | link | path | X | N | some-?\w*  # a stand-in as a whole name
                   | (?:skill|plugin|agent|command|project)-name ) (?:[/.]|$)""",
     re.VERBOSE,
@@ -115,6 +117,8 @@ def _need_not_exist(miss: MissingPath, resolution: Resolution) -> str:
     is_absent = resolution.miss is Miss.MISSING
     if is_absent and may_be_generated(view, resolution.expected, miss.role.path):
         return "git ignores it, so it may be generated"
+    if is_absent and is_in_absent_submodule(view, resolution.expected):
+        return "it lies in a submodule that is not checked out"
     # An import or a link that is a letter from a real file is no made-up example.
     if miss.reference.zone == "fence" or (not is_absent and miss.reference.kind != "path"):
         return ""

@@ -31,6 +31,8 @@ OWN_FOLDERS = (
 """Where skills and plugins keep their own files."""
 SAMPLE_FOLDERS = frozenset({"templates", "template", "examples", "example", "samples", "assets"})
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".ps1", ".rb")
+_PARTS = (Kind.SKILL_FILE, Kind.BUNDLE_FILE)
+_BLANK = r"\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>"
 _WRITING_SKILLS = r"(?<![\w/])SKILL\.md|\bplugin\.json"
 
 
@@ -43,7 +45,17 @@ def own_folder_of(written: str) -> str | None:
 def is_in_sample(role: Role) -> bool:
     """In a template or an example, whose paths are those of wherever it gets copied."""
     *folders, name = paths.relative(role.path, role.skill or role.bundle or "").split("/")
-    return not SAMPLE_FOLDERS.isdisjoint(folders) or "template" in name.lower()
+    is_skill_template = paths.name(role.skill or "").lower() in (
+        "skill-template",
+        "template-skill",
+        "_template",
+    )
+    return not SAMPLE_FOLDERS.isdisjoint(folders) or "template" in name.lower() or is_skill_template
+
+
+def is_a_form(document: Document) -> bool:
+    """Its title is a blank to fill in, as in `# [Feature name]`."""
+    return bool(document.title and re.search(_BLANK, document.title.text))
 
 
 class MissingPath:
@@ -66,7 +78,7 @@ class MissingPath:
 
     @cached_property
     def is_in_sample(self) -> bool:
-        return is_in_sample(self.role)
+        return is_in_sample(self.role) or (self.role.kind in _PARTS and is_a_form(self.document))
 
     @cached_property
     def is_in_project_file(self) -> bool:

@@ -63,7 +63,7 @@ def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses
         return None
     is_close = any(is_typo(member, other) for other in members) or nearest(member, members, _NEARLY_THE_SAME)
     # Without a slash, `build:prod` may be anything: a script, a label, an image tag.
-    if reference.form == "qualified" and not is_close and ("-" not in member or "/" in reference.target):
+    if reference.form == "qualified" and not is_close and ("-" not in member or re.search("[/:]", member)):
         return None
     is_a_skill = any(
         name.name == namespace and name.kind is Kind.SKILL for name in names_ending(view, namespace)

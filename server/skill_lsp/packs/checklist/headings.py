@@ -12,7 +12,7 @@ from skill_lsp.model.edits import Edit, Fix, insert
 from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
-from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_full_document, memory
+from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_finished_text, is_full_document, memory
 from skill_lsp.packs.checklist.template import template_item
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.markdown.anchors import slug
@@ -106,6 +106,7 @@ def missing_title(file: File) -> Iterator[Problem]:
     "empty-section",
     kinds=ARTIFACTS,
     severity="info",
+    when=is_finished_text,
     summary="A section has no content, and no subsection.",
     rationale="The heading promises guidance that the agent never gets.",
     remedy="Fill the section or remove its heading.",
@@ -185,6 +186,7 @@ def skipped_heading_level(file: File) -> Iterator[Problem]:
     "repeated-section",
     kinds=ARTIFACTS,
     severity="info",
+    when=is_finished_text,
     summary="Two level-2 headings under one title are alike.",
     rationale="Guidance on one topic is split, and the two parts may disagree.",
     remedy="Merge the sections or name them apart.",

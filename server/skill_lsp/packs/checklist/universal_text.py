@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.text import Span
-from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, memory
+from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_finished_text, memory
 from skill_lsp.rules.api import Example, File, Problem, rule
 
 _PLACEHOLDER = re.compile(
@@ -45,6 +45,7 @@ def _goes_on(file: File, line: Span) -> bool:
     "leftover-placeholder",
     kinds=ARTIFACTS,
     severity="info",
+    when=is_finished_text,
     summary="A placeholder is left in the prose: `TODO`, `FIXME`, `[INSERT`, `<YOUR_` or a lone `...`.",
     rationale="The agent takes it as part of its instructions, or fills it in as it sees fit.",
     remedy="Write the missing text or remove the placeholder.",

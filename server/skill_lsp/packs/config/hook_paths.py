@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.model.kinds import MANIFESTS, Kind
 from skill_lsp.model.text import Span
@@ -58,7 +59,9 @@ def _is_a_reference(file: File, span: Span) -> bool:
 def _may_be_absent(file: File, path: str) -> bool:
     view = file.view
     is_built = not _BUILT.isdisjoint(path.split("/")) or not paths.suffix(path)
-    return is_built or view.is_ignored(path) or globs.compiled(view.settings.runtime_paths).cover(path)
+    if is_built or view.is_ignored(path) or is_in_absent_submodule(view, path):
+        return True
+    return globs.compiled(view.settings.runtime_paths).cover(path)
 
 
 def _is_of_another_place(file: File, place: Place) -> bool:

@@ -89,11 +89,14 @@ def _need(file: File, name: str) -> Consequence | None:
 
 
 def _is_no_agent_at_all(file: File) -> bool:
-    """A document among agents has no fields, and needs none."""
+    """A document among agents has none of an agent's fields, and needs none."""
     role = file.role
-    if role.kind is not Kind.AGENT or file.doc.fields.pairs:
+    if role.kind is not Kind.AGENT:
         return False
     is_nested = paths.parent(role.seen_as) != role.collection
+    if pairs := file.doc.fields.pairs:
+        schema = schema_for(role)
+        return is_nested and not any(schema and key.text in schema.fields for key, _ in pairs)
     return not role.is_loaded or is_nested or is_supporting_material(file.view, file.path)
 
 

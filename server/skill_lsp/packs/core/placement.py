@@ -144,10 +144,19 @@ def _misplaced_skill(view: View, role: Role) -> Misplacement | None:
         return None
     if paths.relative(folder, role.collection).startswith(("_", ".")):
         return None  # Put aside on purpose.
+    if _lists_its_skills(view, role):
+        return None  # The others are left out on purpose.
     reason = f"Claude Code finds only the skills that lie directly in {role.collection}/."
     if role.in_plugin:
         reason += " The manifest's skills field can add other folders."
     return Misplacement(reason, Move(folder, f"{role.collection}/{name}"))
+
+
+def _lists_its_skills(view: View, role: Role) -> bool:
+    """Its plugin's manifest picks skills one by one out of groups."""
+    plugin = plugin_at(view, role.plugin) if role.in_plugin and role.plugin is not None else None
+    listed = (path for path in (plugin.components if plugin else ()) if paths.parent(path) != role.collection)
+    return sum(view.is_file(f"{path}/SKILL.md") for path in listed) > 1
 
 
 def is_part_of_another_skill(view: View, role: Role) -> bool:

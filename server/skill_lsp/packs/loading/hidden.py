@@ -10,7 +10,7 @@ from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Cause, Entry
 from skill_lsp.index.flattened_links import flattened_target
-from skill_lsp.index.roles import placed_role
+from skill_lsp.index.roles import is_a_tools_copy, placed_role
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.imports import importers_of, loaded_by
 from skill_lsp.loading.judging import judge
@@ -22,6 +22,7 @@ from skill_lsp.model.kinds import Kind
 from skill_lsp.model.spelling import count
 from skill_lsp.model.text import FILE_START
 from skill_lsp.packs.loading.samples import DOCUMENTED, OBSERVED
+from skill_lsp.resolve.missing_path import is_in_sample
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.appending import append_section
@@ -136,8 +137,8 @@ def _hiding(file: File, host: Host, hidden: Entry, severity: Severity) -> Proble
 def _hidden_by_another(file: File) -> Iterator[Problem]:
     """By a file further up, or by an empty one, which has no text to hold the finding."""
     view, home = file.view, home_folder(file.view, file.path)
-    if paths.name(home).startswith("."):
-        return  # The folder of a host that is not modelled.
+    if paths.name(home).startswith(".") or is_a_tools_copy(file.role) or is_in_sample(file.role):
+        return  # For a host that is not modelled, or for another project.
     readings = [
         (host, entry)
         for host, entry in own_readings(file)

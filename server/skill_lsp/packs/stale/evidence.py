@@ -17,14 +17,16 @@ from skill_lsp.resolve.diagrams import folder_shown
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.syntax.code_scan import PLAIN_PATH
-from skill_lsp.syntax.intent import starts_item
+from skill_lsp.syntax.intent import lead_in, starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
 _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
 _DATA = r"\.(?:jsonl?|txt|[ct]sv|plist|xlsx?|parquet)$"
 _RECORD = r"""(?ix)
-    (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes | memory | auto )
+    (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes
+               | lessons | learnings | memory | auto )
     (?:[_-].*)? \.(?: md | txt | jsonl? | toml | ya?ml )$"""
+_SEVERAL_OTHERS = 3
 _FENCE_FOLLOWS = re.compile(r"\s*(?:```|~~~)")
 _BETWEEN_ENTRIES = r"[`*\s]*[,、，+&][`*\s]*"
 
@@ -66,9 +68,23 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
         fits_in_part = survey.fit.present > 0 and survey.fit.present * 2 >= survey.fit.absent
         is_ours = evidence.is_strong and (is_moved or fits_in_part)
         return evidence._replace(is_strong=False) if is_ours else None
+    if not is_moved and _is_in_an_imagined_list(survey, reference):
+        return evidence._replace(is_strong=False)
     if not is_moved and re.search(_DATA, reference.target):
         return evidence._replace(is_strong=False)  # Programs write these.
     return evidence
+
+
+def _is_in_an_imagined_list(survey: Survey, reference: Reference) -> bool:
+    """A map starts its items with their paths. In another list of which nothing is here, they are mostly samples."""
+    others = [each for each in survey.neighbours(reference) if each.reference.target != reference.target]
+    document = survey.file.doc
+    is_in_an_item = bool(lead_in(document, reference.span.start)) and not starts_item(document, reference)
+    return (
+        is_in_an_item
+        and len(others) >= _SEVERAL_OTHERS
+        and not any(each.resolution.target for each in others)
+    )
 
 
 def _is_yet_to_be_written(survey: Survey, reference: Reference) -> bool:

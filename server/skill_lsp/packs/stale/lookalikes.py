@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.packs.stale.survey import Survey
 from skill_lsp.packs.stale.wording import is_said_to_be_absent, is_said_to_be_made
@@ -20,7 +21,7 @@ _STAND_IN = r"""(?x)
   | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
-  | \bv?x\.y | \.x\b | \b[xyz]\. | \b(?:feature|module|component)\."""
+  | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | \b(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
     (?:^|/) \.? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
                   | venv | vendor | gen | generated | uploads | backups? | artifacts | reports | results | bin | obj
@@ -71,6 +72,8 @@ def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
     inside = (expected,) if paths.suffix(expected) else (expected, f"{expected}/file")
     if any(may_be_generated(view, path, file.path) for path in (*inside, paths.join("", written)) if path):
         return "git ignores it, so it may be generated"
+    if is_in_absent_submodule(view, expected):
+        return "it lies in a submodule that is not checked out"
     absent = topmost_absent(view, expected)
     holder = paths.parent(absent)
     if expected.startswith(".git/") or re.search(_LOCAL_OR_BUILT, expected[len(holder) :]):

@@ -27,7 +27,7 @@ _ABSENT_BEFORE = r"""(?ix)
         | e\.g | eg | ex | examples? | for\ instance | such\ as | like | will | would
         | nicht | kein\w* | pas | jamais | nunca | não | не | z\.\ ?b | exemple | ejemplo | exemplo | например )\b
     | \b (?! (?:project|repo|repository|app|package|module|skill|it|that|here) ['’] ) \w+['’]s \W*$
-    | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
+    | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
 _MADE_BEFORE = r"""(?ix)
     \b(?: creat(?:e|es|ed|ing) | (?:auto-?|re)?generat(?:e|es|ed|ing) | outputs? | writ(?:es|ten) | saved?
         | adding | new | download(?:s|ed)? | runtime | artifacts? | produces )\b
@@ -99,4 +99,5 @@ def _sentence_around(document: Document, span: Span) -> _Sentence:
 
 
 def _without_code(text: str) -> str:
+    text = re.sub(r"(?i)\b(create|add|write)/(?=modify|update|edit|change)", r"\1 or ", text)
     return re.sub(r"(?a)`[^`\n]*`|[\w.-]+/[\w./-]*", " ", text)

@@ -35,7 +35,7 @@ def slug(heading: str) -> str:
 
         text = unescape(text)
     text = unicodedata.normalize("NFC", text).lower()
-    return re.sub(r"[^\w -]", _keep_marks, text).replace(" ", "-")
+    return re.sub(r"[^\w -]|[²³¹¼-¾⁰⁴-⁹₀-₉]", _keep_marks, text).replace(" ", "-")
 
 
 def _keep_marks(match: re.Match[str]) -> str:
