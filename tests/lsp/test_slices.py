@@ -45,9 +45,11 @@ async def test_an_edit_to_what_was_read_starts_the_work_anew(root):
 
 
 async def test_steady_edits_do_not_put_the_answer_off_for_ever(root):
-    task, version = await begun(root, []), 0
-    while not task.done() and version < 1000:
-        root.edit(FIRST, Buffer("file:///first", version := version + 1, f"{version}\n"))
+    task, version = await begun(root, seen := []), 0
+    while not task.done() and version < 100:
+        if seen:
+            seen.clear()
+            root.edit(FIRST, Buffer("file:///first", version := version + 1, f"{version}\n"))
         await asyncio.sleep(0)
     assert task.result()[0] == f"{version}\n"
 
