@@ -63,6 +63,12 @@ TWINS = {
         plugin() | skill("skills/ash") | skill("skills/elm", "Run `orchard:sync:dry-run`.\n"),
         plugin() | skill("skills/ash") | skill("skills/elm", "Run `orchard:dry-run`.\n"),
     ),
+    "the documents that an agent writes": (
+        plugin()
+        | {"agents/ash.md": HEAD.format("ash", "ash") + "Link to [A](01-set-up.md) and [B](02-flows.md).\n"},
+        plugin()
+        | {"agents/ash.md": HEAD.format("ash", "ash") + "Link to [A](ash.md) and [B](02-flows.md).\n"},
+    ),
     "an archive in a host's folder": (
         skill("packages/web/.agents/archive/ash", "See [it](gone.md).\n"),
         skill("packages/web/.agents/skills/ash", "See [it](gone.md).\n"),

@@ -63,6 +63,25 @@ def test_a_list_of_which_nothing_is_here_is_advice():
     assert found(text) == marked(text, "info")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "You may keep a private `«src/api/prices.ts»` copy.",
+        "Pricing came over: `kilnworks/core` - `«src/api/prices.ts»`",
+    ],
+)
+def test_a_mention_in_passing_is_advice(text):
+    assert found(OURS + text) == marked(OURS + text, "info")
+
+
+def test_a_diagram_that_lacks_very_much_is_advice():
+    present = "├── index.ts\n├── api/\n│   ├── kilns.ts\n│   ├── glazes.ts\n│   ├── firings.ts\n"
+    absent = "".join(f"│   ├── {letter * 2}lder.ts\n" for letter in "abcdefghijklm")
+    assert {severity for _, severity in found(f"{OURS}```\nsrc/\n{present}{absent}└── storage/\n```\n")} == {
+        "info"
+    }
+
+
 def test_a_data_file_is_an_info():
     assert found(OURS + "Seen ids are in `src/api/seen.txt`.") == [("src/api/seen.txt", "info")]
 
@@ -77,6 +96,11 @@ def test_a_data_file_is_an_info():
         "`src/WORK_LOG.md`, `src/lessons.md`",
         "Files to create/modify:\n\n- `src/api/prices.ts`",
         "The list is read from a file, by default `src/api/prices.ts`.",
+        "## Target architecture\n\n### Folders\n\n- `src/api/prices.ts`",
+        "Каталог `src/jobs/` больше не существует.",
+        "`src/api/prices.ts` is legacy.",
+        "```sh\n# Run a single test\nvitest src/api/prices.test.ts\n```",
+        "See `src/api/prices.ts` in the\noperator monorepo.",
         "Sessions may start in `src/x/`.",
         "```\npackages/<name>/\n├── README.md\n├── src/\n└── setup.py\n```",
         "It extends the theme's `src/api/prices.ts`.",

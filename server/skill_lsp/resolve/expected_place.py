@@ -121,10 +121,29 @@ def _for_link(miss: MissingPath) -> Base | str:
         return _NO_FILE_NAME
     if "/" not in written and re.search(_STAND_IN_LABEL, miss.text_before(20)):
         return "it shows how a link is written"
+    if _is_among_what_it_writes(miss):
+        return _OF_THE_USER
     if re.match(_WEB_ADDRESS, written):
         return "it looks like a web address"
     is_ours = miss.view.is_folder(miss.first_part) or (is_dot_file and miss.is_in_project_file)
     return _MADE_AT_RUN_TIME if _is_dot_folder(miss.first_part) and not is_ours else miss.own_base
+
+
+def _is_among_what_it_writes(miss: MissingPath) -> bool:
+    """An agent that is shipped to write documents shows how they link to each other, by their bare names."""
+    role = miss.role
+    if role.kind not in (Kind.AGENT, Kind.COMMAND) or miss.is_in_project_file or "/" in miss.written:
+        return False
+    folder = paths.parent(role.path)
+    siblings = {
+        each.target for each in miss.document.references if each.kind == "link" and "/" not in each.target
+    }
+    found = [
+        name
+        for name in siblings
+        if name and (any(miss.view.named(name)) or misspellings(miss.view, f"{folder}/{name}"))
+    ]
+    return len(siblings) > 1 and not found
 
 
 def _for_link_from_the_project(miss: MissingPath) -> Base | str:

@@ -20,6 +20,10 @@ _EXAMPLE = (
     r"|[❌✗✘]|\b(?:not|never|instead of|rather than|formerly|previously|was)\W*$|\bdo(?: not|n't) (?:use|write)\b"
     r"|例如|例:|例："
 )
+_DISOWNS_AFTER = (
+    r"(?i)\W*\((?:an? )?(?:example|hypothetical)\)|\W*or (?:equivalent|similar)\b"
+    r"|\W*(?:in|of|from)\s+the[\s>]+(?!(?:same|current|main|project)\b)[\w-]+[\s>]+(?:mono)?repo(?:sitory)?\b(?! root)"
+)
 _HYPOTHETICAL = r"(?i)\b(?:would|could|might)\b"
 # The reference stands in the sentence as "it". "If tests are missing, read it" leaves no doubt of the file.
 _OPTIONAL = (
@@ -57,9 +61,7 @@ _EXAMPLE_LEAD = (
 
 def intent_of(document: Document, reference: Reference) -> Intent:
     before, after = _sentence(document, reference)
-    if re.search(_EXAMPLE, before) or re.match(
-        r"(?i)\W*\((?:an? )?(?:example|hypothetical)\)|\W*or (?:equivalent|similar)\b", after
-    ):
+    if re.search(_EXAMPLE, before) or re.match(_DISOWNS_AFTER, after):
         return "example"
     if re.search(_OPTIONAL, f"{before} it {after}") or _is_guarded_above(document, reference):
         return "optional"

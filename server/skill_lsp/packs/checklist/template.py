@@ -22,7 +22,7 @@ _HABITS = frozenset((*_SKILL_SECTIONS, *_SKILL_FOLDERS, _TITLE, _TABLE))
 """What files do not pass by accident. Nearly every file reaches a minimum size, whatever its author intends."""
 _HALLMARKS = ("SK-02", "SK-03", "SK-05")
 _FEWEST_FOR_A_HABIT = 3
-_FILES_FOR_AN_EXCEPTION = 10
+_FILES_FOR_AN_EXCEPTION = 20
 
 LAID_OUT = (Kind.SKILL, Kind.COMMAND, Kind.AGENT, Kind.RULE)
 _LAYOUTS = FactTable[str]("checklist-layout", LINK_UP)

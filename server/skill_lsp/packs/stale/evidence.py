@@ -1,4 +1,4 @@
-"""What in the tree says that an absent path is this repository's. No word of the text counts here."""
+"""What in the tree says that an absent path is this repository's. Words can only weaken that."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
+from skill_lsp.packs.stale.wording import is_given_as_a_place
 from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.whereabouts import whereabouts
 from skill_lsp.resolve.bases import bases_for
@@ -17,7 +18,7 @@ from skill_lsp.resolve.diagrams import folder_shown
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.syntax.code_scan import PLAIN_PATH
-from skill_lsp.syntax.intent import lead_in, starts_item
+from skill_lsp.syntax.intent import is_set_apart, lead_in, starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
 _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
@@ -27,6 +28,8 @@ _RECORD = r"""(?ix)
                | lessons | learnings | memory | auto )
     (?:[_-].*)? \.(?: md | txt | jsonl? | toml | ya?ml )$"""
 _SEVERAL_OTHERS = 3
+_MOST_GONE_FROM_A_MAP = 12
+"""A diagram that lacks more is as often a plan."""
 _FENCE_FOLLOWS = re.compile(r"\s*(?:```|~~~)")
 _BETWEEN_ENTRIES = r"[`*\s]*[,、，+&][`*\s]*"
 
@@ -68,11 +71,23 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
         fits_in_part = survey.fit.present > 0 and survey.fit.present * 2 >= survey.fit.absent
         is_ours = evidence.is_strong and (is_moved or fits_in_part)
         return evidence._replace(is_strong=False) if is_ours else None
-    if not is_moved and _is_in_an_imagined_list(survey, reference):
+    if not is_moved and (_is_in_an_imagined_list(survey, reference) or _is_in_passing(survey, reference)):
         return evidence._replace(is_strong=False)
     if not is_moved and re.search(_DATA, reference.target):
         return evidence._replace(is_strong=False)  # Programs write these.
     return evidence
+
+
+def _is_in_passing(survey: Survey, reference: Reference) -> bool:
+    """In the midst of a sentence that does not give it as a place. About half of those speak of something else."""
+    document = survey.file.doc
+    if (
+        reference.zone == "fence"
+        or is_set_apart(document, reference)
+        or reference.span.start in survey.code.command_of
+    ):
+        return False
+    return not is_given_as_a_place(document, reference.span)
 
 
 def _is_in_an_imagined_list(survey: Survey, reference: Reference) -> bool:
@@ -132,6 +147,7 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         return None
     if file.role.skill is not None and paths.is_within(shown.folder, file.role.skill) and not shown.is_named:
         return None  # Any skill's layout fits the one that shows it.
+    fits = fits and judged - shown.present <= _MOST_GONE_FROM_A_MAP
     is_lasting = not re.search(_DATA, entry.name) and not re.search(_RECORD, entry.name)
     return Evidence(resolution.base, resolution.expected, fits and is_lasting and not survey.may_be_borrowed)
 

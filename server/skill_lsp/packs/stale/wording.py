@@ -12,19 +12,20 @@ from skill_lsp.syntax.intent import lead_in
 _REACH = 160
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?][*_]*\s|[。；！]"
 _ABSENT_ON_EITHER_SIDE = r"""(?ix)
-    \b(?: removed | deleted | deprecated | retired | dropped | obsolete | former(?:ly)? | previously | superseded
+    \b(?: removed | deleted | deprecated | retired | dropped | obsolete | former(?:ly)? | previously | superseded | legacy
         | replaced | renamed | moved | forbidden | banned | anti-?patterns? | git-?ignored | untracked | upstream
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
         | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
-        | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
+        | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~
     | 不再 | 不存在 | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式 | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
+    | не\ существ | удал[её]н | устарел
     | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
 _ABSENT_BEFORE = r"""(?ix)
     \b(?: no | not | never | \w+n['’]t | avoid | without | instead | rather\ than | old | legacy | was | replaces
-        | e\.g | eg | ex | examples? | for\ instance | such\ as | like | will | would
+        | e\.g | eg | ex | examples? | for\ instance | such\ as | like | will | would | (?:single|specific|one)\ test
         | nicht | kein\w* | pas | jamais | nunca | não | не | z\.\ ?b | exemple | ejemplo | exemplo | например )\b
     | \b (?! (?:project|repo|repository|app|package|module|skill|it|that|here) ['’] ) \w+['’]s \W*$
     | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
@@ -42,9 +43,20 @@ _NOT_THE_PRESENT = r"""(?ix)
     \b(?: examples? | planned | future | roadmap | proposed | recommended | suggested | naming
         | (?:target|intended|desired|ideal) \ (?:\w+\ )? (?:structure|layout|architecture|state)
         | deprecated | removed | legacy | changelog | recent\ changes | anti-?patterns? | don['’]ts?
-        | do\ not | never | avoid | forbidden | bad | wrong | new | adding | creating | e\.g | if | when\ you
+        | do\ not | never | avoid | forbidden | bad | wrong | (?:in)?correct | new | adding | creating | e\.g | if | when\ you
         | resolved | fixed | history | historical | (?:pr|issue)\ \#?\d+ )\b
-    | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시"""
+    | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시 | целев | планир | пример"""
+_A_PLAN = r"(?i)\b(?:planned|roadmap|proposed|(?:target|future|desired) (?:\w+ )?(?:structure|layout|architecture))|целев|规划"
+_DEEPEST_HEADING = 7
+_GIVES_A_PLACE = r"""(?ix)
+    (?: ^ | [:：→>|=] | ['’]s | \b(?: in | at | under | inside | into | from | via | with | to | is | are | of | on | for
+        | see | read | run | use[sd]? | using | check | edit | update | follow | open | the | this | file | folder | directory
+        | dans | en | em | im | unter | siehe | в | см ) | [\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af] )
+    [\s`*_(（"'.-]* $"""
+_EARLIER_IN_A_ROW = r"(?:`[^`\n]*`|\S+/\S*)[\s,、，+&]*(?:\b(?:and|or)\s+)?`?$"
+_NAMES_A_REPOSITORY = (
+    r"(?:^|[\s|(])`?[A-Za-z][\w-]*/[\w.-]*[\w-]`?\s+[-–—:]\s+`?$|github\.com/[\w-]+/[\w.-]+\W*$"
+)
 
 
 class _Sentence(NamedTuple):
@@ -59,7 +71,29 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
         return True
     if re.match(r"\W*\(or\b", document.text[span.end : span.end + 10]):
         return True  # One of several choices.
-    return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span)))
+    return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span))) or _is_in_a_plan(document, span)
+
+
+def _is_in_a_plan(document: Document, span: Span) -> bool:
+    """A section such as "Target architecture" holds for its subsections too."""
+    level = _DEEPEST_HEADING
+    for heading in reversed([each for each in document.headings if each.span.start < span.start]):
+        if 1 < heading.level < level and re.search(_A_PLAN, heading.text):
+            return True
+        level = min(level, heading.level)
+    return False
+
+
+def is_given_as_a_place(document: Document, span: Span) -> bool:
+    """A label, a preposition or a verb leads up to it, or to the row of paths that it stands in."""
+    start = max(document.block_at(span.start).start, span.start - _REACH)
+    before = document.text[start : span.start]
+    if re.search(_NAMES_A_REPOSITORY, before):
+        return False
+    before = re.split(_SENTENCE_END, before)[-1]
+    while earlier := re.search(_EARLIER_IN_A_ROW, before.rstrip("`")):
+        before = before[: earlier.start()]
+    return bool(re.search(_GIVES_A_PLACE, before))
 
 
 def is_said_to_be_made(document: Document, span: Span) -> bool:
