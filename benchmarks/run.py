@@ -98,7 +98,8 @@ def scaling(scratch: Path, release: Path) -> None:
         root = generate(scratch / f"scale-{files}", files)
         probe, cache = add_probe(root), scratch / f"cache-{files}"
         time.sleep(SETTLING_SECONDS)
-        cold = timed([*COMMAND, "check"], root, cache)
+        caches = [scratch / f"cache-{files}-{number}" for number in range(2)] + [cache]
+        cold = sorted(timed([*COMMAND, "check"], root, each) for each in caches)[1]
         with Client(root, probe, cache) as client:
             client.wait_until_ready()
             figures.append((cold.seconds, cold.megabytes, type_prose(client, 300), client.megabytes()))

@@ -74,7 +74,9 @@ def test_parsed_text_beyond_the_budget_is_dropped_and_changes_nothing(tmp_path, 
     write_files(tmp_path, {f".claude/commands/step-{number}.md": text for number in range(50)})
     expected = fresh_findings(tmp_path)
     monkeypatch.setattr(workspace, "_CHARACTERS_KEPT_BETWEEN_STAGES", 10 * len(text))
+    monkeypatch.setattr(workspace, "_CHARACTERS_KEPT_AFTER_A_CHECK", 5 * len(text))
     project = Project(str(tmp_path), Configuration())
     while project.workspace.step():
         assert len(project.workspace._db._documents) <= 10
+    assert len(project.workspace._db._documents) <= 5
     assert project.workspace.all_findings() == expected != []

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import JsonRPCResponseMessage, LanguageServerProtocol
 
 logger = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ class Protocol(LanguageServerProtocol):
 
     def _send_data(self, data: Any) -> None:
         try:
-            body = json.dumps(data, default=self._serialize_message).encode()
+            body = json.dumps(_as_plain_data(data), default=self._serialize_message).encode()
         except Exception:
             logger.exception("Could not encode a message")
             if hasattr(data, "result"):
@@ -122,6 +122,13 @@ class Protocol(LanguageServerProtocol):
 
     def _fail(self, request: object, code: int, message: str) -> None:
         self._send_data({"jsonrpc": "2.0", "id": request, "error": {"code": code, "message": message}})
+
+
+def _as_plain_data(message: Any) -> Any:
+    """The results of our own requests are plain already, and converting a large one would hold the loop."""
+    if isinstance(message, JsonRPCResponseMessage):
+        return {"id": message.id, "jsonrpc": message.jsonrpc, "result": message.result}
+    return message
 
 
 def _is_notification(method: str) -> bool:
