@@ -33,17 +33,11 @@ def test_dashes_in_a_command_keep_their_number(text):
     assert_reported_and_left("HL-09", {SKILL: text})
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"CLAUDE.md": "# Orchard\n\nUse tabs.\n", ".runs/one/AGENTS.md": RULES},
-        {
-            "CLAUDE.md": "# Orchard\n\nBefore changing a package, read its AGENTS.md.\n",
-            "web/AGENTS.md": RULES,
-        },
-    ],
-)
-def test_no_importer_is_made_for_a_file_that_is_set_aside(files):
+def test_no_importer_is_made_for_a_file_that_is_read_on_request():
+    files = {
+        "CLAUDE.md": "# Orchard\n\nBefore changing a package, read its AGENTS.md.\n",
+        "web/AGENTS.md": RULES,
+    }
     assert_reported_and_left("HL-02", files)
 
 

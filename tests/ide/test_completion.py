@@ -30,7 +30,7 @@ def completed(path, text, files=PLUGIN):
 
 def labels(path, text, files=PLUGIN):
     found = completed(path, text, files)
-    return [item.label + item.suffix for item in found.items] if found else []
+    return [item.insertion or item.label + item.suffix for item in found.items] if found else []
 
 
 @pytest.mark.parametrize(
