@@ -127,6 +127,9 @@ def test_a_data_file_is_an_info():
         "```ts\nimport 'src/api/prices.ts'\n```",
         "```\napp/\n├── models/\n└── views/\n```",
         "<!-- `src/api/prices.ts` -->",
+        "| `src/jobs/` | Reserved for background work |",
+        "```sh\n/review src/api/prices.ts\n```",
+        "Import from `src/_generated/api.ts`.",
     ],
 )
 def test_lookalikes(text):
@@ -138,6 +141,13 @@ def test_what_git_ignores_may_be_generated(tmp_path):
     write_files(tmp_path, {**CODE, "AGENTS.md": text, ".gitignore": "schema.ts\n"})
     (finding,) = check_json(tmp_path, "--select", "ST")
     assert finding["message"].startswith("src/model.ts does not exist")
+
+
+def test_the_start_of_a_longer_name_is_no_fault():
+    text = OURS + "See `docs/adr/003`, `docs/adr/004` and `docs/adr/设计 notes.md`."
+    files = {**CODE, "AGENTS.md": text, "docs/adr/003-queues.md": "", "docs/adr/设计 notes.md": ""}
+    sandbox = Sandbox(files, select="ST")
+    assert [sandbox.flagged(each) for each in sandbox.findings()] == ["docs/adr/004"]
 
 
 def test_runtime_paths_are_not_judged():
@@ -219,6 +229,9 @@ def test_only_a_sure_guess_is_applied(before, after):
         (".claude/rules/a.md", "paths: api/*.ts", [("api/*.ts", "warning")]),
         (".github/instructions/a.instructions.md", "applyTo: API/*.ts", []),
         (".cursor/rules/a.mdc", "globs: lib/**", [("lib/**", "warning")]),
+        (".claude/rules/a.md", "paths: [src/jobs/**, src/queues/**]", [("src/jobs/**", "warning")]),
+        (".claude/rules/a.md", "paths: [raw/**, csv/**, pdf/**]", [("raw/**", "info")]),
+        (".claude/rules/a.md", "paths: [src/**, .claude/hooks/**]", [(".claude/hooks/**", "info")]),
     ],
 )
 def test_globs_in_their_hosts_dialect(path, text, expected):

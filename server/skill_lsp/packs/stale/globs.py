@@ -17,6 +17,7 @@ from skill_lsp.repo.whereabouts import whereabouts
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
 
+_PLACES_OF_ANOTHER_PROJECT = 3
 _CODE = {"apps/planner/schedule.py": ""}
 
 
@@ -50,15 +51,23 @@ def stale_glob(file: File) -> Iterator[Problem]:
     is_dead = is_scoped and len(judged) == len(globs)
     gone = [glob for glob in judged if not file.view.exists(_place_of(file, glob))]
     guesses = {glob: _respellings(file, glob, _place_of(file, glob)) for glob in gone}
-    # Beside globs that match, one with nothing to show for it is a spare, and several are a plan.
-    traceless = [glob for glob in gone if not guesses[glob].candidates and _may_have_been_here(file, glob)]
-    for glob in gone:
-        is_moved = bool(guesses[glob].candidates)
-        is_strong = is_dead or (is_scoped and ("/" in glob.fixed_part if is_moved else traceless == [glob]))
-        if is_strong or is_moved or glob in traceless:
-            yield _gone(file, glob, guesses[glob], is_dead, is_strong)
-    if is_dead and not gone:
+    moved = [glob for glob in gone if guesses[glob].candidates]
+    traceless = [glob for glob in gone if glob not in moved and _may_have_been_here(file, glob)]
+    for glob in moved:
+        # A single name, such as `data/`, turns up somewhere in most repositories.
+        is_sure = "/" in glob.fixed_part or (is_dead and len(globs) == 1)
+        yield _gone(file, glob, guesses[glob], is_dead, is_strong=is_scoped and is_sure)
+    if not is_dead:
+        # Beside globs that match, one for a tool's folder is a spare, and several are a plan.
+        is_strong = is_scoped and len(traceless) == 1 and not traceless[0].fixed_part.startswith(".")
+        yield from (_gone(file, glob, guesses[glob], is_dead, is_strong) for glob in traceless)
+    elif not gone:
         yield _dead(file, judged)
+    elif not moved:
+        # A rule for many places, none of which has left a trace, is kept here for other projects.
+        is_strong = bool(traceless) or len(gone) < _PLACES_OF_ANOTHER_PROJECT
+        glob = (traceless or gone)[0]
+        yield _gone(file, glob, guesses[glob], is_dead, is_strong)
 
 
 def _dead(file: File, globs: list[RuleGlob]) -> Problem:

@@ -23,11 +23,14 @@ _STAND_IN = r"""(?x)
   | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
   | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | \b(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
-    (?:^|/) \.? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
+    (?:^|/) [._]? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
                   | venv | vendor | gen | generated | uploads | backups? | artifacts | reports | results | bin | obj
                   | next | worktrees | archive ) (?:/|$)
   | (?:^|/) \.env (?! .* (?:example|sample|template) ) | \.local\b | google-?services?[.-]
   | (?:credentials|secrets?)\.(?:json|ya?ml) | \.(?:log|db|sqlite3?|lock|pem|key|bak|pid)$"""
+_AGENTS_NOTES = r"(?:^|/)\.\w+/(?:agent-)?memory/"
+_LONGEST_NAME = 255
+_SLASH_COMMAND = r"/[\w:-]+"
 _MAKE_FILES = ("mkdir", "touch", "tee", "ln")
 _NEED_NO_FILE = ("rm", "git", "echo", "curl", "wget", "docker", "ssh", "test", "[")
 _COPIES = ("cp", "mv", "copy", "rsync", "scp")
@@ -55,12 +58,24 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
         return "it reads as a placeholder"
     if file.text.startswith("(", reference.span.end):
         return "it names a function"
+    if _is_short_for_an_entry(file, reference, expected):
+        return "it is the start of a longer name that is there"
     if written.endswith("/") or not (others := in_other_languages(file.view, expected)):
         return ""
     suffix = paths.suffix(written)
     if not suffix or any(paths.stem(other) == paths.name(expected) for other in others):
         return "it names a module, as an import does"
     return "" if re.fullmatch(r"\.[a-z][a-z0-9]{0,4}", suffix) else "it names a member of a module"
+
+
+def _is_short_for_an_entry(file: File, reference: Reference, expected: str) -> bool:
+    """`adr/003` for `adr/003-queues.md`, or the first word of a name that has spaces."""
+    name, following = paths.name(expected), file.text[reference.span.end : reference.span.end + _LONGEST_NAME]
+    rests = (each[len(name) :] for each in file.view.listing(paths.parent(expected)) if each.startswith(name))
+    return any(
+        (name.isdigit() and rest[:1] in ("-", "_")) or (rest.startswith(" ") and following.startswith(rest))
+        for rest in rests
+    )
 
 
 def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
@@ -76,6 +91,8 @@ def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
         return "it lies in a submodule that is not checked out"
     absent = topmost_absent(view, expected)
     holder = paths.parent(absent)
+    if re.search(_AGENTS_NOTES, expected):
+        return "agents write there as they work"
     if expected.startswith(".git/") or re.search(_LOCAL_OR_BUILT, expected[len(holder) :]):
         return "it looks like something that is built or kept locally"
     if not holder and absent != expected and ("." in absent or absent == view.root_name):
@@ -93,6 +110,8 @@ def _is_not_read_by_its_command(survey: Survey, reference: Reference) -> str:
     command = survey.code.command_of.get(reference.span.start)
     if not command or reference.form == "diagram":
         return ""
+    if re.fullmatch(_SLASH_COMMAND, command.program):
+        return "it is a sample argument of a slash command"
     if command.within and not entered_folders(survey.file.view, survey.file.role, command.within):
         return "its command runs in a folder that is not here"
     return "its command does not need it to be here" if command.program in _NEED_NO_FILE else ""

@@ -17,6 +17,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
+        | if\ any | as\ needed | reserved | empty\ for\ now
         | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~
