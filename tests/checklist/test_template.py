@@ -140,12 +140,16 @@ def test_what_is_meant_gets_no_advice(body):
     assert Sandbox({"CLAUDE.md": f"# Notes\n\n{body}"}).findings() == []
 
 
-def test_a_large_reference_and_a_command_that_only_starts_its_skill_are_advice():
-    files = skill("tidy", body="\nSee `references/words.md`.\n") | {
-        ".claude/skills/tidy/references/words.md": "A word.\n" * 15_000,
-        ".claude/commands/tidy.md": "Load the `tidy` skill.\n",
-    }
+def test_a_command_that_only_starts_its_skill_is_advice():
+    files = skill("tidy") | {".claude/commands/tidy.md": "Load the `tidy` skill.\n"}
     assert {(each.rule, each.severity) for each in Sandbox(files).findings()} == {
-        ("U-08", "info"),
         ("LD-08", "info"),
     }
+
+
+def test_the_style_and_size_of_a_skills_other_files_are_template_items():
+    files = skill("tidy", body="\nSee `references/words.md`.\n") | {
+        ".claude/skills/tidy/references/words.md": "# Words\n\n### Old\n\nA word. \n" + "A word.\n" * 15_000
+    }
+    assert Sandbox(files).rules() == []
+    assert {"U-06", "U-08", "U-09"} <= set(Sandbox(files, packs={"checklist": "on"}).rules())

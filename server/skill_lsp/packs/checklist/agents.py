@@ -226,6 +226,7 @@ _OTHER_WRITER = {
     "agent-exclusive-path",
     kinds={Kind.AGENT},
     severity="hint",
+    when=template_item("AT-07"),
     summary="An agent claims exclusive access to a path that another agent of its folder writes.",
     rationale="Run side by side, they overwrite each other's work.",
     remedy="Give each agent a path of its own.",

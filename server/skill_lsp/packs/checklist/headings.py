@@ -13,7 +13,7 @@ from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_finished_text, is_full_document, memory
-from skill_lsp.packs.checklist.template import template_item
+from skill_lsp.packs.checklist.template import style_item, template_item
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.markdown.anchors import slug
 from skill_lsp.syntax.markdown.blocks import Heading
@@ -157,6 +157,7 @@ def _raised(text: str, headings: list[Heading], first: int) -> Iterator[Edit]:
     kinds=ARTIFACTS,
     severity="info",
     fix="safe",
+    when=style_item("U-06"),
     summary="A heading is more than one level below the one before it.",
     rationale="Levels tell the agent what belongs to what, and a gap blurs that.",
     remedy="Go down one level at a time. The fix raises the headings so that each keeps its parent.",
@@ -186,7 +187,7 @@ def skipped_heading_level(file: File) -> Iterator[Problem]:
     "repeated-section",
     kinds=ARTIFACTS,
     severity="info",
-    when=is_finished_text,
+    when=lambda file: is_finished_text(file) and style_item("U-12")(file),
     summary="Two level-2 headings under one title are alike.",
     rationale="Guidance on one topic is split, and the two parts may disagree.",
     remedy="Merge the sections or name them apart.",

@@ -36,8 +36,10 @@ def size_between(
         size = file.doc.size
         if size > file.limit(most):
             message = f"This {noun} is {format_size(size)}, over {format_size(file.limit(most))}."
-            # A skill's other files are searched, or read in part, when they are needed.
-            yield Problem(file.doc.head, message, severity="info" if file.kind is Kind.SKILL_FILE else None)
+            if file.kind is not Kind.SKILL_FILE:
+                yield Problem(file.doc.head, message)
+            elif is_published(file, id):  # It is searched, or read in part, when it is needed.
+                yield Problem(file.doc.head, message, severity="info")
         elif size < file.limit(least) and is_published(file, id):
             message = f"This {noun} is {format_size(size)}, under {format_size(file.limit(least))}."
             yield Problem(file.doc.head, message, severity="hint")

@@ -87,3 +87,8 @@ def is_published(file: File, item: str) -> bool:
 def template_item(item: str) -> Callable[[File], bool]:
     """For a rule's `when`."""
     return lambda file: is_published(file, item)
+
+
+def style_item(item: str) -> Callable[[File], bool]:
+    """For a rule's `when`. A skill's other files are often copied documents, whose style is not the author's."""
+    return lambda file: file.kind is not Kind.SKILL_FILE or is_published(file, item)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_finished_text, memory
+from skill_lsp.packs.checklist.template import style_item, template_item
 from skill_lsp.rules.api import Example, File, Problem, rule
 
 _PLACEHOLDER = re.compile(
@@ -68,6 +69,7 @@ def leftover_placeholder(file: File) -> Iterator[Problem]:
     kinds=ARTIFACTS,
     severity="hint",
     fix="safe",
+    when=style_item("U-09"),
     summary="A line ends in whitespace that is neither a hard break nor code.",
     rationale="It costs tokens and clutters diffs.",
     remedy="Remove it.",
@@ -110,6 +112,7 @@ def _is_markup(file: File, tag: re.Match[str]) -> bool:
     "raw-html",
     kinds=ARTIFACTS,
     severity="hint",
+    when=template_item("U-10"),
     summary="The prose holds layout HTML such as `div`, `span` or `table`. Prompt tags and comments are fine.",
     rationale="A model reads the markup and sees no layout, so it only costs tokens.",
     remedy="Use Markdown instead.",
