@@ -64,7 +64,8 @@ def _place(view: View, folder: str) -> _Place:
     if not folder and is_home(view):
         place = _Place(host_folders()[view.root_name].id, "")
     elif name in host_folders():
-        place = _Place(host_folders()[name].id, folder, place.plugin, skill=place.skill)
+        # A repository that is one skill still has a host's folder of its own.
+        place = _Place(host_folders()[name].id, folder, place.plugin, skill=place.skill or None)
     elif folder and place.plugin and (listed := place.plugin.components.get(folder)) in _COLLECTIONS:
         is_one_skill = listed == "skills" and view.is_file(f"{folder}/SKILL.md")
         place = place._replace(

@@ -19,6 +19,7 @@ from skill_lsp.rules.wording import is_negated
 from skill_lsp.syntax.data.nodes import Node
 
 _SKILL_TOOL = "Skill"
+_SKILLS_FOLDER = r"\bskills/(?:[`\s<\[{*]|$)"
 _LOOK_BEHIND = 80
 # An order to the agent itself: the verb starts its clause, so "the user can run" and "to use" are none.
 _ORDER = r"""(?x)
@@ -78,8 +79,9 @@ def _is_told_to_invoke(file: File, found: Resolved) -> bool:
     start = reference.span.start
     if reference.form not in ("skill", "the skill") or start < file.doc.body_start:
         return False
-    # An agent that is given the skill's path can read it.
-    if role_of(file.view, target).kind is not Kind.SKILL or f"{reference.target}/SKILL.md" in file.text:
+    # An agent that is given the skill's path, or the folder of the skills, can read it.
+    is_given_its_place = f"{reference.target}/SKILL.md" in file.text or re.search(_SKILLS_FOLDER, file.text)
+    if role_of(file.view, target).kind is not Kind.SKILL or is_given_its_place:
         return False
     before = file.text[max(file.doc.lines.line_at(start).start, start - _LOOK_BEHIND) : start].lower()
     return bool(re.search(_ORDER, before)) and not is_negated(file.doc, reference.span)

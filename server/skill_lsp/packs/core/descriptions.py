@@ -15,6 +15,7 @@ from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import FILE_START, Span
 from skill_lsp.packs.core.samples import INSTALLED_SKILL, SKILL_DOCS, SKILL_SPEC, with_fields
+from skill_lsp.resolve.missing_path import is_in_sample
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.wording import in_english, words_of
 from skill_lsp.syntax.document import Document
@@ -64,7 +65,8 @@ _SKETCHES = FactTable[bool]("description-sketch", LINK_UP)
 def _is_chosen_by_description(file: File) -> bool:
     fields = file.doc.fields
     is_read = file.doc.frontmatter is not None and bool(fields.string("description").strip())
-    return is_read and not fields.is_true("disable-model-invocation") and not file.role.is_unloaded_copy
+    is_offered = not fields.is_true("disable-model-invocation") and not file.role.is_unloaded_copy
+    return is_read and is_offered and not is_in_sample(file.role)
 
 
 def _description_key(file: File) -> Span:

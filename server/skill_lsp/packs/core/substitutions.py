@@ -15,6 +15,7 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 _UNIT = (
     r"(?:mo|month|yr|year|week|day|hr|hour|min|minute|user|seat|request|call|million|[GT]B|MTok)\b(?![-./]\w)"
 )
+_MOST_ARGUMENTS = 20
 _PRICE = re.compile(
     rf"""\$(?<![\\\w$]\$)(\d{{1,2}})(?:
         (?:\.\d\d++|(?<=\$0)\.\d|(?:,\d{{3}})++)(?!\.?\d)
@@ -55,7 +56,8 @@ def price_as_argument(file: File) -> Iterator[Problem]:
     for match in _PRICE.finditer(file.text, file.doc.body_start):
         if file.text.endswith("/", 0, match.start()) and file.text.startswith("/", match.end()):
             continue  # A folder in a path.
-        index = int(match[1])
+        if (index := int(match[1])) >= _MOST_ARGUMENTS:
+            continue
         when = f"given {index + 1} or more arguments" if index else "given an argument"
         yield Problem(
             Span(*match.span()),

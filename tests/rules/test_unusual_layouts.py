@@ -1,0 +1,46 @@
+"""Layouts and wordings that look like faults, and are none."""
+
+import pytest
+
+from support.workspaces import Sandbox
+
+SKILL = ".claude/skills/notes/SKILL.md"
+ABOUT = "description: Drafts release notes. Use when preparing a release."
+
+
+def prompt(*fields, body="Draft them."):
+    return "\n".join(("---", *fields, "---", "", body, ""))
+
+
+def counter(body):
+    return prompt("name: counter", ABOUT, "tools: Read", body=body)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "SKILL.md": prompt("name: kiln", "description: Fires a kiln. Use when firing."),
+            SKILL: prompt(ABOUT),
+        },
+        {
+            SKILL: prompt(ABOUT),
+            ".claude/agents/counter.md": counter("Load the `notes` skill from `.claude/skills/`."),
+        },
+        {
+            SKILL: prompt(
+                ABOUT, body="`BASE_DIR` = the user's folder.\n\n```sh\nsh $BASE_DIR/hooks/ring.sh\n```"
+            )
+        },
+        {SKILL: prompt(ABOUT, body="Run `${CLAUDE_SKILL_DIR}/scripts/SCRIPT.py`.")},
+        {SKILL: prompt(ABOUT, body="Price $ARGUMENTS. A pallet is $49.99.")},
+        {"skills/template-skill/SKILL.md": prompt("description: Replace with description of the skill.")},
+    ],
+)
+def test_silence(files):
+    assert Sandbox(files).rules() == []
+
+
+def test_a_repository_that_is_one_skill_keeps_its_own_commands():
+    files = {"SKILL.md": prompt("name: kiln", ABOUT), ".claude/commands/tag.md": "See [it](gone.md).\n"}
+    assert Sandbox(files).rules() == ["REF-02"]
