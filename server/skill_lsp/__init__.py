@@ -1,3 +1,3 @@
 """A language server and checker for the files that instruct coding agents."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
