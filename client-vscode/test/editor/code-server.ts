@@ -70,7 +70,7 @@ export class CodeServer {
       args: BROWSER_FLAGS,
       timeout: PATIENCE_MS,
     });
-    const page = await this.browser.newPage({ viewport: { width: 1440, height: 1000 } });
+    const page = await this.browser.newPage({ viewport: { width: 1440, height: 1800 } });
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
     await page
