@@ -32,6 +32,8 @@ def counter(body):
                 ABOUT, body="`BASE_DIR` = the user's folder.\n\n```sh\nsh $BASE_DIR/hooks/ring.sh\n```"
             )
         },
+        {SKILL: prompt(ABOUT, body="`baseDir` is the source root. Read `{baseDir}/mocks/node.ts`.")},
+        {SKILL: prompt(ABOUT, body="| Town | State |\n|-|-|\n| Aldby | TODO |")},
         {SKILL: prompt(ABOUT, body="Run `${CLAUDE_SKILL_DIR}/scripts/SCRIPT.py`.")},
         {SKILL: prompt(ABOUT, body="Price $ARGUMENTS. A pallet is $49.99.")},
         {"skills/template-skill/SKILL.md": prompt("description: Replace with description of the skill.")},
@@ -44,3 +46,11 @@ def test_silence(files):
 def test_a_repository_that_is_one_skill_keeps_its_own_commands():
     files = {"SKILL.md": prompt("name: kiln", ABOUT), ".claude/commands/tag.md": "See [it](gone.md).\n"}
     assert Sandbox(files).rules() == ["REF-02"]
+
+
+def test_a_column_of_old_names_is_no_fault():
+    table = "| Old command | New command |\n|-|-|\n| `/kit:spike` | `/kit:probe` |\n"
+    sandbox = Sandbox(
+        {".claude-plugin/plugin.json": '{"name": "kit"}', "commands/help.md": prompt(ABOUT, body=table)}
+    )
+    assert [sandbox.flagged(each) for each in sandbox.findings()] == ["/kit:probe"]

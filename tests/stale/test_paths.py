@@ -129,6 +129,9 @@ def test_a_data_file_is_an_info():
         "<!-- `src/api/prices.ts` -->",
         "| `src/jobs/` | Reserved for background work |",
         "```sh\n/review src/api/prices.ts\n```",
+        "| Before | After |\n|-|-|\n| `src/api/prices.ts` | `src/api/kilns.ts` |",
+        "`src/api/prices.ts` (또는 `src/api/`)",
+        "```sh\nvitest src/api/prices.test.ts # Run a single test\n```",
         "Import from `src/_generated/api.ts`.",
     ],
 )
@@ -148,6 +151,20 @@ def test_the_start_of_a_longer_name_is_no_fault():
     files = {**CODE, "AGENTS.md": text, "docs/adr/003-queues.md": "", "docs/adr/设计 notes.md": ""}
     sandbox = Sandbox(files, select="ST")
     assert [sandbox.flagged(each) for each in sandbox.findings()] == ["docs/adr/004"]
+
+
+def test_a_tools_usual_places_are_no_claim():
+    text = (
+        OURS + "| Scope | Place |\n|-|-|\n| Project | `.claude/agents/` |\n| User | `~/.claude/agents/` |\n"
+    )
+    assert found(text, ".claude/rules/plugins.md") == []
+    assert found(text.replace("~/.claude", "~/.kiln"), ".claude/rules/plugins.md") != []
+
+
+def test_a_glob_may_match_in_a_submodule_that_is_not_checked_out():
+    files = {**CODE, ".claude/rules/a.md": "---\npaths: [kiln-*/**, oven/**]\n---\n\nBe brief.\n"}
+    assert Sandbox(files, select="ST").rules() == ["ST-04"]
+    assert Sandbox(files | {".gitmodules": '[submodule "a"]\n\tpath = kiln-api\n'}, select="ST").rules() == []
 
 
 def test_runtime_paths_are_not_judged():

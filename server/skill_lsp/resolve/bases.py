@@ -124,8 +124,6 @@ def _variable_bases(view: View, role: Role, written: str) -> Iterator[Base]:
     folders: list[tuple[Origin, str | None]] = []
     if variable == "CLAUDE_SKILL_DIR":
         folders = [(Origin.SKILL, role.skill)]
-    elif variable == "BASE_DIR" and re.search(r"BASE_DIR`? ?=", view.document(role.path).text):
-        return  # The file gives it a meaning of its own.
     elif _HOME_MADE_SKILL_DIR.fullmatch(plain):
         folders = [(Origin.SKILL, role.skill), (Origin.PLUGIN, role.plugin)]
         if role.skill is None and role.plugin is not None:

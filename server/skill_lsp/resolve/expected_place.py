@@ -58,6 +58,8 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
         return base if is_page_of_ours and rest.endswith(".md") and miss.is_in_project_file else _OF_THE_USER
     if not miss.is_ours(base) or (base.origin is Origin.PROJECT and not miss.is_in_project_file):
         return _OF_THE_USER
+    if _is_the_files_own_variable(miss, base.prefix):
+        return _OF_THE_USER
     if _STATE.search(rest):
         return _MADE_AT_RUN_TIME
     if miss.reference.kind != "path":
@@ -67,6 +69,12 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
         return _MADE_AT_RUN_TIME
     is_exact = base.origin in (Origin.SKILL, Origin.INSTALLED_BUNDLE) or miss.reference.zone == "fence"
     return base if is_exact or miss.intent in _WANTED else _NOT_ASKED_FOR
+
+
+def _is_the_files_own_variable(miss: MissingPath, prefix: str) -> bool:
+    """`{baseDir}` is the skill's folder, unless the file speaks of a `baseDir` of its own."""
+    variable = re.search(r"(?i)(?<=[${])base_?dir", prefix)
+    return bool(variable and re.search(rf"`{variable[0]}`|\b{variable[0]} ?=", miss.document.text))
 
 
 def _for_import(miss: MissingPath) -> Base | str:

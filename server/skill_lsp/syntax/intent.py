@@ -13,6 +13,7 @@ from skill_lsp.syntax.markdown.references import Reference
 Intent = Literal["example", "optional", "create", "read", "run", "listed", "mention"]
 
 _REACH = 300
+_BETWEEN_CELLS = r"(?<!\\)\|"
 _SENTENCE_END = r"(?i)(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\d)[.!?。][*_]*\s"
 _EXAMPLE = (
     r"(?i)\be\.g\b|\bfor (?:example\b(?! \w+s,)|instance\b)|\bsuch as\b|\b(?:like|say)\W*$|\b(?:suppose|imagine|hypothetical)"
@@ -57,11 +58,17 @@ _RESOURCE_LEAD = (
 _EXAMPLE_LEAD = (
     r"(?i)\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|^\W*(?:an? )?example\b(?! files)|\bexample\W*$"
 )
+_COLUMN_OF_THE_PAST = r"""(?ix) \W* (?:
+    (?: old | previous(?:ly)? | former(?:ly)? | before | was | deprecated | legacy | removed | retired
+      | wrong | bad | incorrect | avoid | don['’]t | instead\ of ) \b (?! \ \w+ing\b )
+    | 旧 | 舊 | 変更前 | 이전 | 기존 )"""
 
 
 def intent_of(document: Document, reference: Reference) -> Intent:
     before, after = _sentence(document, reference)
     if re.search(_EXAMPLE, before) or re.match(_DISOWNS_AFTER, after):
+        return "example"
+    if re.match(_COLUMN_OF_THE_PAST, _column_title(document, reference.span.start)):
         return "example"
     if re.search(_OPTIONAL, f"{before} it {after}") or _is_guarded_above(document, reference):
         return "optional"
@@ -99,6 +106,18 @@ def intent_of(document: Document, reference: Reference) -> Intent:
         if is_offered and reference.target.removeprefix("./").startswith("references/")
         else "mention"
     )
+
+
+def _column_title(document: Document, offset: int) -> str:
+    tables = document.blocks.tables
+    index = bisect_left(tables, ((offset + 1,),)) - 1
+    if index < 0 or not tables[index].span.touches(offset):
+        return ""
+    header = document.lines.line_at(tables[index].span.start).of(document.text)
+    before = document.text[document.lines.line_at(offset).start : offset]
+    titles = re.split(_BETWEEN_CELLS, header)
+    column = len(re.findall(_BETWEEN_CELLS, before))
+    return titles[column] if column < len(titles) else ""
 
 
 def _is_guarded_above(document: Document, reference: Reference) -> bool:

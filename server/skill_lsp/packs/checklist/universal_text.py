@@ -41,6 +41,13 @@ def _goes_on(file: File, line: Span) -> bool:
     return bool(re.match(r"[ \t]|[-*+|]|\d+[.)]", above))
 
 
+def _is_a_status(file: File, line: Span, word: Span) -> bool:
+    """`TODO` alone in a table's cell, as in a list of work."""
+    before, after = file.text[line.start : word.start], file.text[word.end : line.end]
+    is_a_cell = before.rstrip().endswith("|") and after.lstrip().startswith("|")
+    return word.of(file.text) == "TODO" and is_a_cell
+
+
 @rule(
     "U-04",
     "leftover-placeholder",
@@ -58,6 +65,8 @@ def leftover_placeholder(file: File) -> Iterator[Problem]:
     for line in _prose_lines_holding(file, ("TODO", "FIXME", "[INSERT", "<YOUR_", "...\n", "... \n", "…")):
         for match in _PLACEHOLDER.finditer(file.doc.prose, *line):
             span = Span(*match.span(match.lastindex or 0))
+            if _is_a_status(file, line, span):
+                continue
             # With code blanked, an ellipsis after it would look as if it stood alone.
             if match.lastindex != 4 or (line.of(file.text).strip() == match[4] and not _goes_on(file, line)):
                 yield Problem(span, f"{span.of(file.text)} looks like a leftover placeholder.")

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
+from skill_lsp.index.territory import absent_submodules
 from skill_lsp.loading.readers import reading_of
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
@@ -92,12 +94,21 @@ def _can_be_judged(file: File, glob: RuleGlob) -> bool:
     """Not prose, a placeholder or a way out of the project, and not for files that git leaves out."""
     if re.search(r"[\s<>$~\\()|\"']|\.\./|\{\{", glob.pattern):
         return False
+    if _may_match_in_a_submodule(file, glob):
+        return False
     sample = paths.child(
         file.role.project, re.sub(r"\*+", "file", glob.pattern).removeprefix("./").strip("/")
     )
     return not (
         glob.fixed_part and why_made_elsewhere(file, _place_of(file, glob))
     ) and not file.view.is_ignored(sample)
+
+
+def _may_match_in_a_submodule(file: File, glob: RuleGlob) -> bool:
+    """Its first folder is one that is not checked out."""
+    first = glob.pattern.removeprefix("./").partition("/")[0]
+    folders = (paths.relative(each, file.role.project) for each in absent_submodules(file.view))
+    return "/" in glob.pattern and any(fnmatchcase(folder.partition("/")[0], first) for folder in folders)
 
 
 def _may_have_been_here(file: File, glob: RuleGlob) -> bool:

@@ -58,6 +58,8 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
         return "it reads as a placeholder"
     if file.text.startswith("(", reference.span.end):
         return "it names a function"
+    if written.startswith(".") and written.rstrip("/").count("/") == 1 and f"~/{written}" in file.text:
+        return "it is a place where any project may keep a tool's files, as the home folder may"
     if _is_short_for_an_entry(file, reference, expected):
         return "it is the start of a longer name that is there"
     if written.endswith("/") or not (others := in_other_languages(file.view, expected)):

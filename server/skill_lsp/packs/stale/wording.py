@@ -17,7 +17,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
-        | if\ any | as\ needed | reserved | empty\ for\ now
+        | (?:single|specific|one)\ test | if\ any | as\ needed | reserved | empty\ for\ now
         | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~
@@ -26,7 +26,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
     | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
 _ABSENT_BEFORE = r"""(?ix)
     \b(?: no | not | never | \w+n['’]t | avoid | without | instead | rather\ than | old | legacy | was | replaces
-        | e\.g | eg | ex | examples? | for\ instance | such\ as | like | will | would | (?:single|specific|one)\ test
+        | e\.g | eg | ex | examples? | for\ instance | such\ as | like | will | would
         | nicht | kein\w* | pas | jamais | nunca | não | не | z\.\ ?b | exemple | ejemplo | exemplo | например )\b
     | \b (?! (?:project|repo|repository|app|package|module|skill|it|that|here) ['’] ) \w+['’]s \W*$
     | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
@@ -48,6 +48,7 @@ _NOT_THE_PRESENT = r"""(?ix)
         | resolved | fixed | history | historical | (?:pr|issue)\ \#?\d+ )\b
     | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시 | целев | планир | пример"""
 _A_PLAN = r"(?i)\b(?:planned|roadmap|proposed|(?:target|future|desired) (?:\w+ )?(?:structure|layout|architecture))|целев|规划"
+_AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)"
 _DEEPEST_HEADING = 7
 _GIVES_A_PLACE = r"""(?ix)
     (?: ^ | [:：→>|=] | ['’]s | \b(?: in | at | under | inside | into | from | via | with | to | is | are | of | on | for
@@ -70,7 +71,7 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     before, after = _sentence_around(document, span)
     if re.search(_ABSENT_ON_EITHER_SIDE, f"{before} {after}") or re.search(_ABSENT_BEFORE, before):
         return True
-    if re.match(r"\W*\(or\b", document.text[span.end : span.end + 10]):
+    if re.match(_AN_ALTERNATIVE, document.text[span.end : span.end + 10]):
         return True  # One of several choices.
     return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span))) or _is_in_a_plan(document, span)
 
