@@ -100,7 +100,12 @@ def fixed(files, **settings):
 @pytest.mark.parametrize("select", [None, "SK-03,U-09"])
 def test_a_fix_that_would_add_a_warning_is_left_out_and_the_others_go_in(select):
     text = f"{HEAD}# Notes\n\n## Overview\n\nList the changes. \n"
-    sandbox = fixed({SKILL: text}, select=select, thresholds={"skill-max-bytes": len(text) + 10})
+    sandbox = fixed(
+        {SKILL: text},
+        select=select,
+        rules={"SK-13": "warning"},
+        thresholds={"skill-max-bytes": len(text) + 10},
+    )
     assert sandbox.texts() == {SKILL: text.replace(". \n", ".\n")}
 
 

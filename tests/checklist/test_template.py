@@ -140,11 +140,14 @@ def test_what_is_meant_gets_no_advice(body):
     assert Sandbox({"CLAUDE.md": f"# Notes\n\n{body}"}).findings() == []
 
 
-def test_a_command_that_only_starts_its_skill_is_advice():
-    files = skill("tidy") | {".claude/commands/tidy.md": "Load the `tidy` skill.\n"}
-    assert {(each.rule, each.severity) for each in Sandbox(files).findings()} == {
-        ("LD-08", "info"),
-    }
+def test_a_command_that_only_starts_its_skill_loses_nothing():
+    steps = "Then sweep the floor.\n" * 40
+    for text, expected in (
+        ("Load the `tidy` skill.\n", []),
+        (f"Load the `tidy` skill.\n{steps}", []),
+        (steps, ["LD-08"]),
+    ):
+        assert Sandbox(skill("tidy") | {".claude/commands/tidy.md": text}).rules() == expected
 
 
 def test_the_style_and_size_of_a_skills_other_files_are_template_items():

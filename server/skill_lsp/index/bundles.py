@@ -48,7 +48,7 @@ def is_bundle(view: View, folder: str) -> bool:
         return False
     # Layers alone also describe a project's own `docs/spec/` and `docs/context/`.
     signs = ("commands", "agents", ".claude-plugin", "install.sh")
-    homes = (folder, paths.parent(folder)) if folder else ("",)
+    homes = (folder, paths.parent(folder)) if paths.name(folder) not in ("", "docs") else (folder,)
     return all(view.is_folder(paths.child(folder, layer)) for layer in LAYERS) or any(
         view.exists(paths.child(home, sign)) for home in homes for sign in signs
     )

@@ -10,6 +10,7 @@ from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import globs, paths
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import MANIFEST_FOLDER
 
 CONFIGURED = "named under `vendored`"
@@ -18,6 +19,7 @@ TEMPLATE = "a template"
 _LOCKED = "listed in skills-lock.json"
 _BMAD = "installed by BMAD"
 _MARKED = "marked in .gitattributes"
+_TEST_RECORD = "test data, or the record of a run"
 _COPIED = "generated or scraped"
 
 _BMAD_FOLDERS = ("_bmad", ".bmad", ".bmad-core")
@@ -44,6 +46,8 @@ _CODE_FOLDERS = {
     "cmd",
 }
 
+_OF_TESTS = r"(?i)(?:^|/)(?:evals?|evaluations?|tests?|test-[\w-]+|runs|results|transcripts|benchmarks?)/"
+_FIXTURES = r"(?:^|/)(?:[\w-]+[-_]fixtures|fixtures[-_][\w-]+)/"
 _TEMPLATE_NAME = r"(?i)\.(?:template|tmpl|tpl)\.mdc?$|^_+template\.mdc?$"
 _HEAD_LENGTH = 1200
 _COPIED_PAGE = (
@@ -66,6 +70,7 @@ def why_vendored(view: View, path: str) -> str:
         or (_MARKED if _is_marked(view, path) else "")
         or (ARCHIVED if _is_in_archive(view, paths.parent(path)) else "")
         or (TEMPLATE if re.search(_TEMPLATE_NAME, paths.name(path)) else "")
+        or (_TEST_RECORD if _is_test_record(view, path) else "")
         or (_COPIED if _is_copied_page(view, path) else "")
     )
 
@@ -160,6 +165,18 @@ def _is_archive(view: View, folder: str) -> bool:
 
 def _is_code(name: str) -> bool:
     return name in ("package.json", "Cargo.toml", "pyproject.toml", "go.mod", "__init__.py", "mod.rs")
+
+
+def _is_test_record(view: View, path: str) -> bool:
+    """What tries a skill or an agent out, or shows how that went, is no instruction."""
+    role = role_of(view, path)
+    if re.search(_FIXTURES, path):
+        return True
+    if role.kind is Kind.AGENT:
+        is_source = role.host_folder is None and not role.in_plugin
+        return is_source and path.startswith("examples/") and paths.parent(path) != role.collection
+    home = {Kind.SKILL_FILE: role.skill, Kind.BUNDLE_FILE: role.bundle}.get(role.kind)
+    return home is not None and bool(re.search(_OF_TESTS, paths.relative(path, home)))
 
 
 def _is_copied_page(view: View, path: str) -> bool:

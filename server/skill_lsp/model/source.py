@@ -75,7 +75,7 @@ def decode(data: bytes, limit: int | None = MAX_FILE_BYTES) -> Source:
             return unreadable(f"is damaged {encoding.upper()}")
         raw, encoding = data.decode("utf-8", "surrogateescape"), LEGACY
     if "\0" in raw:
-        return unreadable("is binary, not text")
+        return unreadable("is binary, or damaged text with NUL bytes in it")
     return Source(_normalise(raw), raw, encoding, bool(mark))
 
 

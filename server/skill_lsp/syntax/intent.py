@@ -16,7 +16,8 @@ _REACH = 300
 _BETWEEN_CELLS = r"(?<!\\)\|"
 _SENTENCE_END = r"(?i)(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\d)[.!?。][*_]*\s"
 _EXAMPLE = (
-    r"(?i)\be\.g\b|\bfor (?:example\b(?! \w+s,)|instance\b)|\bsuch as\b|\b(?:like|say)\W*$|\b(?:suppose|imagine|hypothetical)"
+    r"(?i)\be\.g\b|\bfor (?:example\b(?! \w+s,)|instance\b)|\bsuch as\b|\b(?:like|say|the (?:deleted|removed|former|old))\W*$"
+    r"|\b(?:suppose|imagine|hypothetical)"
     r"|(?:^|[(|])\W*(?:examples?|samples?|bad|good|wrong|correct|incorrect|before|after|syntax|format|usage)\W{0,2}:"
     r"|[❌✗✘]|\b(?:not|never|instead of|rather than|formerly|previously|was)\W*$|\bdo(?: not|n't) (?:use|write)\b"
     r"|例如|例:|例："
@@ -32,7 +33,7 @@ _OPTIONAL = (
     r"(?:(?:it|they|one|any|either|these|those|(?:\w+ ){0,2}files?|an?|the)\b[^.;,]{0,40}?)?"
     r"\b(?:exists?|present|available|found|missing|absent|there is|it has|you have)\b|\bif any\b"
     r"|\(optional\b|\boptionally\b|\boptional(?: \w+)?\W*(?::|it\b)|\bis optional\b|\bmay (?:not )?exist|\bnot yet\b"
-    r"|\bcoming soon\b|\(planned\)|\bto be (?:created|written|added|generated)\b"
+    r"|\b(?:not|non) impl[eé]ment|未实现|未実装|\bcoming soon\b|\(planned\)|\bto be (?:created|written|added|generated)\b"
     r"|\b(?:is|are|be|gets?) (?:created|generated|written)\b"
     r"|\b(?:is|was|were|been) (?:removed|deleted)\b|\bno longer\b|\bdoes(?: not|n't) exist\b"
 )

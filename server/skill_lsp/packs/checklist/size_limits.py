@@ -33,13 +33,13 @@ def size_between(
     most = Threshold(f"{noun}-max-bytes", bounds[1], f"the largest {noun}")
 
     def check(file: File) -> Iterator[Problem]:
-        size = file.doc.size
+        size, is_part = file.doc.size, file.kind in (Kind.SKILL_FILE, Kind.BUNDLE_FILE)
         if size > file.limit(most):
             message = f"This {noun} is {format_size(size)}, over {format_size(file.limit(most))}."
-            if file.kind is not Kind.SKILL_FILE:
-                yield Problem(file.doc.head, message)
-            elif is_published(file, id):  # It is searched, or read in part, when it is needed.
-                yield Problem(file.doc.head, message, severity="info")
+            if is_published(file, id):
+                yield Problem(file.doc.head, message, severity="info" if is_part else None)
+            elif not is_part:  # A part is searched, or read in pieces, when it is needed.
+                yield Problem(file.doc.head, message, severity="info" if file.kind is Kind.SKILL else None)
         elif size < file.limit(least) and is_published(file, id):
             message = f"This {noun} is {format_size(size)}, under {format_size(file.limit(least))}."
             yield Problem(file.doc.head, message, severity="hint")

@@ -34,4 +34,5 @@ def is_finished_text(file: File) -> bool:
     """A template or an example is meant to have blanks and repeats. Its scorecard still counts them."""
     is_part = file.kind in (Kind.SKILL_FILE, Kind.BUNDLE_FILE)
     is_sample = is_in_sample(file.role) or is_a_form(file.doc) or paths.stem(file.path).lower() == "examples"
-    return file.is_scored or not (is_part and is_sample)
+    is_skill_template = file.kind is Kind.SKILL and is_in_sample(file.role)
+    return file.is_scored or not ((is_part and is_sample) or is_skill_template)

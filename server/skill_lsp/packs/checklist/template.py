@@ -69,7 +69,8 @@ def _is_habit(file: File, item: str) -> bool:
     files, passes = _tally(file.view, file.kind)
     exceptions = files - passes[item]
     is_kept = passes[item] >= _FEWEST_FOR_A_HABIT and exceptions <= max(1, files // _FILES_FOR_AN_EXCEPTION)
-    return is_kept and item not in _passed(file)
+    is_a_role = item == _TITLE and file.text[file.doc.body_start :].lstrip().startswith(("You ", "<"))
+    return is_kept and item not in _passed(file) and not is_a_role
 
 
 @once_a_check

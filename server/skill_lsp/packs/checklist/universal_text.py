@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_finished_text, memory
 from skill_lsp.packs.checklist.template import style_item, template_item
@@ -36,9 +37,9 @@ def _prose_lines_holding(file: File, words: tuple[str, ...]) -> list[Span]:
 
 
 def _goes_on(file: File, line: Span) -> bool:
-    """Under an item, a row or a label, an ellipsis says that more of the kind follow."""
+    """Under an item, a row, a label or a tag, an ellipsis says that more of the kind follow."""
     above = file.text[max(0, line.start - 400) : line.start].rstrip().rpartition("\n")[2]
-    return bool(re.match(r"[ \t]|[-*+|]|\d+[.)]", above))
+    return bool(re.match(r"[ \t]|[-*+|<\[{\"]|\d+[.)]", above)) or file.kind is Kind.SKILL_FILE
 
 
 def _is_a_status(file: File, line: Span, word: Span) -> bool:

@@ -151,6 +151,9 @@ def _first_with_sketch(view: View, sketch: str) -> list[str]:
 
 def _are_alike(view: View, path: str, other: str) -> bool:
     """Skills from one mould are told apart by the word that also names them, such as a language."""
+    name = view.document(path).fields.string("name")
+    if name and name == view.document(other).fields.string("name"):
+        return False  # That they clash is the fault.
     ours, theirs = view.extract(_SUBJECT, path), view.extract(_SUBJECT, other)
     names = "".join(words_of(paths.name(paths.parent(path)) + paths.name(paths.parent(other))))
     is_told_apart = any(word[:4] in names for word in ours ^ theirs)

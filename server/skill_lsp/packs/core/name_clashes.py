@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.db.view import View
@@ -74,15 +75,22 @@ def duplicate_name(file: File) -> Iterator[Problem]:
     is_declared = own.kind is not Kind.COMMAND and declared is not None and own.name.endswith(declared.text)
     first = rivals[0]
     outcome = "only one of them is used" if first.kind is own.kind else "it hides this command"
-    # Nothing is lost where the command only sends the agent to that skill.
-    body = file.text[file.doc.body_start :]
-    is_wrapper = first.kind is not own.kind and len(body) < _LONGEST_WRAPPER and "skill" in body.lower()
+    if first.kind is not own.kind and _only_hands_over(file, last_part(own.name)):
+        return
     yield Problem(
         declared.span if declared and is_declared else file.doc.head,
         f"The {first.kind} {first.path} is also called {own.qualified}, so {outcome}.",
-        severity="info" if is_wrapper and last_part(own.name) in body else None,
         related=tuple(Related(name.path, FILE_START, f"Also called {own.qualified}") for name in rivals),
     )
+
+
+def _only_hands_over(command: File, skill: str) -> bool:
+    """Nothing is lost where the command sends the agent to the skill that hides it."""
+    body, name = command.text[command.doc.body_start :], re.escape(skill)
+    if len(body) < _LONGEST_WRAPPER:
+        return "skill" in body.lower() and skill in body
+    orders = rf"(?i)\b(?:invoke|use|load|run|activate|follow) (?:the )?[`*]*(?:[\w-]+:)?{name}[`*]* skill\b"
+    return bool(re.search(orders, body))
 
 
 @rule(

@@ -36,6 +36,8 @@ _SHARE_OF_A_COPY = 0.5
 _MOST_RELATED = 10
 _SENDS_THE_READER = (
     r"(?i)\b(?:read|see|follow|refer|consult|load)\b(?:(?![.;] ).){0,60}?NAME"
+    # "See it for routing" points at one topic, which the agent looks up when it comes to it.
+    r"(?!\S* for (?![^.;]*\b(?:rules|instructions|guid\w+|conventions|standards|everything|details|context)\b))"
     r"|\b(?:source of truth|canonical|authoritative)\b"
 )
 _LEAVES_IT_FOR_LATER = (
