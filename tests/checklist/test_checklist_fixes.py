@@ -104,7 +104,7 @@ def test_a_fix_that_would_add_a_warning_is_left_out_and_the_others_go_in(select)
         {SKILL: text},
         select=select,
         rules={"SK-13": "warning"},
-        thresholds={"skill-max-bytes": len(text) + 10},
+        thresholds={"skill-min-bytes": 1, "skill-max-bytes": len(text) + 10},
     )
     assert sandbox.texts() == {SKILL: text.replace(". \n", ".\n")}
 
