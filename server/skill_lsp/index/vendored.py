@@ -23,6 +23,13 @@ _TEST_RECORD = "test data, or the record of a run"
 _COPIED = "generated or scraped"
 
 _BMAD_FOLDERS = ("_bmad", ".bmad", ".bmad-core")
+_FILES_OF_TOOLS = {
+    "Task Master": r"(?:^|/)(?:\.taskmaster/|\.\w+/(?:rules/taskmaster|commands/tm)/)",
+    "OpenSpec": r"(?:^|/)(?:openspec/AGENTS\.md$|\.\w+/\w+/(?:openspec|opsx)[-/])",
+    "Spec Kit": r"(?:^|/)(?:\.specify/(?:templates|scripts)/|\.\w+/\w+/speckit[-.])",
+    "Convex": r"(?:^|/)\.\w+/\w+/convex(?:_rules\.mdc?|\.instructions\.md)$",
+}
+"""What a tool's `init` writes into a project, and its next update overwrites."""
 _INSTALLED_SKILL = r"(?:^|/)(\.[^/]+/(?:[^/]+/)?skills/([^/]+))/"
 _LINGUIST = r"([-!]?)linguist-(vendored|generated)(?:=(\w+))?"
 
@@ -76,6 +83,8 @@ def why_vendored(view: View, path: str) -> str:
 
 
 def _installed_by(view: View, path: str) -> str:
+    if tool := next((name for name, pattern in _FILES_OF_TOOLS.items() if re.search(pattern, path)), None):
+        return f"installed by {tool}"
     parts = path.split("/")
     # BMAD keeps the project's own changes to it in `custom`.
     if any(folder in _BMAD_FOLDERS and inner != "custom" for folder, inner in pairwise(parts)):
