@@ -5,6 +5,7 @@ import pytest
 from support.workspaces import Sandbox
 
 SKILL = ".claude/skills/notes/SKILL.md"
+MANIFEST = ".claude-plugin/plugin.json"
 ABOUT = "description: Drafts release notes. Use when preparing a release."
 
 
@@ -40,6 +41,13 @@ def counter(body):
             "commands/tag.md": prompt(ABOUT),
             **dict.fromkeys(("docs/context/a.md", "docs/prompts/b.md"), "[a](gone.md)\n"),
         },
+        {SKILL: prompt(ABOUT, body="**Future:**\n\n- `references/tone.md`")},
+        {SKILL: prompt(ABOUT, body='A finding reads "No rules are found in `references/tone.md` at all".')},
+        {"CLAUDE.md": '# Kiln\n\n`Takes paths (e.g., "a.js,docs/readme.md").`\n', "docs/README.md": ""},
+        {
+            MANIFEST: '{"name": "kit"}',
+            "agents/counter.md": prompt("name: counter", ABOUT, "permissionMode: default"),
+        },
         {SKILL: prompt(ABOUT, body="Run `${CLAUDE_SKILL_DIR}/scripts/SCRIPT.py`.")},
         {SKILL: prompt(ABOUT, body="Price $ARGUMENTS. A pallet is $49.99.")},
         {"skills/template-skill/SKILL.md": prompt("description: Replace with description of the skill.")},
@@ -66,11 +74,13 @@ def test_a_column_of_old_names_is_no_fault():
     "path",
     [
         ".claude/skills/notes/evals/run.md",
+        ".claude/skills/openspec-apply/SKILL.md",
+        ".cursor/rules/taskmaster/workflow.mdc",
         "tools/fixtures-broken/skills/notes/SKILL.md",
         "examples/team/agents/writer/first-try/result.md",
     ],
 )
-def test_records_of_tests_are_summed_up_with_others_files(path):
+def test_records_of_tests_and_tools_files_are_summed_up_as_others(path):
     files = {
         SKILL: prompt(ABOUT),
         "examples/team/skills/a.txt": "",
@@ -89,3 +99,22 @@ def test_a_pointer_to_one_topic_of_a_hidden_file_is_advice(topic, severity):
         "AGENTS.md": "# Rules\n\nUse pnpm.\n",
     }
     assert [(each.rule, each.severity) for each in Sandbox(files).findings()] == [("HL-02", severity)]
+
+
+def test_a_link_to_another_plugins_skill_is_advice():
+    files = {f"{name}/{MANIFEST}": f'{{"name": "{name}"}}' for name in ("kit", "core")} | {
+        "kit/commands/tag.md": prompt(ABOUT, body="As in [notes](../../core/skills/notes/SKILL.md)."),
+        "core/skills/notes/SKILL.md": prompt(ABOUT),
+    }
+    assert [(each.rule, each.severity) for each in Sandbox(files).findings()] == [("REF-11", "info")]
+
+
+def test_a_wrapper_around_language_servers_is_named():
+    servers = '{"lspServers": {"go": {"command": "gopls", "extensionToLanguage": {".go": "go"}}}}'
+    (finding,) = Sandbox({MANIFEST: '{"name": "kit"}', ".lsp.json": servers}).findings()
+    assert finding.message.startswith("Servers stand at the top of this file.")
+
+
+def test_a_nested_skill_in_lower_case_is_told_both_faults():
+    (finding,) = Sandbox({".claude/skills/local/notes/skill.md": prompt(ABOUT)}).findings()
+    assert "must also lie directly in .claude/skills/" in finding.message

@@ -132,6 +132,9 @@ def test_a_data_file_is_an_info():
         "| Before | After |\n|-|-|\n| `src/api/prices.ts` | `src/api/kilns.ts` |",
         "`src/api/prices.ts` (또는 `src/api/`)",
         "```sh\nvitest src/api/prices.test.ts # Run a single test\n```",
+        "```\nsrc/\n├── api/\n│   ├── glazes.ts\n│   └── task-1.ts\n├── jobs/ # Queues (Phase 2)\n└── index.ts\n```",
+        "```\nkiln.zip\n├── README.md\n├── src/\n├── scripts/\n└── jobs/\n```",
+        "```\nsrc/\n├── api/\n├── storage/\n├── index.ts\n└── README.md\n```",
         "Import from `src/_generated/api.ts`.",
     ],
 )

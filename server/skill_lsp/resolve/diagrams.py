@@ -32,8 +32,8 @@ class Shown(NamedTuple):
 
 @remembered
 def folder_shown(view: View, role: Role, diagram: Diagram) -> Shown | None:
-    if diagram.root and re.search(r"[{<*$]", diagram.root.name):
-        return None  # It shows how each folder of a kind is laid out.
+    if diagram.root and re.search(r"[{<*$]|\.(?:zip|tgz|gz|vsix|whl|jar)$", diagram.root.name):
+        return None  # It shows how each folder of a kind is laid out, or what an archive holds.
     drawn = [entry.path for entry in diagram.entries if PLAIN_PATH.fullmatch(entry.path)]
     fits = [
         Shown(folder, sum(view.exists(paths.child(folder, path)) for path in drawn), len(drawn), is_named)

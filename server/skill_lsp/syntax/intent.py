@@ -26,6 +26,7 @@ _DISOWNS_AFTER = (
     r"(?i)\W*\((?:an? )?(?:example|hypothetical)\)|\W*or (?:equivalent|similar)\b"
     r"|\W*(?:in|of|from)\s+the[\s>]+(?!(?:same|current|main|project)\b)[\w-]+[\s>]+(?:mono)?repo(?:sitory)?\b(?! root)"
 )
+_IN_A_QUOTED_SENTENCE = r'(?:^|\s)"\w+(?: \w+){2}[^"]*$'
 _HYPOTHETICAL = r"(?i)\b(?:would|could|might)\b"
 # The reference stands in the sentence as "it". "If tests are missing, read it" leaves no doubt of the file.
 _OPTIONAL = (
@@ -56,6 +57,7 @@ _RESOURCE_LEAD = (
     r"(?i)\b(?:resources?|references?|assets|scripts|templates|modules|see also|further reading|related"
     r"|(?:supporting|bundled|additional|included|skill) files)\b"
 )
+_PLANNED_LEAD = r"(?i)^\W*(?:future|planned|upcoming|later|to ?do|to be \w+ed|coming soon)\b[^.]{0,30}$"
 _EXAMPLE_LEAD = (
     r"(?i)\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|^\W*(?:an? )?example\b(?! files)|\bexample\W*$"
 )
@@ -69,11 +71,18 @@ def intent_of(document: Document, reference: Reference) -> Intent:
     before, after = _sentence(document, reference)
     if re.search(_EXAMPLE, before) or re.match(_DISOWNS_AFTER, after):
         return "example"
+    if reference.kind == "path" and re.search(_IN_A_QUOTED_SENTENCE, before) and '"' in after:
+        return "example"
+    start = reference.span.start
+    if reference.zone == "code" and re.search(r"\be\.g\b[^`\n]*$", document.text[max(0, start - 80) : start]):
+        return "example"  # A whole sentence in a code span.
     if re.match(_COLUMN_OF_THE_PAST, _column_title(document, reference.span.start)):
         return "example"
     if re.search(_OPTIONAL, f"{before} it {after}") or _is_guarded_above(document, reference):
         return "optional"
     lead = lead_in(document, reference.span.start)
+    if re.search(_PLANNED_LEAD, lead):
+        return "optional"
     if (
         reference.kind == "path"
         and lead.endswith(":")

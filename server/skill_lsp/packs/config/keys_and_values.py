@@ -115,11 +115,21 @@ def rejected_value(file: File) -> Iterator[Problem]:
             yield from _unknown_value(file, config, mismatch)
         elif mismatch.cause is Cause.OBJECTION:
             yield Problem(node.span, f"{mismatch.detail}, so {about.if_invalid}.", severity=about.severity)
+        elif mismatch.cause is Cause.MISSING_KEY and (wrapper := _needless_wrapper(config, node)):
+            if mismatch.detail == "command":
+                message = f"Servers stand at the top of this file. {wrapper.text} is taken for one, so {about.if_invalid}."
+                yield Problem(wrapper.span, message, severity=about.severity)
         elif mismatch.cause is Cause.MISSING_KEY and not _is_misspelt(node, mismatch.detail):
             span = file.doc.head if node is config.root else node.span._replace(end=node.span.start + 1)
             yield Problem(
                 span, f"{mismatch.detail} is missing, so {about.if_invalid}.", severity=about.severity
             )
+
+
+def _needless_wrapper(config: Config, server: Node) -> Node | None:
+    """The manifest's key, repeated in the file that it names."""
+    pair = config.root.pair("lspServers")
+    return pair[0] if pair and pair[1] is server else None
 
 
 def _is_misspelt(owner: Node, name: str) -> bool:

@@ -22,7 +22,7 @@ def _in_other_unit(file: File, config: Config, owner: Node, unit: Unit) -> Itera
     # Long waits that are meant come in whole minutes, such as 1800; these come in thousands.
     if unit == "seconds" and value >= 1000 and value % 1000 == 0:
         wait = f"{value // 60} minutes" if value < 2 * 3600 else f"{value // 3600:,} hours"
-        message = f"{host} counts this in seconds, so a hook that hangs holds the session for {wait}."
+        message = f"{host} counts this in seconds, so a hook that hangs is given {wait}."
         meant = value // 1000
     elif unit == "milliseconds" and value > 0 and (value < 100 or (value <= 900 and value % 60 == 0)):
         message = (

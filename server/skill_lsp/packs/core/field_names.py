@@ -289,9 +289,10 @@ def unknown_field(file: File) -> Iterator[Problem]:
     if not (schema := schema_for(file.role)):
         return
     is_damaged = parse_fault(file) is not None
-    for key, _ in file.doc.fields.pairs:
+    for key, value in file.doc.fields.pairs:
         if key.text in schema.fields:
-            if key.text in _IGNORED_IN_PLUGINS and file.kind is Kind.AGENT and file.role.in_plugin:
+            is_ignored = key.text in _IGNORED_IN_PLUGINS and file.kind is Kind.AGENT and file.role.in_plugin
+            if is_ignored and value.text != "default":
                 yield Problem(key.span, f"Claude Code ignores {key.text} in a plugin's agent.")
         elif key.text not in ("", "<<", *_keys_of_packs(), *file.settings.known_names) and (
             problem := _unknown_key(file, schema, key)

@@ -103,8 +103,11 @@ def _stray_skill(view: View, role: Role) -> Misplacement | None:
     name, folder = paths.name(role.path), paths.parent(role.path)
     fields = view.document(role.path).fields
     in_own_folder = Move(role.path, f"{folder}/SKILL.md")
+    is_nested = role.collection not in (folder, paths.parent(folder))
     if name.lower() == "skill.md" and folder != role.collection:
         reason = "Where letter case counts, as on Linux, a skill is found only under the name SKILL.md."
+        if is_nested and host_of(role).needs_flat_skills:
+            reason += f" Its folder must also lie directly in {role.collection}/."
         return Misplacement(reason, in_own_folder)
     is_declared = bool(fields.string("description"))
     reason = "A skill is a folder with a SKILL.md in it, so this file is not loaded."

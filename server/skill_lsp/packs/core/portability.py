@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import MANIFESTS, PROMPTS, Kind
+from skill_lsp.model.kinds import INVOCABLE, MANIFESTS, PROMPTS, Kind
 from skill_lsp.model.text import Span
 from skill_lsp.packs.core.samples import GUIDE, PLUGIN_DOCS, SKILL_SPEC, skill_text
 from skill_lsp.resolve.resolution import Origin
@@ -60,7 +61,13 @@ def leaves_plugin(file: File) -> Iterator[Problem]:
             continue
         if reference.zone == "data" or intent_of(file.doc, reference) not in ("example", "optional"):
             message = f"{resolution.target or 'The root'} lies outside this plugin, so it is absent once that is installed."
-            yield Problem(reference.span, message)
+            # Another plugin's skill or agent can still be asked for by its name.
+            is_named = (
+                reference.kind != "import" and role_of(file.view, resolution.target or "").kind in INVOCABLE
+            )
+            yield Problem(
+                reference.span, message, severity="info" if is_named and reference.zone != "data" else None
+            )
 
 
 @rule(

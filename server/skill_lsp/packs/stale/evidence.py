@@ -25,7 +25,7 @@ _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\
 _DATA = r"\.(?:jsonl?|txt|[ct]sv|plist|xlsx?|parquet)$"
 _RECORD = r"""(?ix)
     (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes
-               | lessons | learnings | memory | auto )
+               | handoff | scratch | lessons | learnings | memory | auto )
     (?:[_-].*)? \.(?: md | txt | jsonl? | toml | ya?ml )$"""
 _SEVERAL_OTHERS = 3
 _MOST_GONE_FROM_A_MAP = 12
@@ -134,6 +134,11 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
     if not file.view.is_folder(resolution.base.folder):
         return None
     entry = next(entry for entry in diagram.entries if entry.span == reference.span)
+    if any(
+        file.view.exists(paths.child(home, entry.path))
+        for home in (file.role.project, paths.parent(file.path))
+    ):
+        return None  # The diagram mixes a package's files with those around it.
     has_children = any(other.folder == entry.path for other in diagram.entries)
     if not (entry.name.endswith("/") or has_children or re.fullmatch(_FILE_NAME, entry.name)):
         return None

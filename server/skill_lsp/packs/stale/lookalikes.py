@@ -20,6 +20,7 @@ _STAND_IN = r"""(?x)
     (?:^|[/_.-]) (?: [Mm]y | [Yy]our | [Nn]ew | [Ss]ome | [Ff]oo | Xx+ ) (?: [A-Z_.-] | / | $ )
   | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
+  | (?:^|/) (?: task | file | item | step | feature | story | test | page ) [-_]? 0* [123] \.
   | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
   | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | \b(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
