@@ -51,6 +51,19 @@ def test_a_second_frontmatter_is_no_draft_for_a_description():
     assert_reported_and_left("LD-05", {SKILL: text})
 
 
+def test_a_line_that_leads_into_a_list_is_no_draft_for_a_description():
+    assert_reported_and_left(
+        "LD-05", {".claude/agents/checks.md": "# Checks\n\nEach agent must pass:\n\n- Lint\n"}
+    )
+
+
+def test_a_path_in_a_sample_of_code_is_not_sent_to_a_namesake():
+    text = prompt(body='The form `#[doc = include_str!("../README.md")]` pulls in a file.')
+    sandbox = Sandbox({SKILL: text, "README.md": "# Kiln\n"})
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts()[SKILL] == text
+
+
 def test_an_unread_symlink_is_called_by_its_own_name(tmp_path):
     write_files(tmp_path, {"docs/rules.md": RULES, ".codex/config.toml": "", ".git/HEAD": ""})
     (tmp_path / "AGENT.md").symlink_to("docs/rules.md")

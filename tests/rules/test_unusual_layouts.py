@@ -118,3 +118,7 @@ def test_a_wrapper_around_language_servers_is_named():
 def test_a_nested_skill_in_lower_case_is_told_both_faults():
     (finding,) = Sandbox({".claude/skills/local/notes/skill.md": prompt(ABOUT)}).findings()
     assert "must also lie directly in .claude/skills/" in finding.message
+
+
+def test_a_call_of_the_read_tool_is_no_sample():
+    assert Sandbox({SKILL: prompt(ABOUT, body='See `Read("references/tone.md")`.')}).rules() == ["REF-04"]

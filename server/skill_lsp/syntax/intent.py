@@ -27,6 +27,8 @@ _DISOWNS_AFTER = (
     r"|\W*(?:in|of|from)\s+the[\s>]+(?!(?:same|current|main|project)\b)[\w-]+[\s>]+(?:mono)?repo(?:sitory)?\b(?! root)"
 )
 _IN_A_QUOTED_SENTENCE = r'(?:^|\s)"\w+(?: \w+){2}[^"]*$'
+_SAMPLE_IN_CODE = r"""\be\.g\b[^`\n]*$|[\w!](?<!Read)\(["']$"""
+"""A code span that holds a whole sentence, or a call in some program."""
 _HYPOTHETICAL = r"(?i)\b(?:would|could|might)\b"
 # The reference stands in the sentence as "it". "If tests are missing, read it" leaves no doubt of the file.
 _OPTIONAL = (
@@ -74,8 +76,8 @@ def intent_of(document: Document, reference: Reference) -> Intent:
     if reference.kind == "path" and re.search(_IN_A_QUOTED_SENTENCE, before) and '"' in after:
         return "example"
     start = reference.span.start
-    if reference.zone == "code" and re.search(r"\be\.g\b[^`\n]*$", document.text[max(0, start - 80) : start]):
-        return "example"  # A whole sentence in a code span.
+    if reference.zone == "code" and re.search(_SAMPLE_IN_CODE, document.text[max(0, start - 80) : start]):
+        return "example"
     if re.match(_COLUMN_OF_THE_PAST, _column_title(document, reference.span.start)):
         return "example"
     if re.search(_OPTIONAL, f"{before} it {after}") or _is_guarded_above(document, reference):

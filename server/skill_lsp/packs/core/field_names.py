@@ -110,9 +110,10 @@ def _draft(file: File, name: str) -> str | None:
         sentence = re.split(r"(?<=[.!?。])\s", paragraph.of(file.text), maxsplit=1)[0]
         words = " ".join(sentence.split())
         is_second_frontmatter = re.match(r"[a-z][\w-]*: ", words)
+        leads_into_a_list = words.endswith((":", "："))
         if (
             words[:1].isalpha()
-            and not is_second_frontmatter
+            and not (is_second_frontmatter or leads_into_a_list)
             and len(words) <= _LONGEST_DRAFT
             and words.isprintable()
         ):

@@ -44,7 +44,8 @@ def _is_registered(view: View, role: Role) -> bool:
     kinds=INVOCABLE,
     severity="warning",
     applies=lambda file: file.host.needs_unique_names and file.role.is_loaded,
-    summary="Two agents, or two skills or commands, have one name in one host folder or plugin.",
+    summary="Two agents, or two skills or commands, have one name in one host folder or plugin. A command that "
+    "only starts the skill of its name is left alone.",
     rationale="Only one of them can be invoked. A skill beats a command; between equals the winner is arbitrary.",
     remedy="Rename one of them, or merge the two.",
     provenance=AGENT_DOCS,
