@@ -41,6 +41,7 @@ def test_a_warm_check_prints_findings_without_importing_their_rules(tmp_path, fo
     assert "broken-link" in cold and "skill_lsp.packs.core.broken_references" in imports
     warm, imports = output_and_imports(tmp_path, format)
     assert warm == cold and "skill_lsp.packs.core.broken_references" not in imports
+    assert "skill_lsp.resolve.resolver" not in imports
 
 
 def test_an_edit_to_a_plain_skill_imports_only_what_can_concern_it(tmp_path):

@@ -13,7 +13,6 @@ from skill_lsp.loading.search import Visit, breadth_first
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.roles import Role
-from skill_lsp.resolve.resolver import resolved_references
 
 _ROUNDING = 100
 
@@ -47,6 +46,8 @@ def import_facts(view: View, role: Role) -> Facts:
 
 
 def _resolved_imports(view: View, path: str) -> list[str]:
+    from skill_lsp.resolve.resolver import resolved_references  # A warm check needs no resolver.
+
     loaded = (found.resolution.target for found in resolved_references(view, path) if found.loads)
     return [target for target in dict.fromkeys(loaded) if target and view.is_file(target)]
 

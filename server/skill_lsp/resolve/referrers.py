@@ -6,7 +6,6 @@ from skill_lsp.db.facts import Extract, Facts, FactTable
 from skill_lsp.db.stages import LINK_UP
 from skill_lsp.db.view import View, remembered
 from skill_lsp.model.text import Span
-from skill_lsp.resolve.resolver import resolved_references
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.anchors import Anchors
 
@@ -27,6 +26,8 @@ _ANCHORS = Extract("anchors", LINK_UP, _anchor_names, cheaper=_sources_of_anchor
 
 
 def referrer_facts(view: View, path: str) -> Facts:
+    from skill_lsp.resolve.resolver import resolved_references  # A warm check needs no resolver.
+
     targets = {found.resolution.target for found in resolved_references(view, path)}
     facts = REFERRERS.entries((target for target in targets if target and target != path), True)
     document = view.document(path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack
 
 from skill_lsp.db.view import View
 from skill_lsp.hosts.registry import host_of
@@ -16,7 +16,9 @@ from skill_lsp.model.lazy import lazy
 from skill_lsp.model.roles import Role
 from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
-from skill_lsp.resolve.resolver import Resolved, resolved_references
+
+if TYPE_CHECKING:
+    from skill_lsp.resolve.resolver import Resolved
 
 _T = TypeVar("_T")
 
@@ -41,6 +43,8 @@ class File:
     @lazy
     def references(self) -> list[Resolved]:
         """Those that resolve or are broken. `doc.references` also has the unknowable ones."""
+        from skill_lsp.resolve.resolver import resolved_references  # A warm check needs no resolver.
+
         return resolved_references(self.view, self.path)
 
     def limit(self, threshold: Threshold) -> float:
