@@ -2,29 +2,14 @@
 
 import json
 
-from support.neovim import run_in_neovim
+from support.neovim import TYPIST, run_in_neovim
 from support.workspaces import check_json, write_files
 
 SETTINGS, GUARD = ".claude/settings.json", ".claude/hooks/guard.sh"
 
-# A script runs to its end before typed keys are read, so the keys go to an embedded Neovim.
-TYPIST = """
-local child = vim.fn.jobstart({ vim.v.progpath, '--clean', '--headless', '--embed', '-n' }, { rpc = true })
-local function ask(code, ...) return vim.rpcrequest(child, 'nvim_exec_lua', code, { ... }) end
-local function press(keys) vim.rpcrequest(child, 'nvim_input', keys) end
-ask([[
-  local runtime, command = ...
-  vim.o.runtimepath, vim.o.completeopt = runtime, 'menuone,noinsert'
-  vim.lsp.config('skill_lsp', { cmd = command, handlers = {
-    ['skill-lsp/status'] = function(_, status) vim.g.ready = status.state == 'ready' and status.files > 0 end,
-  } })
-  vim.lsp.enable('skill_lsp')
-  vim.api.nvim_create_autocmd('LspAttach', { callback = function(event)
-    vim.lsp.completion.enable(true, event.data.client_id, event.buf)
-  end })
-  vim.cmd.edit('.claude/settings.json')
-]], vim.o.runtimepath, vim.lsp.config.skill_lsp.cmd)
-wait_for('the index', function() return ask('return vim.g.ready') == true end)
+CHOOSER = """
+start_typing_in('.claude/settings.json')
+ask([[vim.lsp.completion.enable(true, vim.lsp.get_clients({ bufnr = 0 })[1].id, 0)]])
 
 local function choose(...)
   for _, label in ipairs({ ... }) do
@@ -52,6 +37,7 @@ def test_a_hook_and_a_permission_rule_from_completion_alone(tmp_path):
     run_in_neovim(
         tmp_path,
         TYPIST
+        + CHOOSER
         + """
         press('i')
         choose('{ }', 'hooks', 'PreToolUse', 'Bash')
@@ -72,5 +58,7 @@ def test_a_hook_and_a_permission_rule_from_completion_alone(tmp_path):
 
 def test_a_key_between_quotes_that_the_editor_has_paired(tmp_path):
     write_files(tmp_path, {".git/HEAD": "", SETTINGS: '{"mod"}\n'})
-    run_in_neovim(tmp_path, TYPIST + "press('fda') choose('model') press('<Right>: ') choose('opus') save()")
+    run_in_neovim(
+        tmp_path, TYPIST + CHOOSER + "press('fda') choose('model') press('<Right>: ') choose('opus') save()"
+    )
     assert json.loads((tmp_path / SETTINGS).read_text()) == {"model": "opus"}

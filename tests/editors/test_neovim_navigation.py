@@ -1,4 +1,4 @@
-from support.neovim import run_in_neovim
+from support.neovim import TYPIST, run_in_neovim
 from support.workspaces import write_files
 
 FILES = {
@@ -10,32 +10,20 @@ FILES = {
 
 
 def test_completion_fills_in_a_path_an_anchor_and_a_name(tmp_path):
-    # A script runs to its end before typed keys are read, so the keys go to an embedded Neovim.
     run_in_neovim(
         write_files(tmp_path, FILES),
-        """
-        local child = vim.fn.jobstart({ vim.v.progpath, '--clean', '--headless', '--embed', '-n' }, { rpc = true })
-        local function ask(code, ...) return vim.rpcrequest(child, 'nvim_exec_lua', code, { ... }) end
-        ask([[
-          local runtime, command = ...
-          vim.o.runtimepath, vim.o.completeopt = runtime, 'menuone,noinsert'
-          vim.lsp.config('skill_lsp', { cmd = command, handlers = {
-            ['skill-lsp/status'] = function(_, status) vim.g.ready = status.state == 'ready' and status.files > 0 end,
-          } })
-          vim.lsp.enable('skill_lsp')
-          vim.cmd.edit('CLAUDE.md')
-        ]], vim.o.runtimepath, vim.lsp.config.skill_lsp.cmd)
-        wait_for('the index', function() return ask('return vim.g.ready') == true end)
-
+        TYPIST
+        + """
+        start_typing_in('CLAUDE.md')
         for typed, expected in pairs({
           ['é😀 @guid'] = 'é😀 @docs/guide.md',
           ['See @docs/g'] = 'See @docs/guide.md',
           ['[When](docs/guide.md#rel'] = '[When](docs/guide.md#release-dates',
           ['Run /ship-'] = 'Run /ship-it',
         }) do
-          vim.rpcrequest(child, 'nvim_input', '<Esc>Go' .. typed .. '<C-x><C-o>')
+          press('<Esc>Go' .. typed .. '<C-x><C-o>')
           wait_for('the menu for ' .. typed, function() return ask('return vim.fn.pumvisible()') == 1 end)
-          vim.rpcrequest(child, 'nvim_input', '<C-y>')
+          press('<C-y>')
           wait_for('the menu to close', function() return ask('return vim.fn.pumvisible()') == 0 end)
           local line = ask('return vim.api.nvim_get_current_line()')
           assert(line == expected, line)

@@ -43,6 +43,26 @@ local function buffer_text(buffer)
 end
 """
 
+# A script runs to its end before typed keys are read, so the keys go to an embedded Neovim.
+TYPIST = """
+local child = vim.fn.jobstart({ vim.v.progpath, '--clean', '--headless', '--embed', '-n' }, { rpc = true })
+local function ask(code, ...) return vim.rpcrequest(child, 'nvim_exec_lua', code, { ... }) end
+local function press(keys) vim.rpcrequest(child, 'nvim_input', keys) end
+
+local function start_typing_in(path)
+  ask([[
+    local runtime, command, path = ...
+    vim.o.runtimepath, vim.o.completeopt = runtime, 'menuone,noinsert'
+    vim.lsp.config('skill_lsp', { cmd = command, handlers = {
+      ['skill-lsp/status'] = function(_, status) vim.g.ready = status.state == 'ready' and status.files > 0 end,
+    } })
+    vim.lsp.enable('skill_lsp')
+    vim.cmd.edit(path)
+  ]], vim.o.runtimepath, vim.lsp.config.skill_lsp.cmd, path)
+  wait_for('the index', function() return ask('return vim.g.ready') == true end)
+end
+"""
+
 
 def run_in_neovim(root, script):
     """The script may use the functions of `PRELUDE`. A failed `assert` fails the test."""
