@@ -37,7 +37,7 @@ def is_in_worktree(view: View, path: str) -> bool:
 
 def is_in_absent_submodule(view: View, path: str) -> bool:
     """A plain clone, as in most CI jobs, leaves a submodule empty. What lies in it cannot be known."""
-    return any(paths.is_within(path, folder) for folder in absent_submodules(view))
+    return any(paths.is_within(path, folder) and not view.listing(folder) for folder in _submodules(view))
 
 
 def absent_submodules(view: View) -> list[str]:

@@ -85,6 +85,8 @@ class Kinds(Container[Kind]):
 
 
 INVOCABLE = frozenset({Kind.SKILL, Kind.COMMAND, Kind.AGENT})
+PARTS = frozenset({Kind.SKILL_FILE, Kind.BUNDLE_FILE})
+"""Files that come with a skill or a bundle, and are read when they are needed."""
 MANIFESTS = frozenset({Kind.PLUGIN, Kind.MARKETPLACE, Kind.HOOKS, Kind.SETTINGS})
 PROMPTS = Kinds(lambda kind: kind.is_prompt)
 EVERY_KIND = Kinds(lambda kind: kind is not Kind.OTHER)

@@ -9,7 +9,7 @@ from functools import cached_property
 from skill_lsp.db.view import View, remembered
 from skill_lsp.index.bundles import is_home
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
+from skill_lsp.model.kinds import PARTS, Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import Guesses
 from skill_lsp.resolve.bases import imports_strictly
@@ -31,7 +31,6 @@ OWN_FOLDERS = (
 """Where skills and plugins keep their own files."""
 SAMPLE_FOLDERS = frozenset({"templates", "template", "examples", "example", "samples", "assets"})
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".ps1", ".rb")
-_PARTS = (Kind.SKILL_FILE, Kind.BUNDLE_FILE)
 _BLANK = r"\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>"
 _WRITING_SKILLS = r"(?<![\w/])SKILL\.md|\bplugin\.json"
 
@@ -78,7 +77,7 @@ class MissingPath:
 
     @cached_property
     def is_in_sample(self) -> bool:
-        return is_in_sample(self.role) or (self.role.kind in _PARTS and is_a_form(self.document))
+        return is_in_sample(self.role) or (self.role.kind in PARTS and is_a_form(self.document))
 
     @cached_property
     def is_in_project_file(self) -> bool:

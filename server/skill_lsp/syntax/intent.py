@@ -71,14 +71,7 @@ _COLUMN_OF_THE_PAST = r"""(?ix) \W* (?:
 
 def intent_of(document: Document, reference: Reference) -> Intent:
     before, after = _sentence(document, reference)
-    if re.search(_EXAMPLE, before) or re.match(_DISOWNS_AFTER, after):
-        return "example"
-    if reference.kind == "path" and re.search(_IN_A_QUOTED_SENTENCE, before) and '"' in after:
-        return "example"
-    start = reference.span.start
-    if reference.zone == "code" and re.search(_SAMPLE_IN_CODE, document.text[max(0, start - 80) : start]):
-        return "example"
-    if re.match(_COLUMN_OF_THE_PAST, _column_title(document, reference.span.start)):
+    if _is_marked_as_an_example(document, reference, before, after):
         return "example"
     if re.search(_OPTIONAL, f"{before} it {after}") or _is_guarded_above(document, reference):
         return "optional"
@@ -120,12 +113,27 @@ def intent_of(document: Document, reference: Reference) -> Intent:
     )
 
 
-def _column_title(document: Document, offset: int) -> str:
+def _is_marked_as_an_example(document: Document, reference: Reference, before: str, after: str) -> bool:
+    start = reference.span.start
+    if re.search(_EXAMPLE, before) or re.match(_DISOWNS_AFTER, after):
+        return True
+    if reference.kind == "path" and re.search(_IN_A_QUOTED_SENTENCE, before) and '"' in after:
+        return True
+    if reference.zone == "code" and re.search(_SAMPLE_IN_CODE, document.text[max(0, start - 80) : start]):
+        return True
+    return bool(re.match(_COLUMN_OF_THE_PAST, _column_title(document, start)))
+
+
+def _table_at(document: Document, offset: int) -> Span | None:
     tables = document.blocks.tables
     index = bisect_left(tables, ((offset + 1,),)) - 1
-    if index < 0 or not tables[index].span.touches(offset):
+    return tables[index].span if index >= 0 and tables[index].span.touches(offset) else None
+
+
+def _column_title(document: Document, offset: int) -> str:
+    if not (table := _table_at(document, offset)):
         return ""
-    header = document.lines.line_at(tables[index].span.start).of(document.text)
+    header = document.lines.line_at(table.start).of(document.text)
     before = document.text[document.lines.line_at(offset).start : offset]
     titles = re.split(_BETWEEN_CELLS, header)
     column = len(re.findall(_BETWEEN_CELLS, before))
@@ -190,14 +198,9 @@ def lead_in(document: Document, offset: int) -> str:
     items = document.blocks.items
     index = bisect_left(items, ((offset + 1,),)) - 1
     if index >= 0 and items[index].span.touches(offset):
-        start = items[index].list_start
-    else:
-        tables = document.blocks.tables
-        index = bisect_left(tables, ((offset + 1,),)) - 1
-        if index < 0 or not tables[index].span.touches(offset):
-            return ""
-        start = tables[index].span.start
-    return _line_before(document, start)
+        return _line_before(document, items[index].list_start)
+    table = _table_at(document, offset)
+    return _line_before(document, table.start) if table else ""
 
 
 def _line_before(document: Document, start: int) -> str:

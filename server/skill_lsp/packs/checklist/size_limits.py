@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterator
 
 from skill_lsp.model.findings import Severity
-from skill_lsp.model.kinds import Kind
+from skill_lsp.model.kinds import PARTS, Kind
 from skill_lsp.model.settings import Threshold
 from skill_lsp.packs.checklist.source import PROVENANCE, is_full_document
 from skill_lsp.packs.checklist.template import is_published
@@ -33,7 +33,7 @@ def size_between(
     most = Threshold(f"{noun}-max-bytes", bounds[1], f"the largest {noun}")
 
     def check(file: File) -> Iterator[Problem]:
-        size, is_part = file.doc.size, file.kind in (Kind.SKILL_FILE, Kind.BUNDLE_FILE)
+        size, is_part = file.doc.size, file.kind in PARTS
         if size > file.limit(most):
             message = f"This {noun} is {format_size(size)}, over {format_size(file.limit(most))}."
             if is_published(file, id):

@@ -1,7 +1,7 @@
 """What the checklist's rules share."""
 
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import PROMPTS, Kind
+from skill_lsp.model.kinds import PARTS, PROMPTS, Kind
 from skill_lsp.packs.checklist.files import RESEARCH
 from skill_lsp.resolve.missing_path import is_a_form, is_in_sample
 from skill_lsp.rules.api import File, once_a_check
@@ -32,7 +32,9 @@ def memory(text: str) -> dict[str, str]:
 
 def is_finished_text(file: File) -> bool:
     """A template or an example is meant to have blanks and repeats. Its scorecard still counts them."""
-    is_part = file.kind in (Kind.SKILL_FILE, Kind.BUNDLE_FILE)
-    is_sample = is_in_sample(file.role) or is_a_form(file.doc) or paths.stem(file.path).lower() == "examples"
-    is_skill_template = file.kind is Kind.SKILL and is_in_sample(file.role)
-    return file.is_scored or not ((is_part and is_sample) or is_skill_template)
+    if file.is_scored:
+        return True
+    if file.kind in PARTS:
+        holds_examples = paths.stem(file.path).lower() == "examples"
+        return not (holds_examples or is_in_sample(file.role) or is_a_form(file.doc))
+    return not (file.kind is Kind.SKILL and is_in_sample(file.role))

@@ -38,8 +38,10 @@ def _prose_lines_holding(file: File, words: tuple[str, ...]) -> list[Span]:
 
 def _goes_on(file: File, line: Span) -> bool:
     """Under an item, a row, a label or a tag, an ellipsis says that more of the kind follow."""
+    if file.kind is Kind.SKILL_FILE:
+        return True  # Reference pages abridge their samples.
     above = file.text[max(0, line.start - 400) : line.start].rstrip().rpartition("\n")[2]
-    return bool(re.match(r"[ \t]|[-*+|<\[{\"]|\d+[.)]", above)) or file.kind is Kind.SKILL_FILE
+    return bool(re.match(r"[ \t]|[-*+|<\[{\"]|\d+[.)]", above))
 
 
 def _is_a_status(file: File, line: Span, word: Span) -> bool:
