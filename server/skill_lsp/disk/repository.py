@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import stat
 from bisect import bisect_left
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from skill_lsp.disk import system
 from skill_lsp.disk.roots import repository_of
+from skill_lsp.model.lazy import lazy
 
 if TYPE_CHECKING:
     from skill_lsp.disk.git_index import IndexEntry
@@ -55,7 +55,7 @@ class Repository:
         position = bisect_left(self._entries, (name,))
         return self._entries[position] if position < len(self._entries) else None
 
-    @cached_property
+    @lazy
     def _entries(self) -> list[IndexEntry]:
         from skill_lsp.disk.git_index import read_index
 
@@ -65,7 +65,7 @@ class Repository:
         hash_bytes = 32 if self._settings.get("extensions.objectformat") == "sha256" else 20
         return read_index(read_beside("index"), hash_bytes, read_beside)
 
-    @cached_property
+    @lazy
     def _settings(self) -> dict[str, str]:
         """Plain values in lower case, by `section.key`. Git writes those that matter here itself."""
         settings, section = {}, ""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import cached_property
 
 from skill_lsp.db.stages import CHECK
 from skill_lsp.db.view import View
 from skill_lsp.engine.workspace import Workspace
 from skill_lsp.model.files import Overlay
 from skill_lsp.model.findings import SEVERITIES, Finding
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.renames import Rename, renamed_folder
 
 _Likeness = Callable[[View, Finding], Hashable]
@@ -52,7 +52,7 @@ class Comparison:
         self._verdicts: dict[str, tuple[list[Finding], list[Finding]]] = {}
         now.compare_with(self)
 
-    @cached_property
+    @lazy
     def _origins(self) -> dict[str, str]:
         return {rename.to: old for old, rename in self._find_renames().items()}
 
@@ -89,7 +89,7 @@ class Comparison:
         self._then.check_now(origin)
         return self._then.findings.get(origin, [])
 
-    @cached_property
+    @lazy
     def _folder_findings_then(self) -> list[Finding]:
         return self._then.folder_findings()
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
 from typing import TypeVar
 
 from skill_lsp.disk.git import GitError
@@ -12,6 +11,7 @@ from skill_lsp.disk.repository import Repository
 from skill_lsp.disk.revision import RevisionFiles
 from skill_lsp.model import paths
 from skill_lsp.model.files import FOLDER, IGNORED, LINK, Files, Listing
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.renames import Rename
 from skill_lsp.model.source import Source, unreadable
 from skill_lsp.project.project import Project
@@ -46,7 +46,7 @@ class EarlierFiles:
         if self._lack:
             raise self._lack
 
-    @cached_property
+    @lazy
     def renames(self) -> Mapping[str, Rename]:
         """By old path. Only the files that went or came are read."""
         from skill_lsp.disk.renames import find_renames
@@ -131,7 +131,7 @@ class EarlierFiles:
             return True
         return path not in self._left_out and path not in self._folders_left_out
 
-    @cached_property
+    @lazy
     def _folders_left_out(self) -> set[str]:
         return {folder for path in self._left_out for folder in paths.ancestors(path)}
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 
 from skill_lsp.db.view import View
 from skill_lsp.hosts.registry import hosts
 from skill_lsp.model.edits import Edit
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.rules.api import File
 from skill_lsp.rules.registry import packs
 
@@ -43,11 +43,11 @@ class KnownFiles:
         for pack in packs():
             yield from pack.edits_after_moves(file, moves) if pack.edits_after_moves else ()
 
-    @cached_property
+    @lazy
     def _claimed_suffixes(self) -> tuple[str, ...]:
         return tuple(suffix for pack in packs() for suffix in pack.claimed_suffixes)
 
-    @cached_property
+    @lazy
     def _ignored_names(self) -> frozenset[str]:
         private = (each.name for host in hosts().values() for each in host.locations if each.is_private)
         return frozenset((*private, *(name for pack in packs() for name in pack.ignored_names)))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.text import Span
 from skill_lsp.rules.api import File, NotAssessedError, once_a_check
 from skill_lsp.syntax.document import Document
@@ -33,7 +33,7 @@ class Phrase:
         self._keywords = keywords.split("|")
         self._rest = rest
 
-    @cached_property
+    @lazy
     def _pattern(self) -> re.Pattern[str]:
         return re.compile(self._rest)
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
+from skill_lsp.model.lazy import lazy
 from skill_lsp.syntax.data.nodes import Node
 
 
@@ -72,7 +72,7 @@ class Shape:
         self.is_documented = is_documented
         """False for a field that is accepted but not worth suggesting."""
 
-    @cached_property
+    @lazy
     def fields(self) -> Mapping[str, Shape]:
         """Of a map, by key. Given as a function, they are worked out only once some data has this part."""
         return self._fields() if callable(self._fields) else self._fields or {}

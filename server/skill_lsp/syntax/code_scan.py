@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import chain, islice
 from weakref import WeakKeyDictionary, proxy
 
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.limits import MOST_REFERENCES
@@ -29,11 +29,11 @@ class CodeScan:
     def __init__(self, document: Document) -> None:
         self._document: Document = proxy(document)
 
-    @cached_property
+    @lazy
     def diagrams(self) -> list[Diagram]:
         return find_diagrams(self._document)
 
-    @cached_property
+    @lazy
     def diagram_of(self) -> dict[Span, Diagram]:
         """By the span of each entry, roots included."""
         return {
@@ -43,7 +43,7 @@ class CodeScan:
             if entry
         }
 
-    @cached_property
+    @lazy
     def commands(self) -> list[Command]:
         drawn = {span.start for span in self.diagram_of}
         return [
@@ -52,12 +52,12 @@ class CodeScan:
             if not any(word.span.start in drawn for word in command.words[:12])
         ]
 
-    @cached_property
+    @lazy
     def command_of(self) -> dict[int, Command]:
         """By each offset at which one of its words, or the value of an option, starts."""
         return {_value_of(word).span.start: command for command in self.commands for word in command.words}
 
-    @cached_property
+    @lazy
     def references(self) -> list[Reference]:
         """The document's references, with these paths in place of any part of them that it had found."""
         document = self._document

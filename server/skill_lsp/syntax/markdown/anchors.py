@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cached_property
 
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.markdown.blocks import Heading
 
@@ -16,7 +16,7 @@ _EXPLICIT = re.compile(r"""<[A-Za-z][^<>]{0,300}?\b(?:id|name)=["']?([^"'\s<>]+)
 
 
 class Anchors(dict[str, Span]):
-    @cached_property
+    @lazy
     def by_loose_name(self) -> dict[str, str]:
         return {_loose(name): name for name in reversed(self)}
 
