@@ -39,6 +39,8 @@ _CERTAIN_ARCHIVE = (
     rf"[._]+(?:{_SHELVED})(?:[-_.].*)?|archived|.+\.(?:bak|backup|old|orig)(?:{_DATE})?"
     rf"|(?:.+[-_.])?(?:{_SHELVED}){_DATE}|(?:\.\w+|skills|commands|agents|rules)[-_](?:{_SHELVED})"
 )
+_SNAPSHOT = rf"(?:^|[/_.-])(?:{_SHELVED})/\d{{4}}-?\d\d[^/]*$"
+"""A dated folder in one such as `team-archives`."""
 _CODE_FOLDERS = {
     "src",
     "app",
@@ -159,7 +161,7 @@ def _is_in_archive(view: View, folder: str) -> bool:
 def _is_archive(view: View, folder: str) -> bool:
     """A skill, a plugin, a group of commands or a module of the code may well be called `backup`."""
     name = paths.name(folder).lower()
-    is_certain = re.fullmatch(_CERTAIN_ARCHIVE, name)
+    is_certain = re.fullmatch(_CERTAIN_ARCHIVE, name) or re.search(_SNAPSHOT, folder.lower())
     if not is_certain and not re.fullmatch(_SHELVED, name):
         return False
     if any(view.exists(f"{folder}/{mark}") for mark in ("SKILL.md", MANIFEST_FOLDER)):

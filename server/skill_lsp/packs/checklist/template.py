@@ -35,7 +35,7 @@ def layout_facts(file: File) -> Facts:
 
 def _passed(file: File) -> Iterator[str]:
     document = file.doc
-    if document.title:
+    if document.title and file.kind is Kind.SKILL:  # The others are prompts, and need none.
         yield _TITLE
     if file.kind is Kind.RULE and document.blocks.tables:
         yield _TABLE

@@ -132,7 +132,8 @@ def broken_link(file: File) -> Iterator[Problem]:
             or not resolution.resolves
         ):
             continue
-        if base and not base.prefix and base.origin not in (Origin.FILE, Origin.SKILL):
+        is_viewed = file.path.endswith(".md")  # No viewer renders a Cursor rule.
+        if is_viewed and base and not base.prefix and base.origin not in (Origin.FILE, Origin.SKILL):
             message = (
                 f"This link works from {base.origin}, but a Markdown viewer starts from this file's folder."
             )

@@ -183,13 +183,21 @@ def _name_fault(name: str, most: float) -> str | None:
     return "has a hyphen at an end, or two in a row" if "--" in f"-{name}-" else None
 
 
+def _is_qualified(file: File, name: str, folder: str) -> bool:
+    """As `orchard-notes` in `notes/`. A plugin's host takes any name, and its author chose this one."""
+    shorter, longer = sorted((name, folder), key=len)
+    return (
+        file.role.in_plugin and not file.host.enforces_skill_specification and f"-{shorter}-" in f"-{longer}-"
+    )
+
+
 def _name_problem(file: File, value: Node, severity: Severity) -> Iterator[Problem]:
     name, most = normalize("NFKC", value.text.strip()), file.limit(NAME_CHARACTERS)
     home = paths.parent(file.role.seen_as)
     # The folder of a repository or plugin that is one skill is named by whoever installs it.
     folder = "" if home in ("", file.role.plugin) else normalize("NFKC", paths.name(home))
     fault = _name_fault(name, most)
-    if not fault and folder and name != folder:
+    if not fault and folder and name != folder and not _is_qualified(file, name, folder):
         fault = f"must be its folder's, {folder}"
     if not fault:
         return

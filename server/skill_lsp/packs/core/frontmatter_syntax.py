@@ -215,6 +215,8 @@ def lenient_frontmatter(file: File) -> Iterator[Problem]:
         if span and file.host.tolerates(file.kind, damage.key.text, value := span.of(file.text)):
             cause = "text after a closing bracket" if value[0] == "[" else "a colon and a space"
             strict = [] if parse_fault(file) else dropping(file, Cause.BAD_FRONTMATTER)
+            if not strict and value[0] == "[" and file.kind is Kind.COMMAND and file.role.in_plugin:
+                continue  # Its host's documentation writes hints so, and no other reads a plugin's commands.
             outcome = f" {hosts_do(strict, 'drops', 'drop')} this {file.kind}." if strict else ""
             message = (
                 f"Strict YAML rejects an unquoted value with {cause}, though {file.host.name} tolerates it."

@@ -204,6 +204,9 @@ def _left_out_of_manifest(view: View, role: Role) -> Misplacement | None:
     plugin = plugin_at(view, role.plugin or "")
     if not plugin or COMPONENT_FIELDS[field] not in plugin.replaced:
         return None
+    listed = (path for path, default in plugin.components.items() if default == COMPONENT_FIELDS[field])
+    if not any(map(view.exists, listed)):
+        return None  # The manifest's paths are the fault, and are reported there.
     reason = (
         f"The manifest's {field} field replaces the default folder and omits this file, so it is not loaded."
     )
