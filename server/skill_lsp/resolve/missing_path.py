@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from functools import cached_property
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.index.bundles import is_home
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import PARTS, Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import Guesses
 from skill_lsp.resolve.bases import imports_strictly
@@ -67,19 +67,19 @@ class MissingPath:
         self.bases = sorted(bases, key=lambda base: not base.prefix)
         """Those that were tried, with variables and installed locations first."""
 
-    @cached_property
+    @lazy
     def is_strict_import(self) -> bool:
         return self.reference.kind == "import" and imports_strictly(self.view, self.role)
 
-    @cached_property
+    @lazy
     def intent(self) -> Intent:
         return intent_of(self.document, self.reference)
 
-    @cached_property
+    @lazy
     def is_in_sample(self) -> bool:
         return is_in_sample(self.role) or (self.role.kind in PARTS and is_a_form(self.document))
 
-    @cached_property
+    @lazy
     def is_in_project_file(self) -> bool:
         """In a file written for this very workspace, and not for the projects of those who install it."""
         role = self.role

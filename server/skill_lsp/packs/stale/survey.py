@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from functools import cached_property
 from typing import NamedTuple
 
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.text import Span
 from skill_lsp.repo.citations import citations
 from skill_lsp.repo.elsewhere import namesakes
@@ -62,7 +62,7 @@ class Survey:
         # A plain fence as often holds sample output, whose lines start with a mark or a label.
         return bool(command and (command.is_shell or re.fullmatch(_PROGRAM, command.program)))
 
-    @cached_property
+    @lazy
     def fit(self) -> Tally:
         """How many of the different paths with a folder in them are this repository's."""
         targets = {
@@ -76,7 +76,7 @@ class Survey:
         present = sum(target is not None and not target.startswith(".") for target in targets.values())
         return Tally(present, absent)
 
-    @cached_property
+    @lazy
     def may_be_borrowed(self) -> bool:
         """Skills, commands and agents are often copied in from collections, and speak of no code in particular."""
         file = self.file
@@ -93,7 +93,7 @@ class Survey:
             return False
         return depth > 1 or (self.file.view.is_file(target) and not is_common_name(paths.name(target)))
 
-    @cached_property
+    @lazy
     def other_places(self) -> set[str]:
         """The names of repositories beside this one: `../kiln-docs`, or a `kiln-docs/` that is nowhere here."""
         names = re.findall(_SIBLING, self.file.text)
@@ -115,7 +115,7 @@ class Survey:
     def _group_at(self, offset: int) -> Span | None:
         return next((span for span in self._groups if span.holds(offset)), None)
 
-    @cached_property
+    @lazy
     def _groups(self) -> list[Span]:
         """Innermost first."""
         blocks = self.file.doc.blocks
