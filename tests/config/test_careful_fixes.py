@@ -14,10 +14,12 @@ from support.configuration import (
     server,
 )
 from support.renames import moved
+from support.workspaces import check_json, write_files
 
 CODEX = ".codex/config.toml"
 COMMAND = ".gemini/commands/review.toml"
 MISPLACED = server(".claude/mcp.json", command="logs")
+REFUSAL = 'echo "Blocked: no forced pushes" >&2\n'
 
 
 def guard(suffix, code):
@@ -42,6 +44,24 @@ def guard(suffix, code):
         {CODEX: '[mcp_server.logs]\ncommand = "logs"\n[mcp_server.logs.env]\nLEVEL = "all"\n'},
         {COMMAND: 'prompt = "Compare $ARGUMENTS[0] with $ARGUMENTS[1]."\n'},
         MISPLACED,
+        {SETTINGS: {"hooks_": hook()["hooks"]}},
+        {".mcp.json": {"xmcpServers": {}}},
+        {".gemini/settings.json": hook(event="BeforeTool_")},
+        permissions(deny=["Read(/private/**)"]),
+        {SETTINGS: {"disabledMcpjsonServers": ["reader"]}, **server(name="leader", command="logs")},
+        {**manifest(), **server(command="logs"), "hooks/hooks.json": hook(matcher="mcp__logs__.*")},
+        {
+            **manifest(),
+            **server(command="logs"),
+            "commands/a.md": "---\ndescription: Tails.\nallowed-tools: mcp__logs__tail\n---\n",
+        },
+        guard("sh", f'{REFUSAL}exit 1\nlog "$?"\n'),
+        guard("sh", f"if ! (\n{REFUSAL}exit 1\n); then\n  exit 2\nfi\n"),
+        *(
+            marketplace({"name": "orchard", "source": "./orchard", "version": ours})
+            | manifest("orchard", version=theirs)
+            for ours, theirs in (("2.0.0", "2.0.0-beta"), ("2.0.0-rc.2", "2.0.0-rc.1"), ("2.0", "2.0-rc.1"))
+        ),
         {
             **marketplace({"name": "orchard", "source": "./orchard", "version": "1.10.0"}),
             **manifest("orchard", version="1.9.0"),
@@ -71,6 +91,25 @@ def test_a_table_that_is_named_once_is_renamed():
     [
         guard("sh", 'curl localhost || { echo "connection refused" >&2; exit 1; }\n'),
         guard("py", 'try:\n    log()\nexcept OSError:\n    print("Access denied")\n    sys.exit(1)\n'),
+        guard("sh", f"(\n{REFUSAL}exit 1\n)\n[ $? -eq 1 ] && exit 2\n"),
+        guard("sh", f"(\n{REFUSAL}exit 1\n) || exit 2\n"),
+        guard("sh", f"trap '[ $? = 1 ] && exit 2' EXIT\n{REFUSAL}exit 1\n"),
+        {SETTINGS: hook("(echo Blocked >&2; exit 1) || exit 2")},
+        guard("sh", 'source "$(dirname "$0")/input.sh"\ngrep -q secret "$TOOL_INPUT"\n'),
+        guard("sh", '[ -f input.sh ] && . ./input.sh\ngrep -q secret "$TOOL_INPUT"\n'),
+        {SETTINGS: hook('. ~/input.sh; ruff format "$CLAUDE_FILE_PATH"')},
+        {SETTINGS: hook("uv run python3.12 -m lint")},
+        {SETTINGS: hook("bun run lint.fix")},
+        {SETTINGS: hook("bun run lint.ts")},
+        {SETTINGS: hook("cat <<'EOF'\ndocs/style.md has the rules\nsh scripts/gone.sh\nEOF")},
+        {SETTINGS: {"disabledMcpjsonServers": ["db-ro"]}, **server(name="db-ro", command="db")}
+        | {".claude/settings.local.json": {"permissions": {"deny": ["mcp__db-rw"]}}},
+        permissions(deny=["Write(.env)", "Edit(.env)"]),
+        permissions(allow=["Edit(//tmp/**)"], deny=["Edit(/**)"]),
+        permissions(allow=["Edit(../../a/**)"], deny=["Edit(../**)"]),
+        server(command="nix", args=["develop", "--command", "logs $LOGS_HOME"]),
+        server(command="su", args=["logs", "-c", "logs $LOGS_HOME"]),
+        server(command="runner", args=["--command=logs $LOGS_HOME"]),
         {COMMAND: 'prompt = "Read $ARGUMENTS_FILE."\n'},
         {**MISPLACED, "package.json": {"scripts": {"ai": "claude --mcp-config .claude/mcp.json"}}},
         {**MISPLACED, "CLAUDE.md": "Start with `claude --mcp-config .claude/mcp.json`.\n"},
@@ -108,3 +147,24 @@ def test_the_name_of_a_dot_file_stays_guarded(rule, moves, after):
 def test_a_path_on_another_machine_does_not_move(files):
     ((path, text),) = as_texts(files).items()
     assert moved({"tools/run.sh": "", path: text}, {"tools": "bin"})[path] == text
+
+
+@pytest.mark.parametrize("written", ["db-rw", "db_rw", "dbRw"])
+def test_a_short_word_in_a_name_is_no_typo(written):
+    files = {SETTINGS: {"disabledMcpjsonServers": [written]}, **server(name="db-ro", command="db")}
+    (finding,) = checked(files).findings()
+    assert "Did you mean" not in finding.message
+    assert fixed(files) == files[SETTINGS]
+
+
+@pytest.mark.parametrize(("ignored", "rules"), [("private/", []), ("/private/*", []), ("*.pem", ["CF-21"])])
+def test_an_ignored_folder_may_be_absent(tmp_path, ignored, rules):
+    write_files(tmp_path, as_texts(permissions(deny=["Read(/private/a.pem)"]) | {".gitignore": ignored}))
+    assert [found["rule"] for found in check_json(tmp_path, "--select", "CF")] == rules
+
+
+def test_a_release_follows_its_own_preview():
+    entry = {"name": "orchard", "source": "./orchard", "version": "2.0.0-beta"}
+    assert (
+        fixed(marketplace(entry) | manifest("orchard", version="2.0.0"))["plugins"][0]["version"] == "2.0.0"
+    )

@@ -4,11 +4,12 @@ import os
 
 import pytest
 
-from support.configuration import SETTINGS, as_texts, assert_flags, checked, fixed, hook, manifest
+from support.configuration import SETTINGS, as_texts, assert_flags, checked, fixed, hook, manifest, server
 from support.git import git
 from support.workspaces import check_json, write_files
 
 GEMINI, CODEX, CURSOR = ".gemini/settings.json", ".codex/hooks.json", ".cursor/hooks.json"
+LOCAL = ".claude/settings.local.json"
 GUARD = ".claude/hooks/guard.sh"
 RUNS_GUARD = f'sh "$CLAUDE_PROJECT_DIR"/{GUARD}'
 REFUSAL = 'echo "Blocked: no forced pushes" >&2\n'
@@ -64,6 +65,10 @@ def cursor(event="preToolUse", **handler):
         ("CF-15", {SETTINGS: hook("${CLAUDE_PROJECT_DIR:-.}/«scripts/gone.sh»")}),
         ("CF-15", {CODEX: hook('python3 "$(git rev-parse --show-toplevel)/«scripts/gone.py»"')}),
         ("CF-15", in_frontmatter("Bash", "«./scripts/gone.sh»")),
+        ("CF-15", {SETTINGS: hook("uv run «gone.py»")}),
+        ("CF-15", {SETTINGS: hook("cat <<-EOF\nIt's here\n\tEOF\nbun run «scripts/gone.ts»")}),
+        ("CF-18", {SETTINGS: hook('source .venv/bin/activate; ruff format "$«CLAUDE_FILE_PATH»"')}),
+        ("CF-19", {SETTINGS: hook(RUNS_GUARD), GUARD: "cd web || exit 2\n" + REFUSAL + "«exit 1»\n"}),
         ("CF-17", manifest() | {"hooks/hooks.json": hook("sh «scripts/a.sh»"), "scripts/a.sh": ""}),
         ("CF-18", {SETTINGS: hook('prettier --write "$«CLAUDE_FILE_PATHS»"', "PostToolUse")}),
         ("CF-18", {SETTINGS: hook(RUNS_GUARD), GUARD: 'grep -q secret "$«TOOL_INPUT»"\n'}),
@@ -147,3 +152,21 @@ def test_gits_mode_counts_where_the_disk_has_none(tmp_path):
     (tmp_path / GUARD).chmod(0o644)
     git(tmp_path, "update-index", "--chmod=+x", GUARD)
     assert check_json(tmp_path, "--select", "CF") == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sets the mode on disk")
+@pytest.mark.parametrize(
+    ("files", "mode_of_neighbour", "severity"),
+    [
+        (server(command="cmd", args=["/c", "npx", "logs"]), 0o644, "info"),
+        ({LOCAL: {"permissions": {"allow": ["Bash(C:\\Tools\\lint.exe *)"]}}}, 0o644, "info"),
+        (server(command="cmd", args=["/c", "npx", "logs"]), 0o755, "warning"),
+        ({LOCAL: {"permissions": {"deny": ["Bash(powershell *)"]}}}, 0o644, "warning"),
+        (server(type="http", url="https://logs.example.com/c/cmd"), 0o644, "warning"),
+    ],
+)
+def test_a_missing_mode_is_advice_in_a_project_for_windows(tmp_path, files, mode_of_neighbour, severity):
+    scripts = {GUARD: "date\n", ".claude/hooks/other.sh": "date\n"}
+    write_files(tmp_path, as_texts({SETTINGS: hook(RUNS_GUARD.removeprefix("sh ")), **scripts, **files}))
+    (tmp_path / ".claude/hooks/other.sh").chmod(mode_of_neighbour)
+    assert [found["severity"] for found in check_json(tmp_path, "--select", "CF-16")] == [severity]

@@ -122,6 +122,11 @@ HOOK_FILES = {"hooks/hooks.json": {"hooks": {}}, "more.json": {"hooks": {}}}
             manifest(agents="./crew") | {"crew/a.md": AGENT, "crew/b.md": AGENT, "crew/README.md": "# Crew"},
             {"agents": ["./crew/a.md", "./crew/b.md"]},
         ),
+        (
+            manifest(agents="./crew")
+            | {"crew/a.md": AGENT, "crew/b.md": "---\nname: b\n---\n", "crew/c.md": "Pick."},
+            {"agents": ["./crew/a.md", "./crew/b.md", "./crew/c.md"]},
+        ),
         (manifest(agents=["./crew/"]) | {"crew/a.md": AGENT}, {"agents": ["./crew/a.md"]}),
     ],
 )

@@ -53,18 +53,21 @@ _SYSTEM_FOLDERS = (
     "proc",
     "sys",
 )
+_IN_PROJECTS_TOO = ("private", "tmp", "var")
 
 
 class Unmatchable(NamedTuple):
     reason: str
     meant: str = ""
-    """The whole rule, where that is certain."""
+    """The whole rule, where that is evident."""
+    is_sure: bool = True
+    """False if the rule may be right as it stands."""
 
 
 def unmatchable(
-    tool: str, specifier: str | None, list_name: str, exists: Callable[[str], bool]
+    tool: str, specifier: str | None, list_name: str, may_exist: Callable[[str], bool]
 ) -> Unmatchable | None:
-    """`exists` tells whether the project's folder holds a name."""
+    """`may_exist` tells whether the project's folder holds a name, here or on another machine."""
     if tool.startswith(MCP_PREFIX) or "*" in tool:
         return _by_name(tool, list_name)
     if specifier in (None, "*") or not specifier:
@@ -76,9 +79,10 @@ def unmatchable(
         return Unmatchable(f"Paths are checked against {checked} rules only", f"{checked}({specifier})")
     if tool in PATH_TOOLS:
         first = specifier[1:].partition("/")[0]
-        is_absolute = specifier[0] == "/" and first in _SYSTEM_FOLDERS and not exists(first)
+        is_absolute = specifier[0] == "/" and first in _SYSTEM_FOLDERS and not may_exist(first)
         reason = "A path with one / starts at the project, and an absolute one needs two"
-        return Unmatchable(reason, f"{tool}(/{specifier})") if is_absolute else None
+        is_sure = first not in _IN_PROJECTS_TOO
+        return Unmatchable(reason, f"{tool}(/{specifier})", is_sure) if is_absolute else None
     if tool in COMMAND_TOOLS:
         return _for_command(specifier)
     if tool == "WebFetch":

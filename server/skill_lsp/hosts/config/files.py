@@ -130,6 +130,9 @@ FILES_OF_HOOKS = (
 PROJECT_VARIABLES = ("CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "workspaceFolder")
 """In one host or another, each stands for the project's folder."""
 PLUGIN_VARIABLES = ("CLAUDE_PLUGIN_ROOT",)
+GUARDS = ("deny", "ask", "denyRead", "denyWrite")
+"""In one host or another, each names a list or an action that holds the agent back."""
+GRANTS = ("allow", "allowRead", "allowWrite", "additionalDirectories")
 KEPT_IN_HOME = ("history.jsonl", "auth.json", "statsig", "shell-snapshots", "installation_id")
 """A host writes these only into the user's own folder."""
 SUFFIXES = (".json", ".jsonc", ".toml")

@@ -15,11 +15,11 @@ from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.source import from_text
 from skill_lsp.packs.config.editing import readable_configs
 from skill_lsp.packs.config.navigation import known_plugins, known_servers, known_styles, servers_by_key
-from skill_lsp.packs.config.places import plugin_of
+from skill_lsp.packs.config.places import START, plugin_of
 from skill_lsp.packs.config.plugins import home_of, source_folder
 from skill_lsp.packs.config.reading import Config
 from skill_lsp.packs.config.written_names import NAMED_KINDS
-from skill_lsp.packs.config.written_paths import START, PathReader
+from skill_lsp.packs.config.written_paths import PathReader
 from skill_lsp.rules.completion import STOP, Completions, Cursor, Item
 from skill_lsp.rules.data_completion import DataCompleter, entries_of
 from skill_lsp.rules.data_spots import Notation, Spot, find_spot

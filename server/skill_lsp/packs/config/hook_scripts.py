@@ -54,6 +54,10 @@ def _set_by_settings(handler: Entry) -> str:
     return " ".join(f"{key.text}=" for key, _ in variables.pairs) if variables else ""
 
 
+def _may_read_input(code: str) -> bool:
+    return script_reading.reads_input(code) or script_reading.sources_a_helper(code)
+
+
 def _never_set(handler: Entry, name: str) -> str:
     host = handler.config.about.host_name
     return f"{host} never sets {name}, so it is empty. A hook gets its input as JSON on standard input."
@@ -78,16 +82,14 @@ def unset_hook_variable(file: File) -> Iterator[Problem]:
         if not (command := handler.command) or not (names := handler.hooks.unset_variables):
             continue
         unset = next(script_reading.unset_variables(command.text, names, _set_by_settings(handler)), None)
-        if not unset:
+        if not unset or script_reading.sources_a_helper(command.text):
             continue
         # A script that reads its input takes the variable only as a fallback.
-        is_harmless = any(
-            code is None or script_reading.reads_input(code) for code in _scripts_of(file, handler)
-        )
+        is_harmless = any(code is None or _may_read_input(code) for code in _scripts_of(file, handler))
         span = span_in(file.text, command, unset[0])
         yield Problem(span, _never_set(handler, unset[0]), severity="info" if is_harmless else "warning")
     caller = next((handler for handler, _ in _callers(file) if handler.hooks.unset_variables), None)
-    if caller and not script_reading.reads_input(code := script_reading.without_comments(file.text)):
+    if caller and not _may_read_input(code := script_reading.without_comments(file.text)):
         elsewhere = f"{_set_by_settings(caller)} {caller.node.string('command')}"
         for name, span in script_reading.unset_variables(code, caller.hooks.unset_variables, elsewhere):
             yield Problem(span, _never_set(caller, name))
@@ -120,7 +122,7 @@ def _cannot_block(file: File, handler: Entry) -> Iterator[Problem]:
     if not (command := handler.command):
         return
     if _lets_failure_through(handler, command.text):
-        for span in script_reading.refusals(command.text, 1):
+        for span in script_reading.failing_refusals(command.text):
             yield Problem(span_in(file.text, command, span.of(command.text)), _exit_one(handler))
             return
     node, event = handler.node, handler.event
@@ -177,8 +179,9 @@ def guard_cannot_block(file: File) -> Iterator[Problem]:
         if launch.has_own_status and _lets_failure_through(handler, code)
     )
     if guard := next(guards, None):
-        for span in script_reading.refusals(code, 1):
+        is_wrapped = not all(launch.has_own_status for _, launch in callers)
+        for span in script_reading.failing_refusals(code):
             written = span.of(code)
-            yield Problem(
-                span, _exit_one(guard), replacement(file.text, span, written, written.replace("1", "2"))
-            )
+            is_manual = is_wrapped or script_reading.may_depend_on_status(code, span)
+            fixes = replacement(file.text, span, written, written.replace("1", "2"), manual=is_manual)
+            yield Problem(span, _exit_one(guard), fixes)

@@ -14,6 +14,7 @@ from skill_lsp.packs.config.handlers import Entry, entries_in, handlers_in
 from skill_lsp.packs.config.reading import (
     WITH_CONFIGURATION,
     configs_in,
+    has_key_like,
     near_miss,
     replacement,
     span_in,
@@ -31,11 +32,6 @@ def _head(node: Node) -> Span:
     return node.pairs[0][0].span if node.pairs else node.span
 
 
-def _lacks(node: Node, name: str) -> bool:
-    """A misspelt key has a finding of its own."""
-    return not any(near_miss(key.text, (name,)) for key, _ in node.pairs)
-
-
 def _malformed(entry: Entry, fault: str, fixes: tuple[Fix, ...] = ()) -> Problem:
     about = entry.config.about
     return Problem(_head(entry.node), f"{fault}, so {about.if_invalid}.", fixes, about.severity)
@@ -45,13 +41,15 @@ def _handler_faults(handler: Entry) -> Iterator[Problem]:
     node, hooks = handler.node, handler.hooks
     if hooks.is_flat and node.get("hooks"):
         yield _malformed(handler, f"{handler.config.about.host_name} takes no inner hooks list")
-    elif not handler.type and _lacks(node, "type"):
+    elif not handler.type and not has_key_like(node, "type"):
         is_certain = node.get("command") and node.style == "{" and handler.config.about.dialect != "toml"
         edit = insert(_head(node).start, '"type": "command", ')
         yield _malformed(
             handler, "This hook has no type", (Fix("Add the type", (edit,)),) if is_certain else ()
         )
-    elif missing := next((name for name in hooks.needs.get(handler.type, ()) if _lacks(node, name)), None):
+    elif missing := next(
+        (name for name in hooks.needs.get(handler.type, ()) if not has_key_like(node, name)), None
+    ):
         yield _malformed(handler, f"This {handler.type} hook has no {missing}")
 
 
@@ -71,7 +69,7 @@ def _handler_faults(handler: Entry) -> Iterator[Problem]:
 )
 def malformed_hook(file: File) -> Iterator[Problem]:
     for entry in entries_in(file):
-        if not entry.hooks.is_flat and _lacks(entry.node, "hooks"):
+        if not entry.hooks.is_flat and not has_key_like(entry.node, "hooks"):
             yield _malformed(entry, 'This entry has no inner list, as in "hooks": [{"type": "command", ...}]')
     for handler in handlers_in(file):
         yield from _handler_faults(handler)

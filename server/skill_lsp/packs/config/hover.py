@@ -9,7 +9,7 @@ from skill_lsp.model.text import Span
 from skill_lsp.packs.config.editing import readable_configs
 from skill_lsp.packs.config.matchers import parse_matcher
 from skill_lsp.packs.config.navigation import links
-from skill_lsp.packs.config.permission_rules import parse_rule
+from skill_lsp.packs.config.permission_rules import command_with_any_arguments, parse_rule
 from skill_lsp.packs.config.reading import Config
 from skill_lsp.rules.api import File
 from skill_lsp.rules.data_hover import describe_part, part_at
@@ -21,8 +21,8 @@ _MOST_NAMES = 12
 
 
 def _commands(specifier: str) -> str:
-    if specifier.endswith((":*", " *")) and "*" not in specifier[:-1]:
-        return f"the command {markdown_code(specifier[:-2])}, with or without arguments"
+    if command := command_with_any_arguments(specifier):
+        return f"the command {markdown_code(command)}, with or without arguments"
     if "*" in specifier:
         return f"commands that match {markdown_code(specifier)}, where `*` is any text"
     return f"exactly the command {markdown_code(specifier)}"

@@ -18,7 +18,7 @@ def without_member(owner: Node, value: Node) -> Edit:
     return Edit(Span(span.start, members[1][0].start) if len(members) > 1 else span, "")
 
 
-def item_after(text: str, item: Node, written: str) -> Edit:
-    """On a line of its own, if that item has one."""
-    lead = text[text.rfind("\n", 0, item.span.start) + 1 : item.span.start]
-    return insert(item.span.end, f", {written}" if lead.strip() else f",\n{lead}{written}")
+def member_after(text: str, member: Span, written: str) -> Edit:
+    """After an item or a pair, and on a line of its own if that has one."""
+    lead = text[text.rfind("\n", 0, member.start) + 1 : member.start]
+    return insert(member.end, f", {written}" if lead.strip() else f",\n{lead}{written}")

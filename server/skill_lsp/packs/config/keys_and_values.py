@@ -11,7 +11,14 @@ from skill_lsp.model.findings import Severity
 from skill_lsp.model.quoting import one_line
 from skill_lsp.packs.config.files import CONFIGURING
 from skill_lsp.packs.config.places import is_users_own, shows_use_of_host
-from skill_lsp.packs.config.reading import WITH_CONFIGURATION, Config, configs_in, near_miss, replacement
+from skill_lsp.packs.config.reading import (
+    WITH_CONFIGURATION,
+    Config,
+    configs_in,
+    has_key_like,
+    near_miss,
+    replacement,
+)
 from skill_lsp.packs.config.samples import SERVER_DOCS, SETTINGS, SETTINGS_DOCS, with_permissions
 from skill_lsp.rules.api import Example, File, Problem, once_a_check, rule
 from skill_lsp.rules.messages import did_you_mean, listed
@@ -119,7 +126,7 @@ def rejected_value(file: File) -> Iterator[Problem]:
             if mismatch.detail == "command":
                 message = f"Servers stand at the top of this file. {wrapper.text} is taken for one, so {about.if_invalid}."
                 yield Problem(wrapper.span, message, severity=about.severity)
-        elif mismatch.cause is Cause.MISSING_KEY and not _is_misspelt(node, mismatch.detail):
+        elif mismatch.cause is Cause.MISSING_KEY and not has_key_like(node, mismatch.detail):
             span = file.doc.head if node is config.root else node.span._replace(end=node.span.start + 1)
             yield Problem(
                 span, f"{mismatch.detail} is missing, so {about.if_invalid}.", severity=about.severity
@@ -130,10 +137,6 @@ def _needless_wrapper(config: Config, server: Node) -> Node | None:
     """The manifest's key, repeated in the file that it names."""
     pair = config.root.pair("lspServers")
     return pair[0] if pair and pair[1] is server else None
-
-
-def _is_misspelt(owner: Node, name: str) -> bool:
-    return any(key.text != name and near_miss(key.text, (name,)) for key, _ in owner.pairs)
 
 
 @rule(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from skill_lsp.hosts.config import claude_plugins as host
 from skill_lsp.hosts.config.files import MARKETPLACE, PLUGIN_MANIFEST
 from skill_lsp.index.plugins import MANIFEST
+from skill_lsp.index.roles import is_for_people
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import Kind
@@ -58,10 +59,14 @@ def _files_in_place_of_folder(file: File, folder: str | None, field: Node, node:
     inner = None if folder is None else paths.join(folder, node.text)
     if inner is None or folder is None:
         return ()
+    view = file.view
+    if any(paths.is_within(link, inner) for link in view.symlinks()):
+        return ()  # The list would lack the agents behind it.
+    # A plugin's agent needs no field.
     written = [
         f"./{paths.relative(path, folder)}"
-        for path in file.view.files_under(inner)
-        if path.endswith(".md") and file.view.document(path).fields.get("description")
+        for path in view.files_under(inner)
+        if path.endswith(".md") and (not is_for_people(path) or view.document(path).fields.get("description"))
     ]
     if not written or not all(re.fullmatch(r"[\w./ -]+", each) for each in written):
         return ()

@@ -38,8 +38,11 @@ def _in_manifest(file: File, folder: str, node: Node, message: str) -> tuple[Rel
     return (Related(path, file.view.document(path).lines.range(node.span), message),)
 
 
-def _numbers_of(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"[0-9]{1,18}", version)[:3]]
+def _rank(version: str) -> tuple[list[int], bool]:
+    """A release comes after its previews, and those count as equal."""
+    found = re.search(r"([0-9]{1,18}(?:\.[0-9]{1,18})*)([^+]*)", version)
+    numbers = [int(number) for number in found[1].split(".")] if found else []
+    return numbers + [0] * (3 - len(numbers)), bool(found and not found[2])
 
 
 def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
@@ -51,11 +54,13 @@ def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
     if ours and theirs and ours.type == theirs.type == "string" and ours.text != theirs.text:
         is_plain = re.fullmatch(r"[\w.+-]+", theirs.text)
         # Whoever raised the entry's version wants the manifest's to follow.
-        is_ahead = _numbers_of(ours.text) > _numbers_of(theirs.text)
+        may_be_ahead = _rank(ours.text) >= _rank(theirs.text)
         yield Problem(
             ours.inner,
             f"The plugin's own manifest says {theirs.text}, and that version wins, so this one is ignored.",
-            replacement(file.text, ours.inner, ours.text, theirs.text, manual=is_ahead) if is_plain else (),
+            replacement(file.text, ours.inner, ours.text, theirs.text, manual=may_be_ahead)
+            if is_plain
+            else (),
             related=_in_manifest(file, folder, theirs, "The version that counts"),
         )
     strict = entry.get("strict")

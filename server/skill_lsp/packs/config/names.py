@@ -12,7 +12,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.config.permissions import written_rules
 from skill_lsp.packs.config.plugins import servers_in
-from skill_lsp.packs.config.reading import configs_in, near_miss, replacement, strings_in
+from skill_lsp.packs.config.reading import configs_in, is_same_name, near_name, replacement, strings_in
 from skill_lsp.packs.config.samples import SETTINGS, SETTINGS_DOCS, with_server
 from skill_lsp.packs.config.written_names import NAMED_KINDS, written_names
 from skill_lsp.resolve.name_resolver import find_name
@@ -49,10 +49,10 @@ def unknown_mcp_server(file: File) -> Iterator[Problem]:
             nodes = strings_in(config.root.get(key))
             unlisted = defined - {node.text for node in nodes}
             for node in (node for node in nodes if node.text not in known):
-                meant = near_miss(node.text, unlisted)
+                meant = near_name(node.text, unlisted)
                 message = f".mcp.json has no server {node.text}, so this {verb} nothing.{did_you_mean(meant)}"
-                # Only the author may approve a server.
-                is_manual = verb == "approves"
+                # Only the author may approve a server, or refuse one that merely has a similar name.
+                is_manual = verb == "approves" or not is_same_name(node.text, meant or "")
                 fixes = (
                     replacement(file.text, node.inner, node.text, meant, manual=is_manual) if meant else ()
                 )
@@ -66,7 +66,7 @@ def unknown_mcp_server(file: File) -> Iterator[Problem]:
             continue
         server = written.rule.tool.removeprefix(host.MCP_PREFIX).partition("__")[0]
         # Any other name may be a server of the user's own.
-        if server not in spellings and "*" not in server and (meant := near_miss(server, spellings)):
+        if server not in spellings and "*" not in server and (meant := near_name(server, spellings)):
             yield Problem(
                 written.span, f".mcp.json names this server {meant}, so the rule does not cover its tools."
             )
@@ -102,7 +102,7 @@ def misspelt_name_in_settings(file: File) -> Iterator[Problem]:
                 *file.settings.known_names,
             }
             known.update(name.qualified for name in all_names(file.view) if name.kind in NAMED_KINDS[noun])
-            if written not in known and (meant := near_miss(written, known)):
+            if written not in known and (meant := near_name(written, known)):
                 fixes = replacement(file.text, span, written, meant, manual=is_allowed)
                 yield Problem(
                     span, f"There is no {noun} {written}, so this has no effect.{did_you_mean(meant)}", fixes

@@ -82,11 +82,20 @@ def command_covers(wider: str, narrower: str) -> bool:
     return all(any(wildcard_matches(each, text) for each in wide) for text in _command_patterns(narrower))
 
 
+def command_with_any_arguments(specifier: str) -> str | None:
+    """`ls` for `ls *` and `ls:*`, which also match it alone."""
+    return specifier[:-2] if specifier.endswith((":*", " *")) and "*" not in specifier[:-1] else None
+
+
 def _command_patterns(specifier: str) -> tuple[str, ...]:
-    """`ls *` and `ls:*` also match `ls` alone."""
-    if specifier.endswith((":*", " *")) and "*" not in specifier[:-1]:
-        return specifier[:-2], f"{specifier[:-2]} *"
-    return (specifier,)
+    command = command_with_any_arguments(specifier)
+    return (specifier,) if command is None else (command, f"{command} *")
+
+
+def _anchor(pattern: str) -> str:
+    """What says where it starts: `//` for the disk, `/` for the project, `~/`, steps upwards, or nothing."""
+    found = re.match(r"(?://|/|~/?)?(?:\.\./)*", pattern)
+    return found[0] if found else ""
 
 
 def path_covers(wider: str, narrower: str) -> bool:
@@ -94,8 +103,8 @@ def path_covers(wider: str, narrower: str) -> bool:
     wide, narrow = wider.removeprefix("./"), narrower.removeprefix("./")
     if wide == narrow:
         return True
-    if narrow.startswith(("/", "~", "..")) and not wide.startswith(("/", "~", "..")):
-        return False  # They start from different folders.
+    if _anchor(wide) != _anchor(narrow):
+        return False
     if wide.endswith("/**") and "*" not in wide[:-3]:
         return narrow.startswith(wide[:-2])
     name = wide.removeprefix("**/")

@@ -163,23 +163,23 @@ def _never_matching(file: File, written: Written) -> Problem | None:
     if written.list_name == "if" and tool in host.PATHS_CHECKED_AS:
         return None  # A condition is held against the tool that fired.
 
-    def exists(name: str) -> bool:
-        return file.view.exists(paths.child(file.role.project, name))
+    def may_exist(name: str) -> bool:
+        folder = paths.child(file.role.project, name)
+        return file.view.exists(folder) or file.view.is_ignored(paths.child(folder, "any"))
 
     unknown = _unknown_tool(file, written)
-    if not (found := unknown or host.unmatchable(tool, specifier, written.list_name, exists)):
+    if not (found := unknown or host.unmatchable(tool, specifier, written.list_name, may_exist)):
         return None
+    has_twin = bool(found.meant) and _has_working_twin(file, written, found.meant)
+    if has_twin and tool in host.PATHS_CHECKED_AS:
+        return None  # People list each tool that writes, to be safe.
     severity: Severity = "warning"
     # The host writes most of these itself, and one that fails only costs a prompt.
     is_remembered_answer = written.list_name == "allow" and ".local." in paths.name(file.path)
-    if (
-        is_remembered_answer
-        or (unknown and not found.meant)
-        or (found.meant and _has_working_twin(file, written, found.meant))
-    ):
+    if is_remembered_answer or (unknown and not found.meant) or has_twin:
         severity = "info"
     # Only the author may make an allow rule start to allow.
-    is_manual = written.list_name == "allow" or severity == "info"
+    is_manual = written.list_name == "allow" or severity == "info" or not found.is_sure
     fixes = (
         replacement(file.text, written.span, written.text, found.meant, manual=is_manual)
         if found.meant

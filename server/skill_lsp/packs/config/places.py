@@ -25,9 +25,11 @@ _SIGNS_OF_DOTFILES = (
     ".config/nvim",
     ".stow-local-ignore",
 )
-_START = re.compile(
-    r"(?:\$\{(?P<braced>\w+)(?::?-[^}]*)?\}|\$(?P<plain>\w+)|(?P<top>\$\(git rev-parse --show-toplevel\)))/"
-)
+START = r"""
+    (?: \$\{ (?P<braced>\w+) (?: :?- [^}]* )? \} | \$ (?P<plain>\w+) | (?P<top> \$\(git\ rev-parse\ --show-toplevel\) ) )
+    (?: \\?" )? /
+"""
+"""A variable that stands for a folder, as a verbose pattern."""
 
 
 class Place(NamedTuple):
@@ -78,7 +80,7 @@ def project_of(view: View, role: Role) -> str | None:
 def place_of(view: View, role: Role, hooks: Hooks, written: str) -> Place | None:
     """Where a path in a hook's command leads. None where that depends on more than the workspace."""
     project = None if role.host_folder is None or is_home(view) or role.in_plugin else role.project
-    start = _START.match(written)
+    start = re.match(START, written, re.VERBOSE)
     rest = written[start.end() :] if start else written
     if re.search(r"[$*?{}<>`%\\:~]", rest) or rest.startswith("/"):
         return None

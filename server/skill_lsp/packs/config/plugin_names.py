@@ -14,7 +14,7 @@ from skill_lsp.model.text import Span
 from skill_lsp.packs.config.handlers import entries_in, handlers_in
 from skill_lsp.packs.config.places import plugin_of
 from skill_lsp.packs.config.plugins import home_of, marketplace_around, marketplaces, servers_of_plugin
-from skill_lsp.packs.config.reading import configs_in, near_miss, replacement
+from skill_lsp.packs.config.reading import configs_in, near_name, replacement
 from skill_lsp.packs.config.samples import (
     PLUGIN_DOCS,
     SETTINGS,
@@ -42,13 +42,13 @@ def _unscoped_tools(file: File, value: Node, plugin: str, servers: Collection[st
     for found in SERVER_IN_TOOL.finditer(file.text, *value.span):
         places.setdefault(found[1], []).append(Span(*found.span(1)))
     for written, spans in places.items():
-        meant = scoped.get(written) or near_miss(written, scoped.values())
+        meant = scoped.get(written) or near_name(written, scoped.values())
         # Beside the scoped name, the plain one is for a server that the user has added by hand.
         if meant and written not in scoped.values() and f"{MCP_PREFIX}{meant}" not in file.text:
             message = f"The tools of this plugin's server begin with {MCP_PREFIX}{meant}__, so this names none of them."
-            yield Problem(
-                spans[0], message, (Fix(f"Change to {meant}", tuple(Edit(span, meant) for span in spans)),)
-            )
+            # It would approve tools or start a hook, or take a guard off the user's server of that name.
+            fix = Fix(f"Change to {meant}", tuple(Edit(span, meant) for span in spans), manual=True)
+            yield Problem(spans[0], message, (fix,))
 
 
 def _unknown_servers(file: File, plugin: str, servers: Collection[str]) -> Iterator[Problem]:
@@ -56,11 +56,13 @@ def _unknown_servers(file: File, plugin: str, servers: Collection[str]) -> Itera
         if handler.type == "mcp_tool" and (node := handler.node.get("server")) and node.text in servers:
             meant = f"plugin:{plugin}:{node.text}"
             message = f"This plugin's server is called {meant}, so this hook does not find it."
-            yield Problem(node.inner, message, replacement(file.text, node.inner, node.text, meant))
+            yield Problem(
+                node.inner, message, replacement(file.text, node.inner, node.text, meant, manual=True)
+            )
     channels = file.doc.data.root.get("channels") if file.kind is Kind.PLUGIN else None
     for channel in channels.items if channels else ():
         if (node := channel.get("server")) and node.text not in servers:
-            hint = did_you_mean(near_miss(node.text, servers))
+            hint = did_you_mean(near_name(node.text, servers))
             yield Problem(node.inner, f"This plugin has no server {node.text}, so the channel is dead.{hint}")
 
 
@@ -76,16 +78,12 @@ _PLUGIN = {MANIFEST: '{"name": "orchard"}\n', **with_server('"logs": {"command":
     "unscoped-plugin-server",
     kinds=INVOCABLE | {Kind.HOOKS, Kind.PLUGIN},
     severity="warning",
-    fix="unsafe",
     applies=lambda file: plugin_of(file.role) is not None,
     summary="A plugin names its own MCP server, or that server's tools, without the plugin's prefix.",
     rationale="Once installed, the tools are called `mcp__plugin_<plugin>_<server>__<tool>`, so the hook or rule misses them.",
     remedy="Write the prefix. A hook's `server` takes `plugin:<plugin>:<server>`.",
     provenance=PLUGIN_DOCS,
-    bad=Example(
-        {**_hooks_matching("mcp__«logs»__.*"), **_PLUGIN},
-        fixed=_hooks_matching("mcp__plugin_orchard_logs__.*"),
-    ),
+    bad=Example({**_hooks_matching("mcp__«logs»__.*"), **_PLUGIN}),
     good=Example({**_hooks_matching("mcp__plugin_orchard_logs__.*"), **_PLUGIN}),
 )
 def unscoped_plugin_server(file: File) -> Iterator[Problem]:
@@ -105,12 +103,12 @@ def _unknown_enabled(file: File, root: Node, key: Node) -> Problem | None:
     own = [each for each in marketplaces(file.view) if each.name == market]
     offered = {name for each in own for name in each.plugins}
     if own and plugin not in offered and not any(each.root.get("renames", plugin) for each in own):
-        reason, meant = f"The marketplace {market} has no plugin {plugin}", near_miss(plugin, offered)
+        reason, meant = f"The marketplace {market} has no plugin {plugin}", near_name(plugin, offered)
         whole = meant and f"{meant}@{market}"
     else:
         declared = {name.text for name, _ in (root.get("extraKnownMarketplaces") or EMPTY_MAP).pairs}
         # Any other marketplace may be one that the user has added.
-        if own or market in declared or not (meant := near_miss(market, declared)):
+        if own or market in declared or not (meant := near_name(market, declared)):
             return None
         reason, whole = f"extraKnownMarketplaces has no {market}", f"{plugin}@{meant}"
     fixes = replacement(file.text, key.inner, key.text, whole, manual=True) if whole else ()
@@ -126,7 +124,7 @@ def _unknown_dependencies(file: File) -> Iterator[Problem]:
         node = item.get("name") or item
         is_ours = node.type == "string" and "@" not in node.text and not item.get("marketplace")
         if is_ours and node.text not in marketplace.plugins and node.text not in file.settings.known_names:
-            hint = did_you_mean(near_miss(node.text, marketplace.plugins))
+            hint = did_you_mean(near_name(node.text, marketplace.plugins))
             message = f"The marketplace has no plugin {node.text}, so this one cannot be enabled.{hint}"
             yield Problem(node.inner, message)
 

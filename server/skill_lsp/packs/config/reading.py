@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
@@ -20,7 +22,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.roles import MANIFEST_FOLDER, Role
-from skill_lsp.model.spelling import is_typo
+from skill_lsp.model.spelling import is_evident_typo, is_typo
 from skill_lsp.model.text import Span
 from skill_lsp.packs.config.files import CONFIGURING, config_file_of
 from skill_lsp.rules.api import File, once_a_check
@@ -129,6 +131,10 @@ def strings_in(node: Node | None) -> list[Node]:
     return [item for item in node.items if item.type == "string"] if node else []
 
 
+def item_before(owner: Node, item: Node) -> str:
+    return next((before.text for before, each in pairwise(owner.items) if each is item), "")
+
+
 def span_in(text: str, node: Node, part: str) -> Span:
     """Where a part of a string is written; all of the string if escapes hide it."""
     at = text.find(part, *node.span) if part else -1
@@ -139,15 +145,42 @@ def replacement(text: str, span: Span, old: str, new: str, *, manual: bool = Fal
     """Nothing where escapes make the written text differ from the value."""
     if span.of(text) != old:
         return ()
-    return (Fix(f"Change to {new}", (Edit(span, new),), manual=manual),)
+    return (Fix(f"Change to {new}", (Edit(span, new),), manual=manual or _is_switched_off(old, new)),)
+
+
+def _is_switched_off(written: str, meant: str) -> bool:
+    """JSON has no comments, so people spoil a name on purpose, as in `hooks_` or `xhooks`."""
+    is_marked = written.strip("_-~") != written and meant.strip("_-~") == meant
+    return is_marked or written.lower() in (f"x{meant}".lower(), f"{meant}x".lower())
 
 
 def near_miss(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that differs in letter case, in separators or by one letter."""
-
-    def bare(text: str) -> str:
-        return text[:1].lower() + text[1:].lower().replace("-", "").replace("_", "").replace(" ", "")
-
-    by_bare, written = {bare(choice): choice for choice in sorted(choices)}, bare(word)
+    """Of a host's own words, the one that differs in letter case, in separators or by one letter."""
+    by_bare, written = {_bare(choice): choice for choice in sorted(choices)}, _bare(word)
     typos = (choice for other, choice in by_bare.items() if is_typo(written, other))
     return by_bare.get(written) or next(typos, None)
+
+
+def near_name(name: str, choices: Iterable[str]) -> str | None:
+    """Stricter, for names that people choose: `db-ro` and `db-rw` are two servers. None if several are near."""
+    words = _in_words(name)
+    near = {each for each in choices if is_same_name(name, each) or is_evident_typo(words, _in_words(each))}
+    return near.pop() if len(near) == 1 else None
+
+
+def is_same_name(first: str, second: str) -> bool:
+    """But for letter case and separators."""
+    return _bare(first) == _bare(second)
+
+
+def has_key_like(owner: Node, *names: str) -> bool:
+    """A misspelt key has a finding of its own, so it is not also reported as missing."""
+    return any(near_miss(key.text, names) for key, _ in owner.pairs)
+
+
+def _bare(text: str) -> str:
+    return text[:1].lower() + text[1:].lower().replace("-", "").replace("_", "").replace(" ", "")
+
+
+def _in_words(name: str) -> str:
+    return re.sub(r"[_ ]|(?<=[a-z])(?=[A-Z])", "-", name).lower()

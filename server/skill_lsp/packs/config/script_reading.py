@@ -23,6 +23,11 @@ _READS_INPUT = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_SOURCES = (
+    r"""(?m)(?:^|[;&|{]|\b(?:then|else|do)\b)[ \t]*(?:source|\.)[ \t]+(?![^\s;]*\bactivate\b)[\w"'$~./]"""
+)
+_READS_STATUS = r"\$\{?\?|\bPIPESTATUS\b|\breturncode\b|\bexcept SystemExit\b"
+_TRAP = r"(?m)^[ \t]*trap\b.*\b(?:EXIT|ERR|0)\b"
 _LINES_OF_A_MESSAGE = 6
 
 
@@ -41,6 +46,28 @@ def decides_in_json(code: str) -> bool:
 
 def reads_input(code: str) -> bool:
     return bool(_READS_INPUT.search(code))
+
+
+def sources_a_helper(code: str) -> bool:
+    """Which may read the input, and set any variable."""
+    return bool(re.search(_SOURCES, code))
+
+
+def converts_status(code: str, leaving: Span) -> bool:
+    """Whether an exit evidently leaves only a subshell or an inner script, whose failure then becomes exit code 2."""
+    later = code if re.search(_TRAP, code) else code[leaving.end :]
+    return exits_with(later, 2) and bool(re.search(rf"{_READS_STATUS}|\|\|[ {{]*exit 2\b", later))
+
+
+def may_depend_on_status(code: str, leaving: Span) -> bool:
+    """Whether the script may do something else if that exit has another status."""
+    later = code[leaving.end :]
+    return exits_with(later, 2) or bool(re.search(_READS_STATUS, later) or re.search(_TRAP, code))
+
+
+def failing_refusals(code: str) -> Iterator[Span]:
+    """Those that leave the hook with exit code 1."""
+    return (span for span in refusals(code, 1) if not converts_status(code, span))
 
 
 def refusals(code: str, status: int) -> Iterator[Span]:

@@ -10,8 +10,17 @@ from skill_lsp.model.edits import Fix, insert
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.config.files import CONFIGURATION
 from skill_lsp.packs.config.places import shows_use_of_host
-from skill_lsp.packs.config.reading import Config, configs_in, near_miss, replacement, span_in
+from skill_lsp.packs.config.reading import (
+    Config,
+    configs_in,
+    has_key_like,
+    item_before,
+    near_miss,
+    replacement,
+    span_in,
+)
 from skill_lsp.packs.config.samples import SERVER_DOCS, with_server
+from skill_lsp.packs.config.shell import is_for_a_shell
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
@@ -60,7 +69,7 @@ def _why_not_started(
         if not rules.is_merged and not is_misspelt and kind != "sdk":
             yield Problem(name.span, f"This server has no command and no url, so {outcome}.")
     elif not kind and (meant := rules.local_type if command else rules.remote_type):
-        if not any(near_miss(key.text, ("type",)) for key, _ in server.pairs):
+        if not has_key_like(server, "type"):
             yield _without_type(config, name, server, meant)
     elif kind in ("stdio", "local") and not command:
         yield Problem(name.span, f"A {kind} server needs a command, so {outcome}.")
@@ -111,7 +120,8 @@ def _expanded_strings(server: Node) -> Iterator[Node]:
     has_own_expansion = any(re.fullmatch(_EXPANDS_BY_ITSELF, word) for word in words)
     for key, value in server.pairs:
         if key.text in _EXPANDED_KEYS and not (has_own_expansion and key.text in ("command", "args")):
-            yield from (node for node in value.walk() if node.type == "string")
+            strings = (node for node in value.walk() if node.type == "string")
+            yield from (node for node in strings if not is_for_a_shell(node.text, item_before(value, node)))
 
 
 def _left_as_text(file: File, config: Config, rules: Servers, node: Node) -> Iterator[Problem]:

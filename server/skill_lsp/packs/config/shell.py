@@ -37,6 +37,13 @@ _LAUNCHERS = frozenset(
         "source",
     }
 )
+_RUN_TASKS_TOO = ("bun", "deno", "uv")
+_SOURCE_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".sh")
+_HERE_DOCUMENT = re.compile(
+    r"""(?<!<)<<-?[ \t]*['"\\]?([A-Za-z_][\w-]*+)['"]?(?P<rest>[^\n]*+)\n.*?(?:^\t*\1$|\Z)""",
+    re.MULTILINE | re.DOTALL,
+)
+_TAKES_A_COMMAND = r"-[eil]*c|/[cC]|--?[cC]ommand|--(?:call|cmd|run|exec)"
 _CONDITIONS = frozenset({"if", "[", "[[", "test", "cd", "pushd", "case", "for", "while", "command"})
 
 
@@ -62,7 +69,7 @@ def commands_in(line: str) -> list[Command]:
     """Nothing, for a line whose quotes are not paired."""
     commands, words = [], list[str]()
     is_redirected = False
-    for token in _TOKEN.finditer(line):
+    for token in _TOKEN.finditer(_HERE_DOCUMENT.sub(r"\g<rest>", line)):
         if token.lastgroup == "unpaired":
             return []
         if token.lastgroup == "end" and words:
@@ -72,6 +79,22 @@ def commands_in(line: str) -> list[Command]:
             words.append(_QUOTED.sub(lambda quoted: quoted[quoted.lastindex or 0], token[0]))
         is_redirected = token.lastgroup == "redirect"
     return [*commands, Command(tuple(words))] if words else commands
+
+
+def is_for_a_shell(argument: str, previous: str) -> bool:
+    """Whether an argument of a program is a command line of its own, as after `-c`."""
+    option, equals, _ = argument.partition("=")
+    return any(re.fullmatch(_TAKES_A_COMMAND, word) for word in (previous, option if equals else ""))
+
+
+def starts_with_launcher(line: str) -> bool:
+    return paths.name(line.partition(" ")[0]) in _LAUNCHERS
+
+
+def _is_script(launcher: str, word: str) -> bool:
+    """A task or a program may have a dot in its name too, as `lint.fix` and `python3.12` do."""
+    has_suffix = word.endswith(_SOURCE_SUFFIXES) if launcher in _RUN_TASKS_TOO else bool(paths.suffix(word))
+    return has_suffix and not word.startswith("-")
 
 
 def launches_in(commands: list[Command]) -> list[Launch]:
@@ -86,8 +109,10 @@ def launches_in(commands: list[Command]) -> list[Launch]:
         if paths.name(program) in _LAUNCHERS:
             # After an option, a word may be that option's value.
             script = next((word for word in arguments if word not in ("run", "-u", "--script")), "-")
-            if not script.startswith("-") and paths.suffix(script):
-                launches.append(Launch(script, False, is_conditional, is_last))
+            if _is_script(paths.name(program), script):
+                # Bun looks for a bare name among the tasks of package.json first.
+                may_be_task = (program, arguments[0]) == ("bun", "run") and "/" not in script
+                launches.append(Launch(script, False, is_conditional or may_be_task, is_last))
         elif "/" in program:
             launches.append(Launch(program, True, is_conditional, is_last))
     return launches

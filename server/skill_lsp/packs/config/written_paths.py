@@ -12,25 +12,30 @@ from skill_lsp.hosts.config.files import PLUGIN_VARIABLES, PROJECT_VARIABLES
 from skill_lsp.model import paths
 from skill_lsp.model.roles import Role
 from skill_lsp.model.text import Span
-from skill_lsp.packs.config.places import project_of
-from skill_lsp.packs.config.reading import Config, strings_in
+from skill_lsp.packs.config.places import START, project_of
+from skill_lsp.packs.config.reading import Config, item_before, strings_in
+from skill_lsp.packs.config.shell import is_for_a_shell, starts_with_launcher
 from skill_lsp.schema.parts import Part, parts_of
-
-START = r"""
-    (?: \$\{ (?P<braced>\w+) (?: :?- [^}]* )? \} | \$ (?P<plain>\w+) | (?P<top> \$\(git\ rev-parse\ --show-toplevel\) ) )
-    (?: \\?" )? /
-"""
-"""A variable that stands for a folder, as a verbose pattern."""
+from skill_lsp.syntax.data.nodes import EMPTY_MAP
 
 _LONGEST_COMMAND = 4000
 _SEGMENT = r"[\w.@+-]++"
 _IN_COMMAND = re.compile(
     rf"""
-    (?<![^\s"'=(;&|]) (?P<lead> {START} (?:\./)? | \./ )?
-    (?P<path> {_SEGMENT} (?: / {_SEGMENT} )*+ ) (?P<slash> / )? (?! [$\{{] )
+    (?<![^\s"'=(;&|]) (?<!\\\ ) (?P<lead> {START} (?:\./)? | \./ )?
+    (?P<path> {_SEGMENT} (?: / {_SEGMENT} )*+ ) (?P<slash> / )? (?! [$\{{] | \\+\  )
     """,
     re.VERBOSE,
 )
+_WITH_SPACES = re.compile(
+    rf"""
+    (?: --?[\w-]+ = )? (?P<lead> {START} (?:\./)? | \./ )?
+    (?P<path> (?P<head> (?: {_SEGMENT} / )*+ {_SEGMENT} (?: \ {_SEGMENT} )++ ) (?: / [\w.@+\ -]++ )*+ ) /?
+    """,
+    re.VERBOSE,
+)
+"""Its `head` ends with the first name that has a space."""
+_IN_QUOTES = re.compile(r"""(?<=['"])[^'"\\]+(?=\\?['"])""")
 # The folders that a pattern begins with, or the whole of a plain path.
 _FIXED_PART = re.compile(
     rf"""
@@ -42,6 +47,9 @@ _FIXED_PART = re.compile(
 _FILE_INCLUDE = re.compile(r"\{file:(?P<lead>\./)?(?P<path>[^{}~/\\][^{}\\]*)\}")
 _CHANGES_FOLDER = r"(?:^|[\s\"'(;&])(?:cd|pushd|--directory|--cwd|--prefix|--dir|-C)\b"
 _RUN_ELSEWHERE = frozenset({"docker", "podman", "kubectl", "ssh"})
+_GOES_ELSEWHERE = (
+    r"""(?<![\w.-])(?:ssh|(?:docker|podman|kubectl)(?:-compose)?\b[^;&|]{0,200}?[\s"'](?:exec|run))[\s"']"""
+)
 _FOLDER_OPTION = r"(?:\bcd|--directory|--project|--cwd|--prefix|--dir|-C)[\s\"',=\\]+$"
 
 
@@ -60,6 +68,10 @@ class WrittenPath(NamedTuple):
         return paths.join(self.start, self.span.of(text))
 
 
+def _folder_option_ending(words: str) -> re.Match[str] | None:
+    return re.compile(_FOLDER_OPTION).search(words, max(len(words) - 80, 0))
+
+
 class PathReader:
     def __init__(self, view: View, role: Role, text: str) -> None:
         self._view, self._role, self._text = view, role, text
@@ -74,8 +86,10 @@ class PathReader:
                     yield from self._whole(part, part.node.inner, self.project, "value")
             elif part.noun == nouns.PERMISSION_RULE:
                 yield from self._in_rule(part)
-            elif part.noun in (nouns.COMMAND, nouns.PROGRAM, nouns.ARGUMENT):
+            elif part.noun == nouns.COMMAND:
                 yield from self._in_command(part, part.node.inner)
+            elif part.noun in (nouns.PROGRAM, nouns.ARGUMENT):
+                yield from self._in_argument(part)
             elif part.noun in (nouns.PATH, nouns.NEIGHBOUR):
                 start = self.project if part.noun == nouns.PATH else paths.parent(self._role.path)
                 yield from self._whole(part, part.node.inner, start, "value")
@@ -110,18 +124,47 @@ class PathReader:
         elif call[1] in (*claude_permissions.PATH_TOOLS, *claude_permissions.PATHS_CHECKED_AS):
             yield from self._whole(part, Span(*call.span(2)), self.project, "rule")
 
+    def _in_argument(self, part: Part) -> Iterator[WrittenPath]:
+        """No shell divides it at its spaces, unless it is a command line of its own."""
+        text, span = part.node.text, part.node.inner
+        if whole := self._with_spaces(part, span, span):
+            yield whole
+        elif (
+            " " not in text
+            or part.noun == nouns.PROGRAM  # Some hosts divide it.
+            or starts_with_launcher(text)
+            or is_for_a_shell(text, item_before(part.owner, part.node))
+        ):
+            yield from self._in_command(part, span)
+
+    def _with_spaces(self, part: Part, command: Span, span: Span) -> WrittenPath | None:
+        """Only the workspace tells such a path from several words."""
+        if not (found := _WITH_SPACES.fullmatch(self._text, *span)):
+            return None
+        start = self._start_in_command(part, self._words_before(part, command, span.start), found)
+        if start is None or not self._view.exists(paths.join(start, found["head"]) or "\0"):
+            return None
+        return WrittenPath(Span(*found.span("path")), start, found["lead"] or "", "value", part)
+
     def _in_command(self, part: Part, span: Span) -> Iterator[WrittenPath]:
         if span.end - span.start > _LONGEST_COMMAND:
             return
+        quoted = (Span(*found.span()) for found in _IN_QUOTES.finditer(self._text, *span))
+        spaced = [whole for each in quoted if (whole := self._with_spaces(part, span, each))]
+        yield from spaced
         for found in _IN_COMMAND.finditer(self._text, *span):
-            before = self._words_before(part, span, found.start())
-            names_folder = re.compile(_FOLDER_OPTION).search(before, max(len(before) - 80, 0))
-            earlier = before[: names_folder.start()] if names_folder else before
-            here = None if self._starts_elsewhere(part, earlier) else self.project
-            if (start := self.start_of(found, here)) is None or not found["path"].strip("."):
+            if any(each.span.overlaps(Span(*found.span("path"))) for each in spaced):
                 continue
-            if found["lead"] or names_folder or self._is_evident_path(start, found):
+            before = self._words_before(part, span, found.start())
+            if (start := self._start_in_command(part, before, found)) is None or not found["path"].strip("."):
+                continue
+            if found["lead"] or _folder_option_ending(before) or self._is_evident_path(start, found):
                 yield WrittenPath(Span(*found.span("path")), start, found["lead"] or "", "word", part)
+
+    def _start_in_command(self, part: Part, before: str, found: re.Match[str]) -> str | None:
+        option = _folder_option_ending(before)
+        earlier = before[: option.start()] if option else before
+        return self.start_of(found, None if self._starts_elsewhere(part, earlier) else self.project)
 
     def _words_before(self, part: Part, span: Span, offset: int) -> str:
         start = part.owner.span.start if part.noun == nouns.ARGUMENT else span.start
@@ -132,13 +175,10 @@ class PathReader:
         if server and not re.fullmatch(r"\.?/?|\$\{workspaceFolder\}/?", server.string("cwd")):
             return True
         # In a container or on another machine, a path is one of theirs.
-        words = (
-            [server.string("command"), *(each.text for each in strings_in(server.get("command")))]
-            if server
-            else []
-        )
+        owner = server or (part.owners[-2][0] if part.noun == nouns.ARGUMENT else EMPTY_MAP)
+        words = [owner.string("command"), *(each.text for each in strings_in(owner.get("command")))]
         is_remote = not _RUN_ELSEWHERE.isdisjoint(map(paths.stem, words))
-        return is_remote or bool(re.search(_CHANGES_FOLDER, before))
+        return is_remote or bool(re.search(_GOES_ELSEWHERE, before) or re.search(_CHANGES_FOLDER, before))
 
     def _is_evident_path(self, start: str, found: re.Match[str]) -> bool:
         """A plain word may be a subcommand or a package that a folder happens to share its name with."""
