@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, auto
-from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +12,7 @@ from skill_lsp.hosts.globs import GlobDialect
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.roles import Role
 from skill_lsp.model.settings import Threshold
 from skill_lsp.model.text import Span
@@ -157,7 +157,7 @@ class Host:
     def schema_for(self, role: Role) -> Schema | None:
         return self.schema_of(role.kind)
 
-    @cached_property
+    @lazy
     def _schemas(self) -> dict[Kind, Schema]:
         return {location.kind: location.schema for location in self.locations if location.schema}
 

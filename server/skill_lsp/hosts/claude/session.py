@@ -4,7 +4,6 @@ observations of 2.1.358."""
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from skill_lsp.hosts.budgets import is_listed_skill, listing_budget, listing_size, shortened
 from skill_lsp.hosts.claude.reading import read_parts
@@ -16,6 +15,7 @@ from skill_lsp.hosts.globs import CLAUDE_PATHS
 from skill_lsp.hosts.session import OFFERED, Found, Session, waits_for
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.roles import Role
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.data.nodes import Node
@@ -41,11 +41,11 @@ class ClaudeSession(Session):
         Collection(".claude/output-styles", Kind.STYLE),
     )
 
-    @cached_property
+    @lazy
     def _repository_way(self) -> list[str]:
         return Session(self.host_name, self.view, self.folder).way
 
-    @cached_property
+    @lazy
     def _settings(self) -> ProjectSettings:
         return ProjectSettings(self.view, self._repository_way[0], self.folder)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from skill_lsp.hosts.budgets import is_listed_skill, listing_budget, listing_size, shortened
 from skill_lsp.hosts.codex.limits import MEMORY_BYTES
@@ -15,6 +14,7 @@ from skill_lsp.hosts.fields import text_fault
 from skill_lsp.hosts.session import Found, Session
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.text import BYTES_IN_A_TOKEN
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
@@ -32,7 +32,7 @@ class CodexSession(Session):
         Collection(".codex/agents", Kind.AGENT, ".toml"),
     )
 
-    @cached_property
+    @lazy
     def _configurations(self) -> dict[str, Node]:
         """By file, the nearest first. They count only in a project that the user trusts."""
         files = (paths.child(folder, _CONFIGURATION) for folder in reversed(self.way))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from skill_lsp.hosts.budgets import as_tags
 from skill_lsp.hosts.collections import Collection, Searched, skills_in
@@ -13,6 +12,7 @@ from skill_lsp.hosts.gemini.reading import read_agent, read_skill
 from skill_lsp.hosts.session import Found, Session
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
 
@@ -30,7 +30,7 @@ class GeminiSession(Session):
         """Only the starting folder's is read."""
         return paths.child(self.folder, ".gemini/settings.json")
 
-    @cached_property
+    @lazy
     def _settings(self) -> Node:
         return self.view.document(self._settings_file).data_as("json-with-comments").root
 

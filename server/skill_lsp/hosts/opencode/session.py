@@ -5,7 +5,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import cached_property
 
 from skill_lsp.hosts.budgets import as_tags
 from skill_lsp.hosts.collections import Collection, Searched, skills_in
@@ -15,6 +14,7 @@ from skill_lsp.hosts.opencode.reading import read_agent, read_command, read_skil
 from skill_lsp.hosts.session import Found, Session
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.lazy import lazy
 from skill_lsp.model.roles import Role
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
@@ -35,7 +35,7 @@ class OpenCodeSession(Session):
         Collection(".opencode/agent", Kind.AGENT),
     )
 
-    @cached_property
+    @lazy
     def _configurations(self) -> dict[str, Node]:
         """By file, the nearest first."""
         files = (paths.child(folder, name) for folder in reversed(self.way) for name in _CONFIGURATIONS)
@@ -66,7 +66,7 @@ class OpenCodeSession(Session):
                 under = self.view.files_under(paths.parent(fixed))
                 yield from (path for path in under if _INSTRUCTIONS.matches(pattern, path))
 
-    @cached_property
+    @lazy
     def _instruction_patterns(self) -> list[tuple[str, str]]:
         """From the root. Each is tried in every folder on the way."""
         tried = (
