@@ -9,7 +9,7 @@ from skill_lsp.db.stages import DECLARE, REACH
 from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Entry, Loads
-from skill_lsp.hosts.registry import host_folders, modelled_hosts
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.hosts.session import Session
 from skill_lsp.index.names import last_part, names_ending
 from skill_lsp.index.roles import placed_role
@@ -75,12 +75,6 @@ def _rivals(session: Session, entry: Entry) -> list[Entry]:
 
 def readings_of(view: View, path: str, hosts: Iterable[Host]) -> list[Reading]:
     return [Reading(host, reading_of(view, host, path)) for host in hosts]
-
-
-def readers_of(view: View, path: str) -> tuple[Host, ...]:
-    """Of all modelled hosts, in use or not."""
-    readings = readings_of(view, path, modelled_hosts().values())
-    return tuple(host for host, entry in readings if entry.loads is not Loads.NEVER)
 
 
 def describe_readers(readings: Sequence[Reading]) -> str:

@@ -29,17 +29,18 @@ _LONGEST_FIRST_LINE = 100
 _CONTEXT_CHARACTERS = 800_000
 """A window of 200,000 tokens."""
 _LISTING_FRACTION = 0.01
+_SKILLS = Collection(".claude/skills", Kind.SKILL, depths=range(1, 2), is_found_below=True)
+_COMMANDS = Collection(".claude/commands", Kind.COMMAND)
+_AGENTS = Collection(".claude/agents", Kind.AGENT)
+_RULES = Collection(".claude/rules", Kind.RULE, is_found_below=True)
+_STYLES = Collection(".claude/output-styles", Kind.STYLE)
+_IN_PLUGINS = {each.kind: each for each in (_SKILLS, _COMMANDS, _AGENTS)}
 
 
 class ClaudeSession(Session):
     memory_names = (*_OWN_NAMES, *_FALLBACK_NAMES)
-    collections = (
-        Collection(".claude/skills", Kind.SKILL, depths=range(1, 2), is_found_below=True),
-        Collection(".claude/commands", Kind.COMMAND),
-        Collection(".claude/agents", Kind.AGENT),
-        Collection(".claude/rules", Kind.RULE, is_found_below=True),
-        Collection(".claude/output-styles", Kind.STYLE),
-    )
+    collections = (_SKILLS, _COMMANDS, _AGENTS, _RULES, _STYLES)
+    """A skill wins over a command of its name, as it comes first."""
 
     @lazy
     def _repository_way(self) -> list[str]:
@@ -58,9 +59,8 @@ class ClaudeSession(Session):
 
     def judge(self, role: Role) -> Entry:
         """A folder among the skills that has a manifest loads as a plugin, with its own components."""
-        skills = self.collections[0]
-        place = skills.split(role.plugin or "") if role.in_plugin and role.seen_as == role.path else None
-        collection = next((each for each in self.collections[:3] if each.kind is role.kind), None)
+        place = _SKILLS.split(role.plugin or "") if role.in_plugin and role.seen_as == role.path else None
+        collection = _IN_PLUGINS.get(role.kind)
         if not place or "/" in place[1] or not collection or role.collection is None:
             return super().judge(role)
         inner = paths.relative(role.path, role.collection)
@@ -118,7 +118,7 @@ class ClaudeSession(Session):
 
     def _agent(self, found: Found) -> Entry:
         fields, _, fault = read_parts(found.document.text)
-        if f"/{self.collections[0].folder}/" in f"/{found.entry.seen_as}":
+        if f"/{_SKILLS.folder}/" in f"/{found.entry.seen_as}":
             # A plugin's agent needs no field.
             return found.listed(
                 fields.string("name") or paths.stem(found.inner), fields.string("description").strip()

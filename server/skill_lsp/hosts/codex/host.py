@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from skill_lsp.hosts.agent_skills import SpecificationHost
 from skill_lsp.hosts.api import Location, Where
 from skill_lsp.hosts.codex.limits import MEMORY_BYTES
+from skill_lsp.hosts.codex.policy import MANUAL_POLICY, POLICY_FILE
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.settings import Threshold
 from skill_lsp.syntax.document import Document
@@ -32,7 +33,7 @@ class Codex(SpecificationHost):
         *SpecificationHost.locations,
     )
     thresholds = (MEMORY_BYTES,)
-    manual_skill_file = ("agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n")
+    manual_skill_file = (POLICY_FILE, MANUAL_POLICY)
 
     def oversize(self, document: Document, kind: Kind, limit: Callable[[Threshold], float]) -> str | None:
         if kind is Kind.MEMORY and document.size > (most := limit(MEMORY_BYTES)):

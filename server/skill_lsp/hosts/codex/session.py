@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from skill_lsp.hosts.budgets import is_listed_skill, listing_budget, listing_size, shortened
 from skill_lsp.hosts.codex.limits import MEMORY_BYTES
+from skill_lsp.hosts.codex.policy import IMPLICIT_USE, POLICY_FILE
 from skill_lsp.hosts.codex.skills import read_skill
 from skill_lsp.hosts.collections import Collection, skills_in
 from skill_lsp.hosts.entries import Budget, Cause, Cut, Entry, Loads, Reason
@@ -76,13 +77,10 @@ class CodexSession(Session):
             return found.refused(
                 Reason(Cause.DISABLED, f"skills.config in {file} turns it off.", "Remove that entry.", file)
             )
-        policy = f"{paths.parent(entry.path)}/agents/openai.yaml"
-        if (
-            self.view.document(policy).data.root.string("policy", "allow_implicit_invocation").lower()
-            == "false"
-        ):
+        policy = paths.child(paths.parent(entry.path), POLICY_FILE)
+        if self.view.document(policy).data.root.string("policy", IMPLICIT_USE).lower() == "false":
             why = f"Only as ${entry.name}: {policy} turns implicit invocation off."
-            return found.manual(entry.name, why, "Remove allow_implicit_invocation.")
+            return found.manual(entry.name, why, f"Remove {IMPLICIT_USE}.")
         return entry
 
     def _disabling(self, entry: Entry) -> str | None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.hosts.api import Host
+from skill_lsp.hosts.codex.policy import MANUAL_POLICY, POLICY_FILE
 from skill_lsp.hosts.entries import Cause, Loads
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.readers import Reading
@@ -94,8 +95,7 @@ def _severity(file: File, readings: list[Reading]) -> Severity:
     return "error" if owner_of(file.role.seen_as) in certain else "warning" if certain else "info"
 
 
-_POLICY = ".agents/skills/notes/agents/openai.yaml"
-_NO_IMPLICIT_USE = "policy:\n  allow_implicit_invocation: false\n"
+_POLICY = paths.child(paths.parent(SHARED_SKILL), POLICY_FILE)
 
 
 @rule(
@@ -111,9 +111,9 @@ _NO_IMPLICIT_USE = "policy:\n  allow_implicit_invocation: false\n"
     "hosts, say in the description that it is used only on request.",
     provenance=DOCUMENTED,
     bad=Example(
-        {SHARED_SKILL: with_fields(f"«{_MANUAL}»: true"), **USES_CODEX}, fixed={_POLICY: _NO_IMPLICIT_USE}
+        {SHARED_SKILL: with_fields(f"«{_MANUAL}»: true"), **USES_CODEX}, fixed={_POLICY: MANUAL_POLICY}
     ),
-    good=Example({SHARED_SKILL: with_fields(f"{_MANUAL}: true"), _POLICY: _NO_IMPLICIT_USE, **USES_CODEX}),
+    good=Example({SHARED_SKILL: with_fields(f"{_MANUAL}: true"), _POLICY: MANUAL_POLICY, **USES_CODEX}),
 )
 def manual_skill_not_manual(file: File) -> Iterator[Problem]:
     hosts = [host for host, entry in own_readings(file) if entry.loads is Loads.LISTED]

@@ -19,7 +19,7 @@ from skill_lsp.model.spelling import count
 from skill_lsp.model.text import Span
 from skill_lsp.packs.loading.import_fixes import respelling
 from skill_lsp.packs.loading.samples import OBSERVED
-from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.rules.api import Example, File, Problem, once_a_check, rule
 from skill_lsp.rules.readings import hosts_do, in_use, in_use_or_possible, names_of_hosts
 
 # Code and comments are how an author keeps an import from loading, and a missing file is another rule's.
@@ -78,13 +78,19 @@ def import_not_loaded(file: File) -> Iterator[Problem]:
         yield _problem(file, first, [each[0].found.span for each in unexpanded if each is not first])
 
 
+@once_a_check
+def _reported_missing(file: File) -> set[int]:
+    return {each.reference.span.start for each in file.references if each.resolution.miss}
+
+
 def _failures(file: File, host: Host) -> Iterator[_Failure]:
     view = file.view
-    reported = {each.reference.span.start for each in file.references if each.resolution.miss}
     failures = [
         _Failure(host, found, found.refusal)
         for found in imports_for(view, host, file.path)
-        if found.refusal and found.refusal.cause in _REPORTED and found.span.start not in reported
+        if found.refusal
+        and found.refusal.cause in _REPORTED
+        and found.span.start not in _reported_missing(file)
         if found.target and found.target != file.path and view.is_file(found.target)
         if not _is_forbidden(file, found)
     ]
