@@ -244,3 +244,22 @@ def test_an_agent_that_two_hosts_share_is_not_rewritten_for_one(tmp_path):
     (tmp_path / ".gemini/agents").symlink_to("../.claude/agents")
     found = check_json(tmp_path, "--select", "HL-07")
     assert [(each["severity"], each["fix"]) for each in found] == [("warning", None)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("tools: Read, glob # Enough", "tools: [read_file, glob] # Enough"),
+        ("tools: all", "tools: all"),
+        ("tools: read, grep", "tools: read, grep"),
+        (
+            "tools:\n  - Read # Sources\n# - Bash\n  - Glob # Names",
+            "tools: [read_file, glob]\n# tools:\n#   - Read # Sources\n# - Bash\n#   - Glob # Names",
+        ),
+    ],
+)
+def test_rewriting_tools_loses_no_comment_and_invents_no_tool(before, after):
+    sandbox = loading({".gemini/agents/a.md": page(before)})
+    assert sandbox.rules() == ["HL-07"]
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts()[".gemini/agents/a.md"] == page(after)

@@ -27,13 +27,9 @@ from skill_lsp.hosts.config.shorthand import (
     text_map,
     texts,
 )
+from skill_lsp.hosts.gemini.tools import TOOLS
 from skill_lsp.schema.shape import Shape
 
-_TOOLS = frozenset({
-    "glob", "grep_search", "search_file_content", "list_directory", "read_file", "read_many_files", "write_file",
-    "replace", "run_shell_command", "google_web_search", "web_fetch", "write_todos", "save_memory", "ask_user",
-    "activate_skill", "invoke_agent", "enter_plan_mode", "exit_plan_mode",
-})  # fmt: skip
 _EVENTS = {
     "BeforeTool": Event("Before a tool runs. Exit code 2 blocks the call.", Matched.TOOL, blocks=True),
     "AfterTool": Event("After a tool has run.", Matched.TOOL, blocks=True),
@@ -58,12 +54,12 @@ _HANDLER = {
     "env": text_map("Variables for the command."),
 }
 _HOOKS = Hooks(
-    hooks_shape(_EVENTS, _HANDLER, _TOOLS),
+    hooks_shape(_EVENTS, _HANDLER, TOOLS),
     _EVENTS,
     needs={"command": ("command",)},
     unit="milliseconds",
     matcher_syntax=MatcherSyntax.PATTERN_FOR_TOOLS,
-    tools=_TOOLS,
+    tools=TOOLS,
     tools_of_others={
         "Bash": "run_shell_command",
         "Shell": "run_shell_command",

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from skill_lsp.hosts.entries import Cause, Correction, Entry, Reason
 from skill_lsp.hosts.fields import NO_FRONTMATTER, missing, parse_fields, split_frontmatter, text_fault
+from skill_lsp.hosts.gemini.tools import TOOLS
 from skill_lsp.hosts.session import Found
 from skill_lsp.syntax.data.nodes import Node
 
@@ -125,7 +126,7 @@ def _wrong_tools(tools: Node) -> Iterator[Reason]:
         return
     text = f"it has no tool {', '.join(foreign)}" if is_list else "tools is not a list"
     own = dict.fromkeys(_COUNTERPARTS.get(name, name) for name in names)
-    is_known = bool(own) and all(re.fullmatch("[a-z_]+", name) for name in own)
+    is_known = bool(own) and all(name in TOOLS for name in own)
     corrections = (Correction("tools", f"[{', '.join(own)}]"),) if is_known else ()
     remedy = "List tools by its own names, such as read_file."
     yield Reason(Cause.BAD_FIELD, text, remedy, field="tools", corrections=corrections)

@@ -12,6 +12,7 @@ from skill_lsp.rules.messages import listed
 from skill_lsp.syntax.document import Document
 
 _MAY_RESTRICT = r"(?i)tool|permission|hook|read.?only|sandbox|isolation|disable|mcp|turns"
+_UNCOMMENTED_LINE = r"(?m)^(?=[^#\n])"
 
 
 def correcting(document: Document, corrections: Sequence[Correction]) -> tuple[Fix, ...]:
@@ -45,11 +46,17 @@ def _fields_by_line(document: Document) -> dict[str, Span]:
 
 def _edits(document: Document, lines: Span, correction: Correction) -> Iterator[Edit]:
     if correction.value is None:
-        starts = re.compile(r"(?m)^(?=[^#\n])").finditer(document.text, *lines)
+        starts = re.compile(_UNCOMMENTED_LINE).finditer(document.text, *lines)
         yield from (insert(match.start(), "# ") for match in starts)
     elif pair := document.fields.pair(correction.field):
         key, value = pair
         end = max(node.span.end for node in (key, *value.scalars()))
         end = value.span.end if value.style == "[" else end
         end = key.span.end + len(document.text[key.span.end : end].rstrip())
-        yield Edit(Span(key.span.end, end), f": {correction.value}")
+        if "#" not in document.text[key.span.end : end]:
+            yield Edit(Span(key.span.end, end), f": {correction.value}")
+            return
+        # The old lines stay as comments, so that those among them keep their meaning.
+        old = Span(key.span.start, end)
+        kept = re.sub(_UNCOMMENTED_LINE, "# ", old.of(document.text))
+        yield Edit(old, f"{correction.field}: {correction.value}\n{kept}")
