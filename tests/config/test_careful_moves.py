@@ -77,6 +77,7 @@ def test_what_cannot_follow_safely_is_left(files, moves):
         server(command="sh", args=["-c", "cat './«docs old»/a.md' ./«docs»/a.md"]),
         server(command="gateway", args=["--stdio", "python «docs»/a.md"]),
         {SETTINGS: hook('cat "$CLAUDE_PROJECT_DIR/«docs old»/a.md"; echo "Read «docs»/a.md first"')},
+        {SETTINGS: hook("cat", args=["./«docs old»/a.md", "./«docs»/a.md"])},
         {SETTINGS: hook("cat ./docs\\ new/a.md my\\ docs/a.md")},
     ],
 )
@@ -94,7 +95,7 @@ def test_a_path_with_a_space_is_one_path(files, folder):
         {SETTINGS: hook("ssh box './tools/run.sh --all'")},
         {SETTINGS: hook("docker exec app ./tools/run.sh")},
         {SETTINGS: hook("docker compose -f «tools»/run.sh exec app sh tools/run.sh")},
-        {SETTINGS: hook("ssh", args=["box", "sh", "tools/run.sh"])},
+        {SETTINGS: hook("ssh", args=["box", "./tools/run.sh"])},
         {".cursor/hooks.json": {"hooks": {"stop": [{"command": "kubectl exec app -- sh tools/run.sh"}]}}},
         permissions(allow=["Bash(ssh box ./tools/run.sh)"]),
     ],

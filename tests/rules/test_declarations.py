@@ -86,6 +86,9 @@ def test_fix_is_as_declared_and_converges(rule):
         assert offered <= {None}
         return
     assert rule.fix in offered
+    if rule.bad.fixed is None:
+        assert not sandbox.fix(unsafe=True, rule=rule.id)  # It is for the editor only.
+        return
     before, loud_before = (
         sandbox.texts(),
         {found.rule for found in sandbox.findings() if found.severity in LOUD},

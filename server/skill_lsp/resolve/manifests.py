@@ -19,6 +19,7 @@ from skill_lsp.resolve.resolution import UNKNOWN, Base, Miss, Origin, Resolution
 from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.references import Reference
+from skill_lsp.syntax.remote_commands import runs_elsewhere
 
 _PATH_FIELDS = (
     "skills",
@@ -30,6 +31,8 @@ _PATH_FIELDS = (
     "mcpServers",
     "lspServers",
 )
+_LOOK_BEHIND = 400
+_MOST_WORDS = 40
 _COMMAND_PATH = re.compile(
     r"""(?:(?:\$\{?CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}?(?:\\")?|~|\$HOME)/|(?<![\w/.}"~-])(?=\./|\.claude/)|(?<=")(?=\./|\.claude/))"""
     r"""[\w./-]++(?![$*{])"""
@@ -68,10 +71,23 @@ def _command_paths(root: Node, text: str) -> Iterator[Reference]:
         nodes = [command]
         if args := owner.get("args"):
             nodes += args.items
-        for node in nodes:
+        for index, node in enumerate(nodes):
             for match in _COMMAND_PATH.finditer(text, *node.span):
                 span = Span(*match.span())
-                yield Reference("path", span, match[0].replace('\\"', ""), span, "data", "hook")
+                before = text[max(node.span.start, span.start - _LOOK_BEHIND) : span.start]
+                earlier = (each.text for each in nodes[max(0, index - _MOST_WORDS) : index])
+                if "CLAUDE_" not in match[0] and runs_elsewhere(" ".join((*earlier, before))):
+                    continue
+                if not _is_cut_at_a_space(text, span, is_argument=node is not command):
+                    yield Reference("path", span, match[0].replace('\\"', ""), span, "data", "hook")
+
+
+def _is_cut_at_a_space(text: str, span: Span, is_argument: bool) -> bool:
+    """As `./docs` is in `./docs\\ old` and `"./docs old"`."""
+    if text.startswith("\\\\ ", span.end):
+        return True
+    is_one_word = is_argument or text.endswith(("'", '\\"'), 0, span.start)
+    return is_one_word and text.startswith(" ", span.end) and not paths.suffix(span.of(text))
 
 
 def resolve_manifest_path(view: View, role: Role, document: Document, reference: Reference) -> Resolution:

@@ -14,6 +14,7 @@ from skill_lsp.packs.config.places import Place, is_users_own, place_of, plugin_
 from skill_lsp.packs.config.reading import WITH_CONFIGURATION, span_in, strings_in
 from skill_lsp.packs.config.samples import HOOK_DOCS, running, with_hook
 from skill_lsp.packs.config.shell import Launch
+from skill_lsp.packs.config.windows import is_for_windows
 from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
 from skill_lsp.rules.api import Example, File, Problem, once_a_check, rule
 from skill_lsp.rules.messages import did_you_mean
@@ -116,7 +117,7 @@ _ROOTED = f'\\"$CLAUDE_PROJECT_DIR\\"/{_GUARD}'
     "hook-script-not-executable",
     kinds=WITH_CONFIGURATION,
     severity="warning",
-    summary="A hook starts a script by its path, and the script is not executable.",
+    summary="A hook starts a script by its path, and the script is not executable. Advice in a project for Windows.",
     rationale="On macOS and Linux the hook fails with a permission error, which blocks nothing.",
     remedy="Run `chmod +x` on it and commit the mode (on Windows, `git update-index --chmod=+x`), or start it with `sh`.",
     provenance=HOOK_DOCS,
@@ -135,6 +136,7 @@ def hook_script_not_executable(file: File) -> Iterator[Problem]:
             yield Problem(
                 span,
                 f"{place.path} is not executable, so the hook fails on macOS and Linux. Run chmod +x on it.",
+                severity="info" if is_for_windows(file, place.path) else None,
             )
 
 

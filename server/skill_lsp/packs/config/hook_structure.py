@@ -21,6 +21,7 @@ from skill_lsp.packs.config.reading import (
     strings_in,
 )
 from skill_lsp.packs.config.samples import HOOK_DOCS, running, with_hook
+from skill_lsp.packs.config.sharing import for_each_host
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
 from skill_lsp.syntax.data.nodes import Node
@@ -67,6 +68,7 @@ def _handler_faults(handler: Entry) -> Iterator[Problem]:
     bad=Example(with_hook('«"command"»: "make lint"'), fixed=with_hook(_LINT)),
     good=Example(with_hook(_LINT)),
 )
+@for_each_host
 def malformed_hook(file: File) -> Iterator[Problem]:
     for entry in entries_in(file):
         if not entry.hooks.is_flat and not has_key_like(entry.node, "hooks"):
@@ -94,6 +96,7 @@ _GEMINI_SETTINGS = ".gemini/settings.json"
     ),
     good=Example({_GEMINI_SETTINGS: '{"hooks": {"BeforeTool": []}}\n'}),
 )
+@for_each_host
 def unknown_hook_event(file: File) -> Iterator[Problem]:
     for config in configs_in(file):
         if not (hooks := config.contents.hooks):

@@ -20,6 +20,7 @@ from skill_lsp.packs.config.reading import (
     replacement,
 )
 from skill_lsp.packs.config.samples import SERVER_DOCS, SETTINGS, SETTINGS_DOCS, with_permissions
+from skill_lsp.packs.config.sharing import for_each_host
 from skill_lsp.rules.api import Example, File, Problem, once_a_check, rule
 from skill_lsp.rules.messages import did_you_mean, listed
 from skill_lsp.schema.shape import STRING
@@ -113,6 +114,7 @@ def _unknown_value(file: File, config: Config, mismatch: Mismatch) -> Iterator[P
     bad=Example({SETTINGS: '{"verbose": «"true"»}\n'}, fixed={SETTINGS: '{"verbose": true}\n'}),
     good=Example({SETTINGS: '{"verbose": true}\n'}),
 )
+@for_each_host
 def rejected_value(file: File) -> Iterator[Problem]:
     for config, mismatch in _mismatches(file):
         about, node = config.about, mismatch.node
@@ -152,6 +154,7 @@ def _needless_wrapper(config: Config, server: Node) -> Node | None:
     bad=Example(with_permissions('"«Deny»": ["WebFetch"]'), fixed=with_permissions('"deny": ["WebFetch"]')),
     good=Example(with_permissions('"deny": ["WebFetch"]')),
 )
+@for_each_host
 def misspelt_key(file: File) -> Iterator[Problem]:
     for config, (cause, shape, owner, key, _) in _mismatches(file):
         if cause is not Cause.UNKNOWN_KEY or not key or key.text in file.settings.known_names:
@@ -202,6 +205,7 @@ def _heads_several_tables(file: File, config: Config, key: Node) -> bool:
     bad=Example({SETTINGS: '{«"deny"»: ["WebFetch"]}\n'}),
     good=Example(with_permissions('"deny": ["WebFetch"]')),
 )
+@for_each_host
 def ignored_setting(file: File) -> Iterator[Problem]:
     for config in configs_in(file):
         for dotted, ignored in config.contents.ignored.items():

@@ -78,6 +78,7 @@ _PLUGIN = {MANIFEST: '{"name": "orchard"}\n', **with_server('"logs": {"command":
     "unscoped-plugin-server",
     kinds=INVOCABLE | {Kind.HOOKS, Kind.PLUGIN},
     severity="warning",
+    fix="unsafe",
     applies=lambda file: plugin_of(file.role) is not None,
     summary="A plugin names its own MCP server, or that server's tools, without the plugin's prefix.",
     rationale="Once installed, the tools are called `mcp__plugin_<plugin>_<server>__<tool>`, so the hook or rule misses them.",

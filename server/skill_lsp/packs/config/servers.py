@@ -20,6 +20,7 @@ from skill_lsp.packs.config.reading import (
     span_in,
 )
 from skill_lsp.packs.config.samples import SERVER_DOCS, with_server
+from skill_lsp.packs.config.sharing import for_each_host
 from skill_lsp.packs.config.shell import is_for_a_shell
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
@@ -41,7 +42,7 @@ def _servers(file: File) -> Iterator[tuple[Config, Servers, Node, Node]]:
 
 def _is_in_plugin(file: File) -> bool:
     """A manifest is optional, so a file below the root may be a plugin's too."""
-    return file.kind is not CONFIGURATION or file.role.plugin is not None or "/" in file.path
+    return file.kind is not CONFIGURATION or file.role.plugin is not None or "/" in file.role.seen_as
 
 
 def _without_type(config: Config, name: Node, server: Node, meant: str) -> Problem:
@@ -103,6 +104,7 @@ _REMOTE = '"url": "https://logs.example.com/mcp"'
     ),
     good=Example(with_server(f'"logs": {{"type": "http", {_REMOTE}}}')),
 )
+@for_each_host
 def server_cannot_start(file: File) -> Iterator[Problem]:
     for config, rules, name, server in _servers(file):
         if config.is_bare and not _is_in_plugin(file):
@@ -168,6 +170,7 @@ def _with_token(value: str) -> dict[str, str]:
     bad=Example(_with_token("«${env:LOGS_TOKEN}»"), fixed=_with_token("${LOGS_TOKEN}")),
     good=Example(_with_token("${LOGS_TOKEN}")),
 )
+@for_each_host
 def unexpanded_variable(file: File) -> Iterator[Problem]:
     for config, rules, _, server in _servers(file):
         for node in _expanded_strings(server):

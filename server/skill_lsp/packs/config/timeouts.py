@@ -8,6 +8,7 @@ from skill_lsp.hosts.config.contents import Unit
 from skill_lsp.packs.config.handlers import handlers_in
 from skill_lsp.packs.config.reading import WITH_CONFIGURATION, Config, configs_in, replacement
 from skill_lsp.packs.config.samples import HOOK_DOCS, SERVER_DOCS, running, with_hook
+from skill_lsp.packs.config.sharing import for_each_host
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.data.nodes import Node
 
@@ -51,6 +52,7 @@ def _in_other_unit(file: File, config: Config, owner: Node, unit: Unit) -> Itera
     bad=Example(with_hook(_LINT + ', "timeout": «5000»'), fixed=with_hook(_LINT + ', "timeout": 5')),
     good=Example(with_hook(_LINT + ', "timeout": 900')),
 )
+@for_each_host
 def timeout_unit(file: File) -> Iterator[Problem]:
     for handler in handlers_in(file):
         yield from _in_other_unit(file, handler.config, handler.node, handler.hooks.unit)

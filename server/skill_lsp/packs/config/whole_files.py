@@ -12,6 +12,7 @@ from skill_lsp.model.findings import Related
 from skill_lsp.packs.config.files import CONFIGURATION
 from skill_lsp.packs.config.reading import Config, config_of, configs_in, read_config
 from skill_lsp.packs.config.samples import SERVER_DOCS, SETTINGS_DOCS, with_server
+from skill_lsp.packs.config.sharing import for_each_host
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.data.nodes import TOO_COMPLEX
@@ -34,6 +35,7 @@ _MANIFESTS_OF_COMMANDS = ("package.json", "Makefile", "justfile", "Taskfile.yml"
     bad=Example(with_server(_SERVER + "«,»")),
     good=Example(with_server(_SERVER)),
 )
+@for_each_host
 def unreadable_configuration(file: File) -> Iterator[Problem]:
     config = config_of(file)
     if not config or config.about.belongs_at:

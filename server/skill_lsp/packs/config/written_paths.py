@@ -17,6 +17,7 @@ from skill_lsp.packs.config.reading import Config, item_before, strings_in
 from skill_lsp.packs.config.shell import is_for_a_shell, starts_with_launcher
 from skill_lsp.schema.parts import Part, parts_of
 from skill_lsp.syntax.data.nodes import EMPTY_MAP
+from skill_lsp.syntax.remote_commands import runs_elsewhere
 
 _LONGEST_COMMAND = 4000
 _SEGMENT = r"[\w.@+-]++"
@@ -47,9 +48,6 @@ _FIXED_PART = re.compile(
 _FILE_INCLUDE = re.compile(r"\{file:(?P<lead>\./)?(?P<path>[^{}~/\\][^{}\\]*)\}")
 _CHANGES_FOLDER = r"(?:^|[\s\"'(;&])(?:cd|pushd|--directory|--cwd|--prefix|--dir|-C)\b"
 _RUN_ELSEWHERE = frozenset({"docker", "podman", "kubectl", "ssh"})
-_GOES_ELSEWHERE = (
-    r"""(?<![\w.-])(?:ssh|(?:docker|podman|kubectl)(?:-compose)?\b[^;&|]{0,200}?[\s"'](?:exec|run))[\s"']"""
-)
 _FOLDER_OPTION = r"(?:\bcd|--directory|--project|--cwd|--prefix|--dir|-C)[\s\"',=\\]+$"
 
 
@@ -178,7 +176,7 @@ class PathReader:
         owner = server or (part.owners[-2][0] if part.noun == nouns.ARGUMENT else EMPTY_MAP)
         words = [owner.string("command"), *(each.text for each in strings_in(owner.get("command")))]
         is_remote = not _RUN_ELSEWHERE.isdisjoint(map(paths.stem, words))
-        return is_remote or bool(re.search(_GOES_ELSEWHERE, before) or re.search(_CHANGES_FOLDER, before))
+        return is_remote or runs_elsewhere(before) or bool(re.search(_CHANGES_FOLDER, before))
 
     def _is_evident_path(self, start: str, found: re.Match[str]) -> bool:
         """A plain word may be a subcommand or a package that a folder happens to share its name with."""
