@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.hosts.api import Host
-from skill_lsp.hosts.codex.policy import MANUAL_POLICY, POLICY_FILE
 from skill_lsp.hosts.entries import Cause, Loads
+from skill_lsp.hosts.registry import modelled_hosts
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.readers import Reading
 from skill_lsp.model import paths
@@ -95,7 +95,10 @@ def _severity(file: File, readings: list[Reading]) -> Severity:
     return "error" if owner_of(file.role.seen_as) in certain else "warning" if certain else "info"
 
 
-_POLICY = paths.child(paths.parent(SHARED_SKILL), POLICY_FILE)
+_POLICY_NAME, _POLICY_TEXT = next(
+    filter(None, (host.manual_skill_file for host in modelled_hosts().values()))
+)
+_WITH_POLICY = {paths.child(paths.parent(SHARED_SKILL), _POLICY_NAME): _POLICY_TEXT}
 
 
 @rule(
@@ -110,10 +113,8 @@ _POLICY = paths.child(paths.parent(SHARED_SKILL), POLICY_FILE)
     remedy="For Codex, set `policy.allow_implicit_invocation: false` in the skill's `agents/openai.yaml`. For other "
     "hosts, say in the description that it is used only on request.",
     provenance=DOCUMENTED,
-    bad=Example(
-        {SHARED_SKILL: with_fields(f"«{_MANUAL}»: true"), **USES_CODEX}, fixed={_POLICY: MANUAL_POLICY}
-    ),
-    good=Example({SHARED_SKILL: with_fields(f"{_MANUAL}: true"), _POLICY: MANUAL_POLICY, **USES_CODEX}),
+    bad=Example({SHARED_SKILL: with_fields(f"«{_MANUAL}»: true"), **USES_CODEX}, fixed=_WITH_POLICY),
+    good=Example({SHARED_SKILL: with_fields(f"{_MANUAL}: true"), **_WITH_POLICY, **USES_CODEX}),
 )
 def manual_skill_not_manual(file: File) -> Iterator[Problem]:
     hosts = [host for host, entry in own_readings(file) if entry.loads is Loads.LISTED]
