@@ -74,10 +74,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     _refuse_conflicts(options)
     with _opened(options) as targets:
-        if options.output:
-            from skill_lsp.cli.output_file import refuse_input_as_output
-
-            refuse_input_as_output(options.output, targets)
+        _refuse_overwriting(targets, options)
         accepted = _accepted(targets, options)
         fixed = _fix_in_memory(targets, options, accepted) if options.diff or options.fix else 0
         report = report_on(targets)
@@ -111,6 +108,17 @@ def _refuse_conflicts(options: argparse.Namespace) -> None:
         raise UsageError("A baseline records all findings, so --write-baseline does not go with --since.")
     if options.output and (options.diff or options.write_baseline):
         raise UsageError("--output takes the findings, which --diff and --write-baseline do not list.")
+
+
+def _refuse_overwriting(targets: list[Target], options: argparse.Namespace) -> None:
+    if options.output:
+        from skill_lsp.cli.output_file import refuse_input_as_output
+
+        refuse_input_as_output(options.output, targets, options.baseline)
+    if options.write_baseline:
+        from skill_lsp.cli.output_file import refuse_other_file_as_baseline
+
+        refuse_other_file_as_baseline(options.write_baseline, targets)
 
 
 def _accepted(targets: list[Target], options: argparse.Namespace) -> Accepted | None:
