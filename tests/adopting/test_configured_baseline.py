@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from skill_lsp.engine import accepting
 from support.editor import editing
-from support.workspaces import check_json, run_cli, write_files
+from support.workspaces import Sandbox, check_json, read_files, run_cli, write_files
 
 OLD = "# Orchard\n\n@docs/gone.md\n\nSee [the guide](docs/Guide.md).\n"
 NEW = OLD + "\n@docs/lost.md\n\nAnd [the tools](docs/Tools.md).\n"
@@ -70,3 +71,50 @@ async def test_the_editor_applies_it_and_follows_it(root):
         await editor.diagnostics("CLAUDE.md", having=["REF-01"])
         (warning,) = await editor.diagnostics(".skill-lsp.yaml", having=["configuration"])
         assert "is not JSON" in warning.message
+
+
+@pytest.mark.parametrize(
+    "file", ["CLAUDE.md", "AGENTS.md", ".skill-lsp.yaml", "docs/guide.md", "package.json"]
+)
+def test_a_baseline_replaces_no_other_file(root, file):
+    before = read_files(write_files(root, {"AGENTS.md": "", "package.json": '{"version": 1}'}))
+    run = run_cli("check", "--fix", "--write-baseline", file, cwd=root)
+    assert run.returncode == 2 and file in run.stderr
+    assert read_files(root) == before
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("b.json", ""),
+        ("b.json", "{}\n"),
+        ("b.txt", '\ufeff{"findings": [], "version": 2}'),
+        ("b.json", '{"version": 1, "findings": [\n<<<<<<< HEAD\n'),
+        ("ci/accepted.json", "Damaged"),
+    ],
+)
+def test_a_baseline_replaces_another_or_an_empty_file(root, file, content):
+    assert run_cli("check", "--write-baseline", file, cwd=write_files(root, {file: content})).returncode == 0
+    assert lines(root, "--baseline", file) == []
+
+
+@pytest.mark.parametrize("output", ["b.json", "./ci/../b.json", "ci/accepted.json"])
+def test_a_report_replaces_no_baseline(root, output):
+    run_cli("check", "--write-baseline", "b.json", cwd=root)
+    before = read_files(root)
+    run = run_cli("check", "--baseline", "b.json", "--output", output, cwd=root)
+    assert run.returncode == 2 and output in run.stderr
+    assert read_files(root) == before
+
+
+def test_findings_are_fingerprinted_once_for_a_text(root, monkeypatch):
+    sandbox, fingerprinted = Sandbox(read_files(root), "REF", baseline="ci/accepted.json"), []
+    original = accepting.fingerprinted_line
+    monkeypatch.setattr(
+        accepting, "fingerprinted_line", lambda *place: fingerprinted.append(place) or original(*place)
+    )
+    for _ in range(3):
+        assert accepting.not_accepted(sandbox.view, sandbox.findings("CLAUDE.md")) == []
+    assert len(fingerprinted) == 2
+    sandbox.write("CLAUDE.md", OLD.replace("gone", "lost"))
+    assert len(accepting.not_accepted(sandbox.view, sandbox.findings("CLAUDE.md"))) == 1

@@ -38,9 +38,16 @@ def not_accepted(view: View, findings: list[Finding]) -> list[Finding]:
     """Of all the findings of one file."""
     if not findings or not view.settings.baseline:
         return findings
-    if not (accepted := configured_baseline(view).by_path.get(findings[0].path)):
+    if findings[0].path not in configured_baseline(view).by_path:
         return findings
-    lines = view.document(findings[0].path).text.split("\n")
+    return list(_new_among(view, tuple(findings)))
+
+
+@remembered
+def _new_among(view: View, findings: tuple[Finding, ...]) -> list[Finding]:
+    """Fingerprints are slow, and each hover and code action needs them."""
+    path = findings[0].path
+    accepted, lines = configured_baseline(view).by_path[path], view.document(path).text.split("\n")
     return new_findings(findings, accepted, lambda _, line: fingerprinted_line(lines, line))
 
 
