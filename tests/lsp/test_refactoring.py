@@ -6,6 +6,7 @@ from pygls.exceptions import JsonRpcException
 
 from support.editor import PROFILES, editing
 from support.renames import prompt
+from support.wire import serving
 from support.workspaces import read_files, write_files
 
 FILES = {
@@ -91,3 +92,16 @@ async def test_the_move_of_our_own_rename_is_not_followed_twice(tmp_path):
         editor.apply(types.WorkspaceEdit(document_changes=edit.document_changes[:-1]))
         assert editor.text("a/b/x.md").endswith("[y](b/README.md)\n")
         assert await will_rename(editor, {"a/b/x.md": "a/x.md"}) is None
+
+
+@pytest.mark.parametrize("method", ["textDocument/rename", "textDocument/prepareRename"])
+def test_a_rename_is_refused_once_its_position_is_of_an_older_text(tmp_path, method):
+    with serving(write_files(tmp_path, FILES | {"CLAUDE.md": "@docs/guide.md\n"})) as wire:
+        wire.initialize(capabilities={"workspace": {"workspaceEdit": {"resourceOperations": ["rename"]}}})
+        wire.open("CLAUDE.md")
+        at = {"textDocument": wire.document("CLAUDE.md"), "position": {"line": 0, "character": 8}}
+        request = {"id": 1, "method": method, "params": {**at, "newName": "manual.md"}}
+        wire.send(request, wire.edit("CLAUDE.md", 2, "@docs/other.md\n@docs/guide.md\n"))
+        assert "CLAUDE.md has changed" in wire.answer(1)["error"]["message"]
+        wire.send(wire.edit("CLAUDE.md", 3, "@docs/guide.md\n"), {**request, "id": 2})
+        assert "docs/guide.md" in str(wire.answer(2)["result"])

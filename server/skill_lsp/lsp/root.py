@@ -47,6 +47,8 @@ class Buffer(NamedTuple):
     uri: str
     version: int
     text: str
+    arrival: int = 0
+    """The number of the message that brought it."""
 
 
 class Root:

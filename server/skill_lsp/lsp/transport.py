@@ -10,6 +10,8 @@ import json
 import logging
 from collections.abc import Iterator
 from concurrent.futures import Future
+from contextvars import ContextVar
+from itertools import count
 from typing import Any, BinaryIO
 
 from lsprotocol import types
@@ -26,6 +28,10 @@ _PARSE_ERROR, _INVALID_REQUEST, _INVALID_PARAMS, _INTERNAL_ERROR, _NOT_INITIALIZ
     -32603,
     -32002,
 )
+
+ARRIVAL: ContextVar[int] = ContextVar("arrival", default=0)
+"""The number of the message being handled. A coroutine may start only after later ones, and keeps its own."""
+_arrivals = count(1)
 
 
 def read_messages(stream: BinaryIO) -> Iterator[bytes]:
@@ -49,6 +55,7 @@ class RefusalError(JsonRpcException):
 
 class Protocol(LanguageServerProtocol):
     def receive(self, body: bytes) -> None:
+        ARRIVAL.set(next(_arrivals))
         try:
             data = json.loads(body)
         except (ValueError, RecursionError):

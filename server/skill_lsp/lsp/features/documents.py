@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from skill_lsp.lsp import uris
 from skill_lsp.lsp.root import Buffer, Place
+from skill_lsp.lsp.transport import ARRIVAL
 
 if TYPE_CHECKING:
     from skill_lsp.lsp.server import Server
@@ -35,13 +36,13 @@ def register(server: Server) -> None:
                 if outer.root.shows(outer.root.project.disk.relative(root.folder)):
                     root.shown_folders[""] = root.folder
         place = server.open_files[document.uri] = Place(root, root.path_of(document.uri) or "")
-        edit(place, Buffer(document.uri, document.version, document.text))
+        edit(place, Buffer(document.uri, document.version, document.text, ARRIVAL.get()))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         uri, version = params.text_document.uri, params.text_document.version
         if (place := server.open_files.get(uri)) and params.content_changes:
-            edit(place, Buffer(uri, version, params.content_changes[-1].text))
+            edit(place, Buffer(uri, version, params.content_changes[-1].text, ARRIVAL.get()))
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:

@@ -12,7 +12,7 @@ from lsprotocol import types
 from skill_lsp.lsp import uris
 from skill_lsp.lsp.edits import why_not_editable, workspace_edit
 from skill_lsp.lsp.root import Place, Root
-from skill_lsp.lsp.transport import RefusalError
+from skill_lsp.lsp.transport import ARRIVAL, RefusalError
 from skill_lsp.model.edits import Move
 from skill_lsp.model.quoting import one_line
 
@@ -41,6 +41,22 @@ class _Offered(NamedTuple):
         )
 
 
+class _Cursor(NamedTuple):
+    """A position holds only for the text that the client had when it asked."""
+
+    place: Place
+    position: types.Position
+    text: str
+    arrival: int
+
+    def offset(self) -> int:
+        root, path = self.place
+        is_edited = any(tab.arrival > self.arrival for tab in root.tabs(path).values())
+        if is_edited or self.place.document.text != self.text:
+            raise RefusalError(one_line(f"{path} has changed since the rename was asked for. Try again."))
+        return self.place.offset(self.position)
+
+
 class _Planned(NamedTuple):
     edit: types.WorkspaceEdit
     offer: _Offered
@@ -52,17 +68,19 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     async def prepare_rename(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
-        place = await server.indexed_place(params.text_document.uri)
-        if not place or not (subject := _renamable(place, params.position)):
+        cursor = _cursor(server, params)
+        if not cursor or not await server.indexed_file(params.text_document.uri):
             return None
-        return types.PrepareRenamePlaceholder(place.range(subject.span), subject.text)
+        if not (subject := _renamable(cursor)):
+            return None
+        return types.PrepareRenamePlaceholder(cursor.place.range(subject.span), subject.text)
 
     @server.feature(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
     async def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
-        if not (place := server.place(params.text_document.uri)):
+        if not (cursor := _cursor(server, params)):
             return None
-        await _catch_up(server, root := place.root)
-        if not (planned := await root.work_out(partial(_plan_rename, server, place, params))):
+        await _catch_up(server, root := cursor.place.root)
+        if not (planned := await root.work_out(partial(_plan_rename, server, cursor, params.new_name))):
             return None
         offered[root.folder] = planned.offer
         planned.report_leftovers()
@@ -88,17 +106,22 @@ def register(server: Server) -> None:
         )
 
 
-def _plan_rename(server: Server, place: Place, params: types.RenameParams) -> _Planned | None:
+def _cursor(server: Server, params: types.RenameParams | types.PrepareRenameParams) -> _Cursor | None:
+    place = server.place(params.text_document.uri)
+    return _Cursor(place, params.position, place.document.text, ARRIVAL.get()) if place else None
+
+
+def _plan_rename(server: Server, cursor: _Cursor, new_name: str) -> _Planned | None:
     from skill_lsp.ide import rename as core
     from skill_lsp.lsp.leftovers import find_leftovers
 
-    root = place.root
+    root = cursor.place.root
     if root.refusal:
         raise RefusalError(root.refusal)
-    if not (subject := _renamable(place, params.position)):
+    if not (subject := _renamable(cursor)):
         return None
     try:
-        trial = core.plan_rename(root.view, subject, params.new_name)
+        trial = core.plan_rename(root.view, subject, new_name)
     except core.RenameError as error:
         raise RefusalError(str(error)) from None
     _require_applicable(server, root, trial)
@@ -144,11 +167,12 @@ async def _catch_up(server: Server, root: Root) -> None:
         worker.wake()
 
 
-def _renamable(place: Place, position: types.Position) -> Subject | None:
+def _renamable(cursor: _Cursor) -> Subject | None:
     from skill_lsp.ide.rename import RenameError, check_renamable
     from skill_lsp.ide.subjects import subject_at
 
-    if subject := subject_at(place.view, place.path, place.offset(position)):
+    place = cursor.place
+    if subject := subject_at(place.view, place.path, cursor.offset()):
         try:
             check_renamable(place.view, subject)
         except RenameError as error:
