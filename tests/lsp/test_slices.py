@@ -7,6 +7,7 @@ import pytest
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.lsp import root as root_module
 from skill_lsp.lsp import slices
+from skill_lsp.lsp.answers import Topic
 from skill_lsp.lsp.inventory import Inventory
 from skill_lsp.lsp.root import Buffer, Root
 from support.workspaces import write_files
@@ -78,3 +79,14 @@ async def test_a_kept_item_of_the_inventory_follows_the_spelling_of_its_tab(root
     assert all(old is new for old, new in zip(first, await inventory.items(), strict=True))
     root.edit(FIRST, Buffer("file:///first", 1, "Old\n"))
     assert (await inventory.items())[0]["uri"] == "file:///first"
+
+
+async def test_two_requests_for_one_topic_may_overlap(root):
+    def read_all(view):
+        return [view.document(path).text for path in FILES]
+
+    both = [root.followed(topic := Topic("context"), read_all) for _ in range(2)]
+    assert await asyncio.gather(*both) == [["Old\n"] * 5] * 2
+    root.edit(FIRST, Buffer("file:///first", 1, "New\n"))
+    root.sync()
+    assert root.answers.outdated == {topic}

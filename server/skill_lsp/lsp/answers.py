@@ -40,7 +40,7 @@ class Answers:
         """Work an answer out, and note when it is outdated. So is a refusal, at the next change."""
         self._on_any_change.add(topic)
         answer, questions = self._workspace.traced(work)
-        self._on_any_change.remove(topic)
+        self._on_any_change.discard(topic)
         self._ledger.record(name := repr(topic), questions)
         self._topics[name] = topic
         self.outdated.discard(topic)
@@ -50,6 +50,10 @@ class Answers:
         """For an answer that rests on more than the view, such as on findings."""
         self._on_any_change.add(topic)
         self.outdated.discard(topic)
+
+    def is_current(self, topic: Topic) -> bool:
+        """Whether what `follow` last gave still holds."""
+        return repr(topic) in self._topics
 
     def has(self, topic: Topic) -> bool:
         return topic in self._kept
