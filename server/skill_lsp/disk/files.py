@@ -118,10 +118,20 @@ class DiskFiles:
     def note(self, path: str, seen: Seen) -> None:
         """What was worked out from an earlier version stays stale until `changes` has reported it."""
         before = self.files.get(path, seen)
-        if before.digest == seen.digest or (before.digest == _NOT_READ and before.status == seen.status):
+        if before.digest == seen.digest == _NOT_READ:
+            self.files[path] = before if before == seen else Seen(UNSURE, _NOT_READ)
+        elif before.digest == seen.digest or (before.digest == _NOT_READ and before.status == seen.status):
             self.files[path] = seen
         elif seen.digest != _NOT_READ or before.status != seen.status:
             self.files[path] = Seen(UNSURE, "")
+
+    def has_read_otherwise(self, path: str, seen: Seen) -> bool:
+        digests = self.files.get(path, seen).digest, seen.digest
+        return digests[0] != digests[1] and _NOT_READ not in digests
+
+    def has_seen(self, path: str) -> bool:
+        """Whether a file was there when it was last read."""
+        return path in self.files and bool(self.files[path].status)
 
     def has_moved_on(self, path: str) -> bool:
         """Whether a file has been read in two versions since `changes` last looked."""

@@ -398,10 +398,12 @@ class Workspace:
         """Every folder that has been listed so far."""
         return self._db.tree.listings
 
-    def merge_listing(self, folder: str, listing: Listing) -> None:
-        """Merged work rests on this listing. Where the folder looks otherwise here, that work is done again."""
-        for name, _ in self._db.tree.listing(folder).items() ^ listing.items():
+    def merge_listing(self, folder: str, listing: Listing) -> bool:
+        """Merged work rests on this listing. False if the folder looks otherwise here: that work is done again."""
+        differing = self._db.tree.listing(folder).items() ^ listing.items()
+        for name, _ in differing:
             self._changed_keys.update(questions.entry_keys(paths.child(folder, name)))
+        return not differing
 
     # Leaving the work to a copy in other processes, while changes go on here
 

@@ -39,12 +39,16 @@ class Reads(NamedTuple):
         new = {folder: listings[folder] for folder in listings if folder not in known_folders}
         return cls(project.disk.files, new, project.disk.tracking.answers)
 
-    def watch_in(self, project: Project) -> None:
+    def watch_in(self, project: Project) -> bool:
+        """False if the project has read some of it in another version."""
         project.disk.tracking.merge(self.tracking)
+        agrees = True
         for path, seen in self.files.items():
+            agrees &= not project.disk.has_read_otherwise(path, seen)
             project.disk.note(path, seen)
         for folder, listing in self.listings.items():
-            project.workspace.merge_listing(folder, listing)
+            agrees &= project.workspace.merge_listing(folder, listing)
+        return agrees
 
 
 class _Pipes(NamedTuple):
@@ -110,15 +114,22 @@ def share_work(
                 deliveries: list[tuple[list[Work], Reads]] = [pipes.receive() for pipes in workers.values()]
                 if stage != stages[-1]:
                     _pass_on([own, *(done for done, _ in deliveries)], list(workers.values()))
-                for done, reads in deliveries:
-                    for work in done:
+                if all(reads.watch_in(project) for _, reads in deliveries):
+                    for work in (work for done, _ in deliveries for work in done):
                         project.workspace.merge(stage, work)
-                    reads.watch_in(project)
+                else:
+                    # Their work rests on facts that this process never held, so no change would outdate it.
+                    _dismiss(workers)
                 on_stage(stage, workers.keys())
     finally:
-        for process, pipes in workers.items():
-            end(process)
-            pipes.close()
+        _dismiss(workers)
+
+
+def _dismiss(workers: dict[int, _Pipes]) -> None:
+    while workers:
+        process, pipes = workers.popitem()
+        end(process)
+        pipes.close()
 
 
 def _pass_on(shares: list[list[Work]], workers: list[_Pipes]) -> None:
