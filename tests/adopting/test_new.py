@@ -102,3 +102,17 @@ async def test_an_empty_file_offers_a_snippet(tmp_path, profile):
         (item,) = found.items
         assert item.insert_text_format == types.InsertTextFormat.Snippet
         assert item.text_edit.new_text.startswith("---\nname: tidy\ndescription: ${1:TODO")
+
+
+@pytest.mark.parametrize("is_noticed", [True, False])
+async def test_the_editor_makes_a_file_that_was_deleted_while_open(tmp_path, is_noticed):
+    path = ".claude/commands/tidy.md"
+    async with editing(write_files(tmp_path, {path: "Old\n", "CLAUDE.md": f"@{path}\n"})) as editor:
+        editor.open(path)
+        await editor.ready()
+        (tmp_path / path).unlink()
+        if is_noticed:
+            editor.client.text_document_did_save(types.DidSaveTextDocumentParams(editor.document(path)))
+            await editor.diagnostics("CLAUDE.md", having=["REF-01"])
+        await editor.request("skill-lsp/new", uri=editor.uri(""), kind="command", name="tidy")
+        assert "TODO" in (tmp_path / path).read_text()

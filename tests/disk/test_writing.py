@@ -5,6 +5,7 @@ import pytest
 from skill_lsp.disk.writing import commit
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.engine.fixing import fix_workspace
+from skill_lsp.model.source import from_text
 from skill_lsp.project.project import Project
 from support.workspaces import read_files, run_cli, write_files
 
@@ -59,3 +60,11 @@ def test_a_read_only_file_is_left_and_the_run_fails(tmp_path):
     run = run_cli("check", "--fix", cwd=tmp_path)
     assert (run.returncode, run.stderr) == (1, "CLAUDE.md is read-only, so it was not fixed.\n")
     assert (tmp_path / "CLAUDE.md").read_text() == UNTIDY
+
+
+def test_a_file_that_was_found_missing_can_be_made(tmp_path):
+    project = Project(str(tmp_path), Configuration())
+    assert project.disk.read("a.md").fault
+    project.overlay.write("a.md", from_text("New\n"))
+    assert commit(project.disk, project.overlay) == []
+    assert read_files(tmp_path) == {"a.md": b"New\n"}

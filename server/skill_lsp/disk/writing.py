@@ -114,12 +114,12 @@ def commit(disk: DiskFiles, overlay: Overlay) -> list[str]:
             _require_agreeing_hard_links(disk, overlay, path)
         except (WriteError, OSError) as error:
             refused[path] = _reason(error)
-    if refused and (overlay.origins or not all(path in disk.files for path in overlay.sources)):
+    if refused and (overlay.origins or not all(map(disk.has_seen, overlay.sources))):
         # Moves and new files come with edits elsewhere; half of that would break references.
         return [f"{path} {reason}, so no fix was written." for path, reason in refused.items()]
     for path in sorted(
         {*overlay.folders, *overlay.origins, *overlay.sources} - refused.keys(),
-        key=lambda path: path in disk.files,
+        key=disk.has_seen,
     ):
         try:
             _write(disk, overlay, path)
@@ -128,20 +128,31 @@ def commit(disk: DiskFiles, overlay: Overlay) -> list[str]:
     return [f"{path} {reason}, so it was not fixed." for path, reason in refused.items()]
 
 
+def create_file(disk: DiskFiles, path: str, content: bytes) -> None:
+    """Raises `WriteError`, whose message follows the path in a sentence."""
+    try:
+        if os.path.lexists(target := _inside(disk, path)):
+            raise WriteError("is already there")
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        write_atomically(target, content)
+    except OSError as error:
+        raise WriteError(_reason(error)) from error
+
+
 def _reason(error: Exception) -> str:
     return f"cannot be written ({error.strerror})" if isinstance(error, OSError) else str(error)
 
 
 def _require_unchanged(disk: DiskFiles, path: str) -> None:
     target = _inside(disk, path)
-    if (seen := disk.files.get(path)) is None:
+    if not disk.has_seen(path):
         if os.path.lexists(target):
             raise WriteError("has appeared since the check")
         return
     if not stat.S_ISREG(mode := os.lstat(target).st_mode):
         raise WriteError("is not a regular file")
     with open(target, "rb") as file:
-        if digest_of(file.read()) != seen.digest:
+        if digest_of(file.read()) != disk.files[path].digest:
             raise WriteError("has changed since it was read")
     if not mode & 0o222:
         raise WriteError("is read-only")
@@ -150,7 +161,7 @@ def _require_unchanged(disk: DiskFiles, path: str) -> None:
 def _require_agreeing_hard_links(disk: DiskFiles, overlay: Overlay, path: str) -> None:
     """Writing one name of a file writes them all, so all must be ours and want the same text."""
     origin = overlay.origins.get(path, path)
-    if origin not in disk.files or (status := os.lstat(disk.absolute(origin))).st_nlink == 1:
+    if not disk.has_seen(origin) or (status := os.lstat(disk.absolute(origin))).st_nlink == 1:
         return
     names = _names_of(disk, status)
     if len(names) < status.st_nlink:

@@ -136,6 +136,11 @@ class Server(Connection):
             await place.root.indexed()
         return None if place.root.refusal else place
 
+    async def look_at_disk(self, root: Root) -> None:
+        await root.look_at_disk()
+        if worker := self.workers.get(root.folder):
+            worker.wake()
+
     def _file_at(self, uri: str) -> Place | None:
         place = self.open_files.get(uri)
         if (

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from skill_lsp.disk.writing import commit
+from skill_lsp.disk.writing import WriteError, create_file
 from skill_lsp.ide.new_files import NewFile
 from skill_lsp.model import paths
 from skill_lsp.model.errors import UsageError
-from skill_lsp.model.files import Overlay
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.source import from_text
 from skill_lsp.project.project import Project
@@ -17,7 +16,7 @@ def create(project: Project, file: NewFile) -> None:
     home = next(entry for folder in paths.ancestors(file.path) if (entry := view.entry(folder)))
     if not home.is_folder:
         raise UsageError(one_line(f"{file.path} cannot be made, because {home.path} is a file."))
-    changes = Overlay(project.disk)
-    changes.write(file.path, from_text(file.text))
-    if refusals := commit(project.disk, changes):
-        raise UsageError(one_line(refusals[0].rpartition(", so ")[0]) + ".")
+    try:
+        create_file(project.disk, file.path, from_text(file.text).encode())
+    except WriteError as error:
+        raise UsageError(one_line(f"{file.path} {error}.")) from error

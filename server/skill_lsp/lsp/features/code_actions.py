@@ -56,8 +56,7 @@ def register(server: Server) -> None:
         if not (fix := next((fix for fix in fixes if fix.title == title and _needs_disk(fix)), None)):
             raise RefusalError("That fix no longer applies.")
         _write(place, fix)
-        await place.root.look_at_disk()
-        server.workers[place.root.folder].wake()
+        await server.look_at_disk(place.root)
 
 
 async def _actions(server: Server, place: Place, params: types.CodeActionParams) -> list[types.CodeAction]:

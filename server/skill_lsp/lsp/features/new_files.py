@@ -31,14 +31,14 @@ def register(server: Server) -> None:
         if host and host not in modelled_hosts():
             raise RefusalError(f"Choose a host from {', '.join(modelled_hosts())}.")
         root = place.root
+        await server.look_at_disk(root)
         folder = place.path if place.view.is_folder(place.path) else paths.parent(place.path)
         try:
             made = new_file(place.view, folder, word, name, modelled_hosts().get(host))
             create(root.project, made)
         except UsageError as error:
             raise RefusalError(str(error)) from error
-        await root.look_at_disk()
-        server.workers[root.folder].wake()
+        await server.look_at_disk(root)
         first_gap = re.search(GAP, made.text)
         selection = root.range(made.path, Span(*first_gap.span()) if first_gap else Span(0, 0))
         return {"uri": root.uri(made.path), "selection": selection}
