@@ -2,6 +2,7 @@
 
 import pytest
 
+from skill_lsp.engine.configuration import Configuration, read_configuration
 from skill_lsp.engine.configuration_edits import turn_off_for_file
 from skill_lsp.engine.suppressing import suppression_fixes
 from skill_lsp.model.edits import apply_edits
@@ -76,3 +77,12 @@ async def test_json_is_silenced_through_the_configuration(tmp_path):
         (found,) = await editor.diagnostics(path)
         editor.apply((await editor.actions(path, "PreTool"))[f"Turn off {found.code} in this file"].edit)
         await editor.diagnostics(path, lacking=[found.code])
+
+
+@pytest.mark.parametrize("path", ["a\\b.json", "a.json ", "[^a]?.json", "!a/#b.json", "é😀.json", "a.json\t"])
+def test_the_override_is_for_that_very_file(path):
+    source = from_text("")
+    edited = apply_edits(source, [turn_off_for_file(Document(source, "yaml"), "CF-01", path)])
+    settings = read_configuration(Document(edited, "yaml"))[0].over(Configuration())
+    assert settings.for_file(path).rules == {"CF-01": "off"}
+    assert not settings.for_file("a.json").rules and not settings.for_file("ab.json").rules

@@ -7,6 +7,7 @@ import re
 from typing import Any, NamedTuple
 
 from skill_lsp.engine.configuration import read_configuration
+from skill_lsp.model import globs
 from skill_lsp.model.edits import Edit, apply_edits, insert
 from skill_lsp.rules.registry import find_rule
 from skill_lsp.syntax.data.nodes import Node
@@ -25,7 +26,7 @@ class _Entry(NamedTuple):
 
 def turn_off_for_file(configuration: Document, rule: str, path: str) -> Edit | None:
     """For a file that can hold no comment. None unless the edited file reads as before, with one more override."""
-    if read_configuration(configuration)[1]:
+    if read_configuration(configuration)[1] or not globs.compiled((_pattern(path),)).verdict(path, False):
         return None
     root = configuration.data.root
     edit = _appended_override(configuration, root, _override(rule, path))
@@ -36,7 +37,7 @@ def turn_off_for_file(configuration: Document, rule: str, path: str) -> Edit | N
 
 
 def _pattern(path: str) -> str:
-    return "/" + re.sub(r"[*?[]", r"[\g<0>]", path)
+    return "/" + re.sub(r"[*?[]|\s\Z", r"[\g<0>]", path.replace("\\", "\\\\"))
 
 
 def _override(rule: str, path: str) -> str:
