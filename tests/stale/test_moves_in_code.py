@@ -2,7 +2,10 @@
 
 import pytest
 
+from skill_lsp.ide.rename import follow_moves
+from skill_lsp.refactor.leftovers import OldNames
 from support.renames import moved
+from support.workspaces import Sandbox
 
 CODE = dict.fromkeys(
     (
@@ -110,9 +113,45 @@ def test_a_packages_instructions_speak_of_that_package():
         (".claude/rules/a.md", 'paths: ["src/**", "web/src/*.ts"]', 'paths: ["lib/**", "web/src/*.ts"]'),
         (".claude/rules/a.md", "paths:\n  - src/index.ts", "paths:\n  - lib/index.ts"),
         (".cursor/rules/a.mdc", "globs: src/api/*.ts,*.js", "globs: lib/api/*.ts,*.js"),
+        (".claude/rules/a.md", 'paths: ["src/**", "!src/api/**"]', 'paths: ["lib/**", "!lib/api/**"]'),
+        (".cursor/rules/a.mdc", "globs: **/*.ts,!./src/*.ts", "globs: **/*.ts,!./lib/*.ts"),
         # Copilot matches at any depth, so this one is for `web/src/` too.
         (".github/instructions/a.instructions.md", 'applyTo: "src/*.ts"', 'applyTo: "src/*.ts"'),
     ],
 )
 def test_a_rules_globs_follow_their_folder(path, before, after):
     assert after_moving(f"---\n{before}\n---\n", "src", "lib", path) == f"---\n{after}\n---\n"
+
+
+@pytest.mark.parametrize("path", ["AGENTS.md", "README.md"])
+@pytest.mark.parametrize("new", ["my scripts", "a&b"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        shell("FOO=scripts/fire.sh make"),
+        shell("make FOO=scripts/fire.sh"),
+        shell("wc <scripts/fire.sh"),
+        shell("x=$(cat scripts/fire.sh)"),
+        shell('bash -c "sh scripts/fire.sh"'),
+        shell('bash -c "scripts/fire.sh -v"'),
+        shell("docker run kiln /bin/sh -lc scripts/fire.sh"),
+        shell("ssh kiln 'sh scripts/fire.sh'"),
+        shell("ssh kiln sh scripts/fire.sh"),
+        shell("eval scripts/fire.sh"),
+        shell("sh <<EOF\nsh scripts/fire.sh\nEOF"),
+        "```yaml\nrun: sh scripts/fire.sh\n```",
+        "`FOO=scripts/fire.sh`",
+        "!`scripts/fire.sh`",
+    ],
+)
+def test_a_path_that_quotes_would_not_hold_is_left_and_listed(path, new, text):
+    view = Sandbox({**CODE, path: text}, "REF").view
+    trial = follow_moves(view, {"scripts": new})
+    assert not trial.edits
+    assert [each.path for each in OldNames(trial).in_searched_files()] == [path]
+    assert after_moving(text, "scripts", "bin", path) == text.replace("scripts", "bin")
+
+
+@pytest.mark.parametrize("text", ["`scripts/fire.sh`", shell('wc -c "scripts/fire.sh"')])
+def test_a_path_that_stands_alone_may_take_a_space(text):
+    assert after_moving(text, "scripts", "my scripts", "README.md") == text.replace("scripts", "my scripts")

@@ -6,6 +6,7 @@ import re
 
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
+from skill_lsp.model.text import Span
 from skill_lsp.refactor.trial import Trial
 from skill_lsp.resolve.missing_path import SCRIPT_SUFFIXES
 from skill_lsp.resolve.resolution import Base, Origin
@@ -17,6 +18,8 @@ from skill_lsp.syntax.markdown.references import Reference
 
 CODE_FORMS = ("span", "command", "diagram")
 _SPECIAL_TO_A_SHELL = r"[^\w./@+,%:=-]"
+_HAND_THEIR_WORDS_TO_A_SHELL = ("ssh", "eval", "watch", "su", "parallel", "tmux", "trap")
+_SHELL_WITH_A_SCRIPT = r"(?i)(?:^|[ /])(?:\w*sh|cmd)(?:\.exe)? (?:\S+ )*?(?:-\w*c|/c|-command) "
 
 
 def update_code_path(trial: Trial, path: str, found: Resolved, base: Base) -> None:
@@ -72,10 +75,32 @@ def write_word(trial: Trial, path: str, command: Command, reference: Reference, 
         trial.replace(path, span, written)
     elif re.search(r"""['"`\\|\n]""", written) or _special_in(span.of(text)):
         return  # Quotes would not hold it, or would switch off a variable or a pattern.
+    elif _is_split_again(command, span):
+        return
     elif not quote:
         trial.replace(path, span, f'"{written}"' if set(special) == {" "} else f"'{written}'")
     elif quote == "'" or not re.search("[$!]", written):
         trial.replace(path, span, written)
+
+
+def _is_split_again(command: Command, path: Span) -> bool:
+    """A second shell takes the quotes for gone: `ssh host cat "a b"`, `sh -c "a b"`."""
+    *before, word = (each for each in command.words if each.span.start <= path.start)
+    if " " in word.text or any(each.text in _HAND_THEIR_WORDS_TO_A_SHELL for each in before):
+        return True
+    return bool(re.search(_SHELL_WITH_A_SCRIPT, "".join(f"{each.text} " for each in before)))
+
+
+def would_break_code(document: Document, reference: Reference, written: str) -> bool:
+    """For a path that is no word of a command, as in `FOO=path`. Nobody can tell which quotes would hold it."""
+    if reference.kind != "path" or reference.zone not in ("fence", "code"):
+        return False
+    start, end = reference.span
+    opening, closing = document.text[max(start - 2, 0) : start], document.text[end : end + 1]
+    if reference.zone == "code" and opening[-1:] == closing == "`" and opening != "!`":
+        return False  # A code span of its own, which no host runs.
+    added = set(_special_in(re.sub(r"^\$\{\w+\}/", "", written))) - set(_special_in(document.text[start:end]))
+    return bool(added)
 
 
 def _special_in(written: str) -> list[str]:

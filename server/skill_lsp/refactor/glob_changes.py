@@ -13,6 +13,8 @@ from skill_lsp.repo.scope import speaks_of_repository
 
 def update_glob(trial: Trial, path: str, glob: RuleGlob) -> None:
     """Only where the folder that it starts with has moved, and took all its matches along."""
+    if glob.pattern.startswith("!"):
+        glob = RuleGlob(glob.pattern[1:], glob.span._replace(start=glob.span.start + 1))
     role = role_of(trial.before, path)
     old = paths.join(role.project, glob.fixed_part)
     if not old or not glob.fixed_part or not speaks_of_repository(trial.before, role):

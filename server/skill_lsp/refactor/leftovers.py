@@ -36,9 +36,9 @@ class OldNames:
         self._pattern = re.compile("|".join(map(_as_a_name, self.words)), re.ASCII)
 
     def in_searched_files(self) -> Iterator[Leftover]:
-        """In Markdown and manifests, less what certainly means something else."""
+        """In Markdown, manifests and whatever else is edited, less what certainly means something else."""
         trial, after = self._trial, self._trial.after
-        for path in filter(trial.may_edit, files_holding(trial.before, self.words)):
+        for path in filter(trial.may_edit, sorted({*files_holding(trial.before, self.words), *trial.edits})):
             moved = trial.moved(path)
             text = after.document(moved).text
             settled = bytearray(len(text) + 1)
@@ -51,7 +51,9 @@ class OldNames:
         """Source code and the like, which no rename edits. By their paths before the change."""
         view, home = self._trial.before, territory_of(self._trial.before, self._trial.subject)
         unsearched = (path for path in view.all_files() if self.words and not is_searched(view, path))
-        return sorted(path for path in unsearched if territory_of(view, path) == home)
+        return sorted(
+            path for path in unsearched if territory_of(view, path) == home and path not in self._trial.edits
+        )
 
     def in_text(self, path: str, text: str, settled: bytearray | None = None) -> Iterator[Leftover]:
         if not any(word in text for word in self.words):

@@ -11,7 +11,13 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import MANIFESTS
 from skill_lsp.model.roles import MANIFEST_FOLDER, Role
 from skill_lsp.model.source import from_text
-from skill_lsp.refactor.code_paths import CODE_FORMS, command_around, update_code_path, write_word
+from skill_lsp.refactor.code_paths import (
+    CODE_FORMS,
+    command_around,
+    update_code_path,
+    would_break_code,
+    write_word,
+)
 from skill_lsp.refactor.glob_changes import update_glob
 from skill_lsp.refactor.search import (
     firm_references,
@@ -22,7 +28,7 @@ from skill_lsp.refactor.search import (
     repeated_path,
 )
 from skill_lsp.refactor.trial import Trial
-from skill_lsp.repo.rule_globs import rule_globs
+from skill_lsp.repo.rule_globs import written_globs
 from skill_lsp.resolve.bases import bases_for
 from skill_lsp.resolve.escaping import escape_target
 from skill_lsp.resolve.resolution import Base, Origin
@@ -73,7 +79,7 @@ def update_paths(trial: Trial) -> None:
 def _update_file(trial: Trial, path: str) -> None:
     document = trial.before.document(path)
     links = inline_links(trial.before, path)
-    globs = rule_globs(role_of(trial.before, path), document)
+    globs = written_globs(role_of(trial.before, path), document)
     for glob in globs:
         update_glob(trial, path, glob)
     for found in chain(firm_references(trial.before, path), pattern_folders(trial.before, path)):
@@ -104,7 +110,7 @@ def _write(trial: Trial, path: str, reference: Reference, written: str) -> None:
     document = trial.before.document(path)
     if command := command_around(document, reference):
         write_word(trial, path, command, reference, written)
-    else:
+    elif not would_break_code(document, reference, written):
         old = reference.target_span.of(document.text)
         trial.replace(path, reference.target_span, escape_target(reference, old, written))
 

@@ -13,6 +13,7 @@ from skill_lsp.refactor.name_changes import (
     update_names,
 )
 from skill_lsp.refactor.path_changes import update_manifests, update_paths
+from skill_lsp.refactor.settings_changes import update_settings
 from skill_lsp.refactor.trial import Trial
 
 
@@ -29,6 +30,7 @@ def complete(trial: Trial, in_prose: bool = True) -> Trial:
         trial.look_again()  # A path may start from a folder that the text before it names.
         update_paths(trial)
         update_configured_paths(trial)
+        update_settings(trial)
         update_file_mentions(trial)
         update_bundle_mentions(trial)
     trial.look_again()

@@ -36,7 +36,12 @@ class RuleGlob(NamedTuple):
 
 
 def rule_globs(role: Role, document: Document) -> list[RuleGlob]:
-    """Without those that exclude, or that are written with escapes."""
+    """Without those that exclude."""
+    return [glob for glob in written_globs(role, document) if not glob.pattern.startswith("!")]
+
+
+def written_globs(role: Role, document: Document) -> list[RuleGlob]:
+    """Without those that are written with escapes."""
     dialect = host_of(role).rule_globs if role.kind is Kind.RULE else None
     value = document.fields.get(dialect.key) if dialect else None
     if not dialect or not value:
@@ -47,7 +52,7 @@ def rule_globs(role: Role, document: Document) -> list[RuleGlob]:
         if start >= 0:
             position = start + len(pattern)
             found.append(RuleGlob(pattern, Span(start, position)))
-    return [glob for glob in found if not glob.pattern.startswith("!")]
+    return found
 
 
 def matching_files(view: View, role: Role, pattern: str) -> Iterator[str]:
