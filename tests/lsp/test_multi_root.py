@@ -93,3 +93,26 @@ async def test_a_folder_that_is_not_in_the_workspace_is_not_read(folder):
         editor.open(MEMORY, "@../private/notes.md\n\n@../shared/link.md\n")
         assert not await definition(editor, "notes") and not await definition(editor, "link")
         assert (await costs(editor))[0] == []
+
+
+async def test_a_suppression_is_not_called_unused(folder):
+    lines = [f"{text} <!-- skill-lsp: ignore REF-01 -->" for text in ("@../shared/gone.md", "Text")]
+    async with editing(folder, folders=BOTH) as editor:
+        editor.open(MEMORY, "\n\n".join(lines))
+        found = await editor.diagnostics(MEMORY, having=["LS-02"], lacking=["REF-01"])
+        assert [each.range.start.line for each in found if each.code == "LS-02"] == [2]
+
+
+@pytest.mark.parametrize(
+    ("configuration", "codes"),
+    [
+        ("packs: {core: off}", []),
+        ("overrides: [{files: [CLAUDE.md], packs: {core: off}}]", []),
+        ("packs: {core: off}\nrules: {REF-02: hint}", ["REF-02"]),
+        ("", ["REF-01", "REF-02"]),
+    ],
+)
+async def test_the_settings_apply(folder, configuration, codes):
+    async with editing(write_files(folder, {"shop/.skill-lsp.yaml": configuration}), folders=BOTH) as editor:
+        editor.open(MEMORY, TEXT.replace("style", "gone"))
+        assert [each.code for each in await editor.diagnostics(MEMORY) if "REF" in each.code] == codes

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skill_lsp.db.stages import NotIndexedError
 from skill_lsp.db.view import View
-from skill_lsp.engine.suppression import suppress
+from skill_lsp.engine.suppression import Reported, suppress
 from skill_lsp.index.flattened_links import flattened_target
 from skill_lsp.index.territory import repository_of
 from skill_lsp.index.vendored import ARCHIVED, TEMPLATE, why_vendored
@@ -71,6 +71,17 @@ def check_file(file: File) -> list[Result]:
         reported = suppress(file, suppressions, _fold_overlaps(reported), judged)
         if unread:
             reported.append((get_rule(UNREADABLE_RULE), Problem(unread, _TOO_MANY_SUPPRESSIONS)))
+    return _results(file, reported)
+
+
+def admit(file: File, reported: Reported) -> list[Result]:
+    """Problems that were found outside the engine, under the settings and suppressions of their rules."""
+    active = {rule.id for rule in active_rules(file)} if reported else set()
+    kept = suppress(file, find_suppressions(file.doc)[0], reported, set())
+    return _results(file, [entry for entry in kept if entry in reported and entry[0].id in active])
+
+
+def _results(file: File, reported: Reported) -> list[Result]:
     results = []
     vendored = why_vendored(file.view, file.path) if reported else ""
     for rule, problem in reported:

@@ -11,6 +11,8 @@ from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.suppressions import Suppression
 
 NEEDLESS_RULE = "LS-02"
+BROKEN_IMPORT, BROKEN_LINK, BROKEN_ANCHOR = ACROSS_FOLDERS = ("REF-01", "REF-02", "REF-03")
+"""An editor also reports these on references into its other workspace folders."""
 
 Reported = list[tuple[Rule, Problem]]
 
@@ -47,13 +49,27 @@ def suppress(file: File, suppressions: list[Suppression], reported: Reported, ju
             silenced |= hits
             if not hits and (doubt := doubt_about(word)):
                 needless.append(Problem(span, doubt))
-            elif not hits and ids & judged and file.view.has_finished(REACH):
+            elif not hits and ids & judged and _is_surely_unused(file, ids, suppression):
                 removal = Fix("Remove the unused suppression", (_removal(file.doc, suppression, span),))
                 needless.append(
                     Problem(span, f"{word} reports nothing here, so this suppression is unused.", (removal,))
                 )
     kept = [entry for index, entry in enumerate(reported) if index not in silenced]
     return kept + [(get_rule(NEEDLESS_RULE), problem) for problem in needless]
+
+
+def _is_surely_unused(file: File, ids: frozenset[str], suppression: Suppression) -> bool:
+    if not file.view.has_finished(REACH):
+        return False
+    if ids.isdisjoint(ACROSS_FOLDERS):
+        return True
+    from skill_lsp.resolve.outward import outward_references
+
+    return not any(
+        suppression.action == "ignore-file"
+        or file.doc.lines.line_of(outward.reference.span.start) in suppression.lines
+        for outward in outward_references(file.view, file.path)
+    )
 
 
 def _removal(document: Document, suppression: Suppression, word: Span) -> Edit:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from skill_lsp.engine.checking import Result, findings_on_path, may_edit
-from skill_lsp.engine.suppression import suppress
-from skill_lsp.lsp.crossings import Crossing, RootAt, crossings
+from skill_lsp.engine.checking import Result, admit
+from skill_lsp.engine.suppression import BROKEN_ANCHOR, BROKEN_IMPORT, BROKEN_LINK
+from skill_lsp.lsp.crossings import Crossing, Roots, crossings
 from skill_lsp.lsp.root import Place
 from skill_lsp.model import globs, paths
 from skill_lsp.model.edits import Edit, Fix
@@ -17,26 +17,17 @@ from skill_lsp.rules.messages import did_you_mean
 from skill_lsp.rules.registry import get_rule
 from skill_lsp.syntax.intent import intent_of
 from skill_lsp.syntax.markdown.anchors import match_anchor
-from skill_lsp.syntax.suppressions import find_suppressions
 
-_BROKEN_IMPORT, _BROKEN_LINK, _BROKEN_ANCHOR = "REF-01", "REF-02", "REF-03"
 _NEED_NOT_EXIST = ("example", "optional", "create")
 
 
-def crossing_results(root_at: RootAt, place: Place) -> list[Result]:
-    if not (found := crossings(root_at, place)):
+def crossing_results(roots: Roots, place: Place) -> list[Result]:
+    if not (found := crossings(roots, place)):
         return []
     view, file = place.view, File(place.view, place.path)
     if globs.compiled(view.settings.exclude).cover(place.path):
         return []
-    reported = [entry for crossing in found if (entry := _judge(file, crossing))]
-    kept = suppress(file, find_suppressions(file.doc)[0], reported, set())
-    return [
-        Result(finding._replace(range=file.doc.lines.range(problem.span)), problem.fixes)
-        for rule, problem in kept
-        if (rule, problem) in reported
-        for finding in findings_on_path(view.settings, rule.id, place.path, [problem.message])
-    ]
+    return admit(file, [entry for crossing in found if (entry := _judge(file, crossing))])
 
 
 def _judge(file: File, crossing: Crossing) -> tuple[Rule, Problem] | None:
@@ -54,12 +45,11 @@ def _judge(file: File, crossing: Crossing) -> tuple[Rule, Problem] | None:
     fixes = tuple(
         Fix(f"Change to {each}", (Edit(reference.target_span, escape_target(reference, old, each)),))
         for each in meant
-        if may_edit(file.view, file.path)
     )
     is_import = reference.kind == "import"
     consequence = "nothing is imported" if is_import else "the link leads nowhere"
     message = f"{crossing.outward.path} does not exist, so {consequence}.{did_you_mean(*meant)}"
-    return get_rule(_BROKEN_IMPORT if is_import else _BROKEN_LINK), Problem(reference.span, message, fixes)
+    return get_rule(BROKEN_IMPORT if is_import else BROKEN_LINK), Problem(reference.span, message, fixes)
 
 
 def _need_not_exist(file: File, crossing: Crossing) -> bool:
@@ -82,4 +72,4 @@ def _missing_anchor(crossing: Crossing) -> tuple[Rule, Problem] | None:
     if match_anchor(anchor, document.anchors):
         return None
     span = Span(reference.anchor_span.start - 1, reference.anchor_span.end)
-    return get_rule(_BROKEN_ANCHOR), Problem(span, f"{crossing.outward.path} has no heading for #{anchor}.")
+    return get_rule(BROKEN_ANCHOR), Problem(span, f"{crossing.outward.path} has no heading for #{anchor}.")

@@ -7,7 +7,7 @@ from lsprotocol import types
 from skill_lsp.engine.accepting import configured_baseline, not_accepted
 from skill_lsp.lsp.connection import Connection
 from skill_lsp.lsp.crossing_findings import crossing_results
-from skill_lsp.lsp.crossings import RootAt as RootAt
+from skill_lsp.lsp.crossings import Roots
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.model.findings import LOUD, SEVERITIES, Finding
 from skill_lsp.model.settings import CONFIG_FILE
@@ -31,8 +31,8 @@ def to_diagnostic(root: Root, finding: Finding) -> types.Diagnostic:
 
 
 class Publisher:
-    def __init__(self, connection: Connection, root: Root, root_at: RootAt) -> None:
-        self._root_at = root_at
+    def __init__(self, connection: Connection, root: Root, roots: Roots) -> None:
+        self._roots = roots
         self._connection = connection
         self._root = root
         self._shown: dict[str, dict[str, list[Finding]]] = {}
@@ -64,11 +64,11 @@ class Publisher:
             findings = root.project.mistakes if path == CONFIG_FILE else root.workspace.findings.get(path, [])
         findings = not_accepted(root.view, findings)
         if path in root.buffers:
-            across = crossing_results(self._root_at, Place(root, path))
+            across = crossing_results(self._roots, Place(root, path))
             findings = findings + [result.finding for result in across]
         elif findings:
             is_shown = path == CONFIG_FILE or root.shows(path)
-            is_ours = is_shown and self._root_at(root.project.disk.absolute(path)) is root
+            is_ours = is_shown and self._roots.root_at(root.project.disk.absolute(path)) is root
             findings = [each for each in findings if is_ours and each.severity in LOUD and not each.vendored]
         return [finding for finding in findings if finding.severity in self._connection.shown_severities]
 

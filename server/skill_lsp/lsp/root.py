@@ -80,6 +80,8 @@ class Root:
         self.project = Project(folder, editor_settings)
         self.project.load_cache()
         self.answers = Answers(self.workspace)
+        self.crossing_answers = Answers(self.workspace)
+        """For open files of any root. The client is not told of these."""
         self.indexers = Indexers(self.project)
 
     @property
@@ -174,6 +176,7 @@ class Root:
             self.refusal = ""
             self.indexers.stop()
             self.answers.move_to(self.workspace)
+            self.crossing_answers.move_to(self.workspace)
             self.to_show_again.update(previous.findings)
             self.unanswered.update(self.buffers)
 

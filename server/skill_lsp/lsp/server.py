@@ -15,7 +15,6 @@ from lsprotocol import types
 
 from skill_lsp.db.stages import REACH
 from skill_lsp.disk.roots import find_root, has_marker
-from skill_lsp.engine.checking import Result
 from skill_lsp.engine.configuration import Configuration
 from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.roles import role_of
@@ -23,8 +22,7 @@ from skill_lsp.lsp import uris
 from skill_lsp.lsp.announcing import announce
 from skill_lsp.lsp.answers import Topic
 from skill_lsp.lsp.connection import Connection
-from skill_lsp.lsp.crossing_findings import crossing_results
-from skill_lsp.lsp.crossings import loaded_across
+from skill_lsp.lsp.crossing_watch import CrossingWatch
 from skill_lsp.lsp.root import Place, Root
 from skill_lsp.lsp.transport import Protocol, read_messages
 from skill_lsp.lsp.worker import Worker
@@ -61,8 +59,7 @@ class Server(Connection):
         """By URI."""
         self.editor_settings = Configuration()
         self._status: dict[str, Any] = {}
-        self._across: dict[str, tuple[list[Result], dict[str, int]]] = {}
-        """By the URI of an open file: the findings and the costs that other roots give it."""
+        self._crossings = CrossingWatch(self)
         for name in FEATURES:
             import_module(f"skill_lsp.lsp.features.{name}").register(self)
 
@@ -88,7 +85,7 @@ class Server(Connection):
         if folder not in self.workers:
             encoding = self.workspace.position_encoding or types.PositionEncodingKind.Utf16
             root = Root(folder, types.PositionEncodingKind(encoding).value, self.editor_settings)
-            self.workers[folder] = Worker(self, root, self.root_at, self._after_work)
+            self.workers[folder] = Worker(self, root, self, self._after_work)
             self.announce_other_roots()
         return self.workers[folder].root
 
@@ -155,23 +152,10 @@ class Server(Connection):
 
     def _after_work(self) -> None:
         self.send_status()
-        if len(self.workers) > 1 or self._across:
-            self._follow_crossings()
-
-    def _follow_crossings(self) -> None:
-        """No root notices a change in another, so what each open file takes from others is compared."""
-        before, self._across = self._across, {}
-        for uri, place in self.open_files.items():
-            if place.root.refusal or place.path in place.root.unanswered:
-                now = before.get(uri, ([], {}))
-            else:
-                now = crossing_results(self.root_at, place), loaded_across(self.root_at, place)
-            if any(now):
-                self._across[uri] = now
-            if self._across.get(uri) != before.get(uri):
-                place.root.to_show_again.add(place.path)
-                self.workers[place.root.folder].wake()
-                self.refresh_decorations()
+        for place in self._crossings.changed_among(self.open_files):
+            place.root.to_show_again.add(place.path)
+            self.workers[place.root.folder].wake()
+            self.refresh_decorations()
 
     def send_status(self) -> None:
         counts = [worker.publisher.counts() for worker in self.workers.values()]

@@ -14,7 +14,8 @@ from skill_lsp.db.stages import CHECK, REACH
 from skill_lsp.engine.workspace import TooManyFilesError
 from skill_lsp.lsp import announcing
 from skill_lsp.lsp.connection import Connection
-from skill_lsp.lsp.diagnostics import Publisher, RootAt
+from skill_lsp.lsp.crossings import Roots
+from skill_lsp.lsp.diagnostics import Publisher
 from skill_lsp.lsp.forking import run_aside
 from skill_lsp.lsp.inventory import Inventory
 from skill_lsp.lsp.progress import Progress
@@ -31,10 +32,10 @@ _FILES_STORED_IN_A_PAUSE = 500
 
 class Worker:
     def __init__(
-        self, connection: Connection, root: Root, root_at: RootAt, send_status: Callable[[], None]
+        self, connection: Connection, root: Root, roots: Roots, send_status: Callable[[], None]
     ) -> None:
         self.root = root
-        self.publisher = Publisher(connection, root, root_at)
+        self.publisher = Publisher(connection, root, roots)
         self.inventory = Inventory(root)
         self._send_status = send_status
         self.is_busy = True

@@ -64,7 +64,7 @@ async def _actions(server: Server, place: Place, params: types.CodeActionParams)
     if any(isinstance(each, Move) for result in results for fix in result.fixes for each in fix.operations):
         await place.root.indexed()
         results = place.root.workspace.results(place.path)
-    results = results_not_accepted(place.view, results) + crossing_results(server.root_at, place)
+    results = results_not_accepted(place.view, results) + crossing_results(server, place)
     only = [str(getattr(kind, "value", kind)) for kind in params.context.only or ()]
     actions = list(_quick_fixes(server, place, _on_lines(place, results, params.range)))
     if only and _QUICK_FIX not in only:

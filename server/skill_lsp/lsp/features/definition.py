@@ -35,7 +35,7 @@ def register(server: Server) -> None:
             link = setting_definition(place.view, place.offset(params.position), configuration_shape(False))
         if link:
             span, target = link.span, place.root.location(link.target)
-        elif (across := crossing_at(server.root_at, place, place.offset(params.position))) and across.target:
+        elif (across := crossing_at(server, place, place.offset(params.position))) and across.target:
             span, target = across.span, across.there.root.location(across.target)
         else:
             return None

@@ -30,7 +30,7 @@ def register(server: Server) -> None:
             return None
         offset = place.offset(params.position)
         findings = not_accepted(place.view, place.root.workspace.current_findings(place.path))
-        findings = findings + [result.finding for result in crossing_results(server.root_at, place)]
+        findings = findings + [result.finding for result in crossing_results(server, place)]
         own = (
             setting_hover(place.view, offset, configuration_shape(False))
             if place.path == CONFIG_FILE
@@ -44,7 +44,7 @@ def register(server: Server) -> None:
 
 
 def _across(server: Server, place: Place, offset: int) -> Hover | None:
-    crossing = crossing_at(server.root_at, place, offset)
+    crossing = crossing_at(server, place, offset)
     if not crossing or not (target := crossing.target):
         return None
     there, reference = crossing.there, crossing.outward.reference

@@ -44,7 +44,7 @@ def register(server: Server) -> None:
         if not (place := await server.early_file(uri, HINT_REFRESH)) or place.root.is_behind(place.path, uri):
             return []
         span = place.span(params.range)
-        found = [*import_hints(place.view, place.path, span), *crossing_hints(server.root_at, place, span)]
+        found = [*import_hints(place.view, place.path, span), *crossing_hints(server, place, span)]
         return [
             types.InlayHint(place.range(hint.span).end, hint.label, tooltip=hint.tooltip, padding_left=True)
             for hint in found
@@ -71,7 +71,7 @@ def _cost_commands(server: Server, place: Place, uri: str) -> Iterator[types.Com
 
 def _cost_title(server: Server, place: Place) -> str | None:
     title = cost_title(place.view, place.path)
-    if title and len(server.workers) > 1 and (across := loaded_across(server.root_at, place)):
+    if title and (across := loaded_across(server, place)):
         own, loads = cost_of(place.view, place.path)
         return describe_cost(Cost(own, loads | across))
     return title

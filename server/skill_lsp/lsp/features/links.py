@@ -25,7 +25,7 @@ def register(server: Server) -> None:
         links = [
             _link(place, span, place.root, target) for span, target in document_links(place.view, place.path)
         ]
-        across = crossings(server.root_at, place)
+        across = crossings(server, place)
         return links + [
             _link(place, each.span, each.there.root, each.target) for each in across if each.target
         ]
