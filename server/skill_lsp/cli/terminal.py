@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import time
+import unicodedata
 from typing import TYPE_CHECKING
 
 from skill_lsp.disk.system import terminal_shows_colour
@@ -40,6 +41,15 @@ def paint(text: str, style: str) -> str:
 
 def without_colour(text: str) -> str:
     return re.sub(r"\x1b\[[\d;]*m", "", text)
+
+
+def width_of(text: str) -> int:
+    """In a terminal's cells."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        2 if unicodedata.east_asian_width(each) in "WF" else not unicodedata.combining(each) for each in text
+    )
 
 
 class Progress:

@@ -54,7 +54,7 @@ def leaves_its_workspace(path: str, host_folders: Collection[str]) -> bool:
         root = find_root(os.path.realpath(os.path.dirname(link)), host_folders)
         home = os.path.dirname(root) if os.path.basename(root) in host_folders else root
         is_shortcut = is_too_wide(home) or (os.path.isdir(link) and not has_marker(root))
-        if not is_shortcut and root not in _upward(real):
+        if not is_shortcut and not holds(root, real):
             return True
     return False
 
@@ -74,6 +74,11 @@ def enclosing_root(root: str, roots: Collection[str]) -> str:
 def repository_of(folder: str) -> str:
     """The top of the git repository around a folder, else the folder itself."""
     return next((above for above in _upward(folder) if os.path.lexists(os.path.join(above, ".git"))), folder)
+
+
+def holds(folder: str, path: str) -> bool:
+    """Of real absolute paths. A folder holds itself."""
+    return folder in _upward(path)
 
 
 def has_marker(folder: str) -> bool:

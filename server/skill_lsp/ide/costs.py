@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
-from skill_lsp.hosts.api import Host
 from skill_lsp.index.roles import role_of
 from skill_lsp.loading.costs import Cost, about_tokens, cost_of, cost_within
 from skill_lsp.loading.expansion import expansion_from, loading_importers
@@ -39,10 +38,10 @@ def describe_cost(cost: Cost) -> str:
     return f"{own}, ~{cost.total:,} with {count(len(cost.loads), 'import')}" if cost.loads else own
 
 
-def import_hints(view: View, path: str, within: Span, host: Host | None = None) -> Iterator[Hint]:
+def import_hints(view: View, path: str, within: Span) -> Iterator[Hint]:
     if role_of(view, path).kind is Kind.OTHER:
         return
-    expansion = expansion_from(view, path, host)
+    expansion = expansion_from(view, path)
     # The import itself is the first hop.
     onward = expansion._replace(hop_limit=expansion.hop_limit and expansion.hop_limit - 1)
     costs: dict[str, Cost] = {}
@@ -59,9 +58,9 @@ def import_hints(view: View, path: str, within: Span, host: Host | None = None) 
             yield Hint(span, about_tokens(cost.total), f"Estimated: {describe_cost(cost)}")
 
 
-def cost_title(view: View, path: str, host: Host | None = None) -> str | None:
+def cost_title(view: View, path: str) -> str | None:
     is_prompt = role_of(view, path).kind in PROMPTS and not view.document(path).source.fault
-    return describe_cost(cost_of(view, path, host)) if is_prompt else None
+    return describe_cost(cost_of(view, path)) if is_prompt else None
 
 
 def users_of(view: View, path: str) -> list[Users]:

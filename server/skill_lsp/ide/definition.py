@@ -33,16 +33,17 @@ def reference_at(view: View, path: str, offset: int) -> Resolved | None:
     return with_guess(view, role, Resolved(reference, resolve(view, role, document, reference)))
 
 
+def faces_of(folder: str) -> list[str]:
+    """An editor cannot open a folder, so a folder leads to the first of these files that it has."""
+    return [paths.child(folder, name) for name in ("SKILL.md", "README.md", ".claude-plugin/plugin.json")]
+
+
 def target_of(view: View, found: Resolved) -> Location | None:
-    """An editor cannot open a folder, so a folder leads to the file that stands for it."""
     reference, target = found.reference, found.resolution.target
     if target is None:
         return None
     if view.is_folder(target):
-        faces = (
-            paths.child(target, name) for name in ("SKILL.md", "README.md", ".claude-plugin/plugin.json")
-        )
-        return next((Location(face) for face in faces if view.is_file(face)), None)
+        return next((Location(face) for face in faces_of(target) if view.is_file(face)), None)
     if line := re.match(r"L([1-9]\d{0,6})", reference.anchor):
         return Location(target, Range(int(line[1]) - 1, 0, int(line[1]) - 1, 0))
     if reference.anchor and paths.is_markdown(target):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.registry import default_host, modelled_hosts
 from skill_lsp.hosts.starters import SHARED_SKILL, STARTERS, Starter, placeholder
+from skill_lsp.ide.portable_names import LONGEST_NAME, is_portable, made_portable
 from skill_lsp.loading.hosts_in_use import hosts_in_use
 from skill_lsp.model import paths
 from skill_lsp.model.errors import UsageError
@@ -24,7 +24,6 @@ KINDS = {
     "plugin": Kind.PLUGIN,
 }
 
-_LONGEST_NAME = 64
 _IN_A_PLUGIN = (Kind.SKILL, Kind.COMMAND, Kind.AGENT)
 
 
@@ -66,10 +65,10 @@ def _rival(view: View, path: str, starter: Starter, name: str) -> str | None:
 
 
 def _check_name(name: str) -> None:
-    if len(name) > _LONGEST_NAME or not re.fullmatch(r"[a-z0-9]+(?:-[a-z0-9]+)*", name):
-        meant = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:_LONGEST_NAME].strip("-")
+    if not is_portable(name):
+        meant = made_portable(name)
         raise UsageError(
-            f"Hosts take a name of up to {_LONGEST_NAME} lower-case letters, digits and single hyphens"
+            f"Hosts take a name of up to {LONGEST_NAME} lower-case letters, digits and single hyphens"
             + (f", such as {meant}." if meant else ".")
         )
     if paths.is_device_name(name):

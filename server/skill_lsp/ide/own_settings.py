@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from skill_lsp.db.view import View
+from skill_lsp.ide.definition import faces_of
 from skill_lsp.ide.hover import Hover
 from skill_lsp.index.roles import role_of
 from skill_lsp.model import paths
@@ -21,7 +22,6 @@ from skill_lsp.schema.shape import Shape
 from skill_lsp.syntax.data.yaml_text import parse_yaml
 
 _HOLD_PATHS = {"exclude", "vendored", "runtime-paths", "baseline", "files", "bundles"}
-_FACES = ("SKILL.md", "README.md")
 
 
 def _is_path(part: Part) -> bool:
@@ -57,7 +57,6 @@ def setting_hover(view: View, offset: int, shape: Shape) -> Hover | None:
 
 
 def setting_definition(view: View, offset: int, shape: Shape) -> PackLink | None:
-    """An editor cannot open a folder, so a folder leads to the file that stands for it."""
     part = part_at(shape, view.document(CONFIG_FILE).data.root, offset)
     if (
         not part
@@ -65,6 +64,6 @@ def setting_definition(view: View, offset: int, shape: Shape) -> PackLink | None
         or (path := paths.join("", part.node.text.lstrip("!").rstrip("*"))) is None
     ):
         return None
-    entries = filter(None, map(view.entry, (path, *(paths.child(path, face) for face in _FACES))))
+    entries = filter(None, map(view.entry, (path, *faces_of(path))))
     found = next((entry for entry in entries if not entry.is_folder and not entry.outside), None)
     return PackLink(part.node.inner, Location(found.path)) if found else None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skill_lsp.db.tree import fold
 from skill_lsp.db.view import View
 from skill_lsp.hosts.registry import default_host
+from skill_lsp.ide.portable_names import LONGEST_NAME, is_portable
 from skill_lsp.ide.subjects import Subject
 from skill_lsp.index.bundles import SHARED_FOLDERS
 from skill_lsp.index.names import NAMESPACES, Name, last_part, names_ending, names_of
@@ -27,9 +28,6 @@ from skill_lsp.refactor.trial import Trial, is_mounted
 from skill_lsp.resolve.bases import is_rooted
 from skill_lsp.rules.pack import PackSymbol
 from skill_lsp.syntax.markdown.anchors import slug
-
-_KEBAB_CASE = r"[a-z0-9]+(?:-[a-z0-9]+)*"
-_LONGEST_NAME = 64
 
 _LONGEST_FILE_NAME = 255
 
@@ -204,14 +202,12 @@ def _bare_name(written: str, names: list[Name]) -> str:
 
 def _check_name(kind: Kind, name: str) -> None:
     if kind is Kind.COMMAND:
-        pattern, allowed = (
-            r"[A-Za-z][A-Za-z0-9_-]*",
-            "a letter, then letters, digits, hyphens and underscores",
-        )
+        is_valid = bool(re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", name)) and len(name) <= LONGEST_NAME
+        allowed = "a letter, then letters, digits, hyphens and underscores"
     else:
-        pattern, allowed = _KEBAB_CASE, "lower-case letters and digits, with single hyphens between"
-    if not re.fullmatch(pattern, name) or len(name) > _LONGEST_NAME:
-        raise RenameError(f"{name} is not a valid {kind} name. Use {allowed}, {_LONGEST_NAME} at most.")
+        is_valid, allowed = is_portable(name), "lower-case letters and digits, with single hyphens between"
+    if not is_valid:
+        raise RenameError(f"{name} is not a valid {kind} name. Use {allowed}, {LONGEST_NAME} at most.")
 
 
 def _rename_symbol(view: View, symbol: PackSymbol, name: str) -> Trial:
@@ -224,7 +220,7 @@ def _rename_symbol(view: View, symbol: PackSymbol, name: str) -> Trial:
 
 
 def _rename_bundle(view: View, subject: Subject, name: str) -> Trial:
-    if not re.fullmatch(_KEBAB_CASE, name) or len(name) > _LONGEST_NAME:
+    if not is_portable(name):
         raise RenameError(f"{name} is not a valid bundle name. Use lower-case letters, digits and hyphens.")
     if name in SHARED_FOLDERS:
         raise RenameError(f"~/.claude/{name}/ is shared with other tools, so a bundle cannot have that name.")

@@ -243,10 +243,10 @@ class Root:
             else:
                 return
 
-    async def work_out(self, work: Callable[[], _T], stage: int | None = REACH) -> _T:
+    async def work_out(self, work: Callable[[], _T], stage: int = REACH) -> _T:
         """Work that may take long, done in slices once a stage is complete. It starts anew after a change."""
         for _ in range(_MOST_RESTARTS):
-            await self._ready_for(stage)
+            await self.indexed(stage)
             state, sliced = self._state(), SlicedWork(self.workspace, work)
             self._sliced_works += 1
             try:
@@ -258,7 +258,7 @@ class Root:
             finally:
                 self._sliced_works -= 1
                 sliced.abandon()
-        await self._ready_for(stage)
+        await self.indexed(stage)
         return work()  # In one go, or steady changes would put the answer off for ever.
 
     async def followed(self, topic: Topic, work: Callable[[View], _T]) -> _T:
@@ -273,10 +273,6 @@ class Root:
     def _state(self) -> object:
         """An edit names its buffer's version, so that counts too."""
         return self.workspace, self.workspace.version, dict(self.buffers)
-
-    async def _ready_for(self, stage: int | None) -> None:
-        if stage is not None:
-            await self.indexed(stage)
 
     def store_at_the_end(self) -> None:
         """The cache is for what is on disk, so unsaved text is given up first."""

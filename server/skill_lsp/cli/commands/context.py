@@ -5,22 +5,21 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import sys
 
 from skill_lsp.cli.formats.plan_table import as_table
 from skill_lsp.cli.formats.plan_tree import as_tree
 from skill_lsp.cli.formats.plan_why import as_reasons
 from skill_lsp.cli.host_option import add_host_option, chosen_host
 from skill_lsp.cli.targets import Target, open_workspace, require_inside
+from skill_lsp.cli.terminal import warn
 from skill_lsp.db.stages import CHECK
-from skill_lsp.disk.roots import find_root, has_marker, is_too_wide
+from skill_lsp.disk.roots import find_root, has_marker, holds, is_too_wide
 from skill_lsp.hosts.registry import host_folders, modelled_hosts
 from skill_lsp.loading.as_json import VERSION, plan_as_json
 from skill_lsp.loading.hosts_in_use import hosts_to_show
 from skill_lsp.loading.plan import LoadPlan, load_plan, only_file
 from skill_lsp.loading.printing import plan_text
 from skill_lsp.model.errors import UsageError
-from skill_lsp.model.quoting import one_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -90,14 +89,10 @@ def _open(written: str) -> Target:
     folder, here = os.path.realpath(written), os.path.realpath(os.getcwd())
     root = find_root(folder, host_folders(), None if is_too_wide(here) else here)
     own_root = find_root(here, host_folders())
-    is_another_workspace = has_marker(root) and not _holds(root, own_root)
-    if not (_holds(own_root, folder) or is_another_workspace or is_too_wide(own_root)):
+    is_another_workspace = has_marker(root) and not holds(root, own_root)
+    if not (holds(own_root, folder) or is_another_workspace or is_too_wide(own_root)):
         raise UsageError(f"{written} is outside the workspace {own_root}.")
     return open_workspace(root, [folder], until=CHECK)
-
-
-def _holds(folder: str, path: str) -> bool:
-    return path == folder or path.startswith(os.path.join(folder, ""))
 
 
 def _file(target: Target, written: str) -> str:
@@ -117,5 +112,5 @@ def _file(target: Target, written: str) -> str:
 def _touched_file(target: Target, written: str) -> str:
     path = _file(target, written)
     if not target.view.exists(path):
-        print(f"skill-lsp: {one_line(path)} does not exist. This is what it would bring in.", file=sys.stderr)
+        warn(f"{path} does not exist. This is what it would bring in.")
     return path

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
 from skill_lsp.cli.formats.report import Report
-from skill_lsp.cli.terminal import paint
+from skill_lsp.cli.terminal import paint, width_of
 from skill_lsp.model.findings import SEVERITIES, Finding
 from skill_lsp.model.quoting import one_line
 from skill_lsp.model.spelling import count
@@ -64,24 +63,15 @@ def _finding(report: Report, finding: Finding) -> str:
         end = end_column if end_line == line else len(source)
         start = max(0, min(column - 30, len(source) - _WIDEST_EXCERPT))
         excerpt = source[start : start + _WIDEST_EXCERPT]
-        carets = "^" * max(1, _width(excerpt[column - start : end - start]))
+        carets = "^" * max(1, width_of(excerpt[column - start : end - start]))
         gutter = f"{line + 1:>5} | "
         rows.append(paint(gutter, "dim") + excerpt)
         rows.append(
             paint("| ".rjust(len(gutter)), "dim")
-            + " " * _width(source[start:column])
+            + " " * width_of(source[start:column])
             + paint(carets, finding.severity)
         )
     return "\n".join(rows) + "\n"
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
-        for char in text
-    )
 
 
 def summary(report: Report, shown: list[Finding]) -> str:

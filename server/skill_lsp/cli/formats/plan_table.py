@@ -13,9 +13,9 @@ from skill_lsp.cli.formats.plan_words import (
     sentence,
     starting_point,
     verdict,
-    width_of,
     wrapped,
 )
+from skill_lsp.cli.terminal import width_of
 from skill_lsp.hosts.entries import Budget, Cause, Entry, Loads
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.plan import LoadPlan

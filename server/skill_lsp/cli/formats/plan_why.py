@@ -11,6 +11,7 @@ from skill_lsp.cli.formats.plan_words import (
     sentence,
     starting_point,
     verdict,
+    when_loaded,
     wrapped,
 )
 from skill_lsp.hosts.entries import Loads
@@ -36,7 +37,7 @@ def as_reasons(in_use: list[LoadPlan], others: list[LoadPlan]) -> str:
 def _lines(plan: LoadPlan, width: int) -> Iterator[str]:
     entry = plan.entries[0]
     indent = width + _VERDICT_WIDTH + 6
-    word = "touched" if entry.is_touched else entry.loads.value.replace("-", " ")
+    word = when_loaded(entry)
     why = sentence(entry.reason)
     if entry.seen_as != entry.path:
         why += f" Found as {one_line(entry.seen_as)}."

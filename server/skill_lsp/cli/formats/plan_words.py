@@ -5,9 +5,8 @@ from __future__ import annotations
 import shutil
 import sys
 import textwrap
-import unicodedata
 
-from skill_lsp.cli.terminal import paint
+from skill_lsp.cli.terminal import paint, width_of
 from skill_lsp.hosts.entries import Cause, Entry, Loads, Reason
 from skill_lsp.loading.plan import LoadPlan
 from skill_lsp.model.quoting import one_line
@@ -35,13 +34,17 @@ def is_unremarkable(entry: Entry) -> bool:
     return entry.loads is Loads.NEVER and entry.reason.cause in _UNREMARKABLE
 
 
+def when_loaded(entry: Entry) -> str:
+    return "touched" if entry.is_touched else entry.loads.value.replace("-", " ")
+
+
 def verdict(entry: Entry) -> tuple[str, str]:
     """A word or two, and the style to paint them in."""
     if is_unremarkable(entry):
         return NOT_READ, "dim"
     if entry.loads is Loads.NEVER:
         return _FAULTS.get(entry.reason.cause, "dropped"), "warning"
-    word = "touched" if entry.is_touched else entry.loads.value.replace("-", " ")
+    word = when_loaded(entry)
     if entry.cut:
         return f"{word}, cut", "warning"
     return word, "good" if entry.tokens else ""
@@ -53,15 +56,6 @@ def sentence(reason: Reason) -> str:
 
 def shown_path(entry: Entry) -> str:
     return one_line(entry.path if entry.seen_as == entry.path else f"{entry.seen_as} → {entry.path}")
-
-
-def width_of(text: str) -> int:
-    """In a terminal's cells."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        2 if unicodedata.east_asian_width(each) in "WF" else not unicodedata.combining(each) for each in text
-    )
 
 
 def padded(text: str, width: int, style: str = "") -> str:
