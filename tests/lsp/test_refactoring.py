@@ -105,3 +105,12 @@ def test_a_rename_is_refused_once_its_position_is_of_an_older_text(tmp_path, met
         assert "CLAUDE.md has changed" in wire.answer(1)["error"]["message"]
         wire.send(wire.edit("CLAUDE.md", 3, "@docs/guide.md\n"), {**request, "id": 2})
         assert "docs/guide.md" in str(wire.answer(2)["result"])
+
+
+async def test_a_rename_edits_the_override_of_its_file(tmp_path):
+    override = "overrides:\n  - files: [docs/guide.md]\n    rules: {REF-01: hint}\n"
+    files = FILES | {".skill-lsp.yaml": override}
+    async with editing(write_files(tmp_path, files)) as editor:
+        editor.open("CLAUDE.md")
+        editor.apply(await rename(editor, "CLAUDE.md", "guide", "manual.md"))
+        assert editor.text(".skill-lsp.yaml") == override.replace("guide", "manual")

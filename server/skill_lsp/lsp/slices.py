@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-import functools
-import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
@@ -76,16 +73,8 @@ class SlicedWork(Generic[_T]):
         self._loops_turn.release()
 
     def _give_way(self) -> None:
-        if time.monotonic() >= self._due and not _holds_a_lock():
+        if time.monotonic() >= self._due:
             self._loops_turn.release()
             self._works_turn.acquire()
         if self._is_abandoned:
             raise _Abandoned
-
-
-def _holds_a_lock() -> bool:
-    """Python 3.11 locks a `cached_property` for all instances while it is worked out for one."""
-    if sys.version_info >= (3, 12):
-        return False
-    getter = functools.cached_property.__get__.__code__
-    return any(frame.f_code is getter for frame, _ in traceback.walk_stack(None))

@@ -9,7 +9,7 @@ _T = TypeVar("_T")
 
 
 class lazy(Generic[_T]):
-    """`functools.cached_property` without the lock that Python 3.11 takes, for objects made by the thousand."""
+    """`functools.cached_property` without the lock that Python 3.11 takes for all instances at once."""
 
     def __init__(self, work: Callable[[Any], _T]) -> None:
         self._work, self._name = work, work.__name__
