@@ -103,3 +103,41 @@ def test_a_path_with_a_space_is_one_path(files, folder):
 def test_a_path_in_a_command_that_runs_elsewhere_stays(files):
     ((path, text),) = as_texts(files).items()
     assert_becomes(files, {"tools": "bin"}, {path: text.replace("«tools»", "bin")})
+
+
+def skill(fields):
+    return {".claude/skills/a/SKILL.md": f"---\ndescription: Ships.\n{fields}\n---\n"}
+
+
+def skill_hook(command):
+    return skill(f"hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: {command}")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        skill("allowed-tools: Bash(./tools/run.sh:*), Read(«tools»/run.sh)"),
+        skill('allowed-tools: "Bash(sh ${CLAUDE_PROJECT_DIR}/tools/run.sh *)"'),
+        skill_hook("./tools/run.sh"),
+        skill_hook('"./tools/run.sh"'),
+        skill_hook('sh "./«tools»/run.sh"'),
+        {SETTINGS: hook('sh ./tools/run.sh; sh "$CLAUDE_PROJECT_DIR"/tools/run.sh')},
+        {SETTINGS: hook('sh "$CLAUDE_PROJECT_DIR/«tools»/run.sh"')},
+        {SETTINGS: hook("sh", args=["./«tools»/run.sh"])},
+    ],
+)
+def test_a_new_space_is_written_only_where_no_shell_divides_the_path(files):
+    ((path, text),) = as_texts(files).items()
+    assert_becomes(files, {"tools": "my tools"}, {path: text.replace("«tools»", "my tools")})
+
+
+@pytest.mark.parametrize(
+    ("files", "moves"),
+    [
+        (skill_hook("ssh box ./tools/run.sh"), {"tools": "bin"}),
+        (skill("allowed-tools: Bash(docker exec app ./tools/run.sh)"), {"tools": "bin"}),
+        ({SETTINGS: hook("grep -q ./.env && exit 2")}, {".env": ".env.old"}),
+    ],
+)
+def test_a_reference_in_a_remote_or_guarding_command_stays(files, moves):
+    assert_becomes(files, moves, files)

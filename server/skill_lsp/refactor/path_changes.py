@@ -18,6 +18,7 @@ from skill_lsp.refactor.code_paths import (
     would_break_code,
     write_word,
 )
+from skill_lsp.refactor.configured_commands import must_stay
 from skill_lsp.refactor.glob_changes import update_glob
 from skill_lsp.refactor.search import (
     firm_references,
@@ -108,6 +109,8 @@ def _update_file(trial: Trial, path: str) -> None:
 
 def _write(trial: Trial, path: str, reference: Reference, written: str) -> None:
     document = trial.before.document(path)
+    if must_stay(document, reference, written):
+        return
     if command := command_around(document, reference):
         write_word(trial, path, command, reference, written)
     elif not would_break_code(document, reference, written):

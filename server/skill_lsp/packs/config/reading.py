@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from skill_lsp.db.view import View
@@ -132,7 +132,8 @@ def strings_in(node: Node | None) -> list[Node]:
 
 
 def item_before(owner: Node, item: Node) -> str:
-    return next((before.text for before, each in pairwise(owner.items) if each is item), "")
+    index = bisect_left(owner.items, item.span.start, key=lambda each: each.span.start)
+    return owner.items[index - 1].text if index else ""
 
 
 def span_in(text: str, node: Node, part: str) -> Span:
