@@ -117,3 +117,9 @@ def test_a_size_that_another_process_saw_later_does_not_hide_the_change(tmp_path
     theirs.size("a.png")
     ours.note("a.png", theirs.files["a.png"])
     assert Change("a.png", False) in list(ours.changes())
+
+
+def test_processes_that_agree_keep_their_shares(root):
+    _, copy = original_and_copy(root)
+    reports_of(copy, 3)
+    assert 0 < copy.workspace.run_count(CHECK) < len(copy.workspace.findings)
