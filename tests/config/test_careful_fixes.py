@@ -100,6 +100,8 @@ def test_a_table_that_is_named_once_is_renamed():
         {SETTINGS: hook('. ~/input.sh; ruff format "$CLAUDE_FILE_PATH"')},
         {SETTINGS: hook("uv run python3.12 -m lint")},
         {SETTINGS: hook("bun run lint.fix")},
+        {"opencode.json": {"mode": {"build": {}}, "autoshare": False, "layout": "stretch"}},
+        permissions(allow=["Glob(docs/**)"]),
         {SETTINGS: hook("docker exec app ./scripts/lint.sh")},
         {SETTINGS: hook("bun run lint.ts")},
         {SETTINGS: hook("cat <<'EOF'\ndocs/style.md has the rules\nsh scripts/gone.sh\nEOF")},

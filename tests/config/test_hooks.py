@@ -170,3 +170,17 @@ def test_a_missing_mode_is_advice_in_a_project_for_windows(tmp_path, files, mode
     write_files(tmp_path, as_texts({SETTINGS: hook(RUNS_GUARD.removeprefix("sh ")), **scripts, **files}))
     (tmp_path / ".claude/hooks/other.sh").chmod(mode_of_neighbour)
     assert [found["severity"] for found in check_json(tmp_path, "--select", "CF-16")] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("event", "matcher", "code", "severity"),
+    [
+        ("Stop", "end_turn", "date\n", "info"),
+        ("UserPromptSubmit", "^/rename ", 'grep -q "/rename" || exit 0\n', "info"),
+        ("UserPromptSubmit", "^/rename ", "# For /rename\ndate\n", "warning"),
+        ("UserPromptSubmit", "deploy|release", "grep -q deploy || exit 0\n", "warning"),
+    ],
+)
+def test_an_ignored_matcher_is_advice_where_it_changes_nothing(event, matcher, code, severity):
+    (found,) = checked({SETTINGS: hook(RUNS_GUARD, event, matcher), GUARD: code}).findings()
+    assert (found.rule, found.severity) == ("CF-12", severity)

@@ -5,6 +5,7 @@ import pytest
 from support.configuration import (
     MANIFEST,
     SETTINGS,
+    as_texts,
     assert_flags,
     checked,
     fixed,
@@ -13,6 +14,7 @@ from support.configuration import (
     marketplace,
     server,
 )
+from support.workspaces import Sandbox
 
 AGENT = "---\nname: picker\ndescription: Picks apples.\n---\n"
 PRESS = {"name": "press", "source": "./plugins/press"}
@@ -33,9 +35,7 @@ def skill(tools):
         ("CF-02", {MANIFEST: '{"name": "orchard", "keywords": «"apples"», "version": «1.0»}'}),
         ("CF-02", {MANIFEST: '{"name": "orchard", "repository": «{"url": "https://example.com"}»}'}),
         ("CF-02", {MANIFEST: '{"name": «"Apple orchard"»}'}),
-        ("CF-02", {MANIFEST: '«{"version": "1.0.0"}»'}),
         ("CF-02", {MANIFEST: '{"name": "a", "userConfig": {"key": «{»"type": "string", "title": "Key"}}}'}),
-        ("CF-02", {".claude-plugin/marketplace.json": '«{"name": "farm", "plugins": []}»'}),
         ("CF-02", marketplace({"name": "press", "source": {**REMOTE, "source": "«gitlab»"}})),
         ("CF-03", manifest(**{"«descripton»": "Apples", "«mcp_servers»": {}})),
         ("CF-03", marketplace({"name": "press", "«sorce»": REMOTE})),
@@ -132,3 +132,16 @@ HOOK_FILES = {"hooks/hooks.json": {"hooks": {}}, "more.json": {"hooks": {}}}
 )
 def test_fixes_leave_a_valid_manifest(files, expected):
     assert fixed(files) == {"name": "orchard", **expected}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        marketplace({"name": "press"}),
+        marketplace({"source": REMOTE}),
+        {MANIFEST: {"version": "1.0.0"}},
+        {".claude-plugin/marketplace.json": {"name": "farm", "plugins": []}},
+    ],
+)
+def test_a_missing_key_is_one_finding(files):
+    assert Sandbox(as_texts(files), "CF,LD").rules() == ["LD-05"]

@@ -115,3 +115,12 @@ def test_known_names_accept_what_is_newer():
     files = {SETTINGS: {"permissions": {"defaultMode": "careful"}}}
     assert checked(files).rules() == ["CF-02"]
     assert checked(files, known_names=("careful",)).rules() == []
+
+
+def test_another_hosts_notation_in_allowed_tools_is_advice():
+    assert [found.severity for found in checked(command('["stitch*:*"]')).findings()] == ["info"]
+
+
+def test_no_rule_is_suggested_that_would_be_as_dead():
+    (found,) = checked(command("Write(*:*)")).findings()
+    assert "Did you mean" not in found.message and not found.fix

@@ -21,6 +21,8 @@ LISTS = ("deny", "ask", "allow")
 FRONTMATTER_LISTS = {"allowed-tools": "allow", "disallowed-tools": "deny", "tools": "", "disallowedTools": ""}
 """Each field with the list that it acts as. An agent's fields only choose tools."""
 PATHS_CHECKED_AS = {"Write": "Edit", "MultiEdit": "Edit", "NotebookEdit": "Edit", "Glob": "Read"}
+NEED_NO_APPROVAL = ("Glob",)
+"""Of those, the ones for which a dead allow rule loses nothing."""
 SPECIFIERS = {
     "Bash": "Some commands; * is any text",
     "Read": "Reading some files, by a pattern as in .gitignore",

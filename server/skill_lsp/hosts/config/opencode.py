@@ -17,6 +17,7 @@ from skill_lsp.hosts.config.shorthand import (
     text,
     text_map,
     texts,
+    unlisted,
 )
 from skill_lsp.schema.shape import STRING, Shape
 from skill_lsp.syntax.data.nodes import Node
@@ -108,6 +109,9 @@ _FIELDS = {
     "username": text("The name shown for the user."),
     "logLevel": choice("How much is logged.", "DEBUG INFO WARN ERROR"),
     "experimental": table("Features that may still change."),
+    "mode": unlisted("The former name of agent."),
+    "autoshare": unlisted("The former way to set share."),
+    "layout": unlisted("Accepted, and without effect."),
 }
 
 CONFIG = Contents(

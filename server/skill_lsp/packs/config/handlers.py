@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skill_lsp.hosts.config.contents import Event, Hooks
+from skill_lsp.packs.config import script_reading
+from skill_lsp.packs.config.places import place_of
 from skill_lsp.packs.config.reading import Config, configs_in, strings_in
 from skill_lsp.packs.config.shell import Command, Launch, commands_in, launches_in
 from skill_lsp.rules.api import File, once_a_check
-from skill_lsp.syntax.data.nodes import Node
+from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
 
 class Entry(NamedTuple):
@@ -27,6 +29,13 @@ class Entry(NamedTuple):
     @property
     def type(self) -> str:
         return self.node.string("type") or self.hooks.default_type
+
+    @property
+    def handlers(self) -> list[Entry]:
+        if self.hooks.is_flat:
+            return [self]
+        inner = self.node.get("hooks") or EMPTY_MAP
+        return [self._replace(node=node) for node in inner.items if node.type == "map"]
 
     @property
     def command(self) -> Node | None:
@@ -51,11 +60,18 @@ def entries_of(config: Config) -> Iterator[Entry]:
 
 
 def handlers_of(config: Config) -> Iterator[Entry]:
-    for entry in entries_of(config):
-        if entry.hooks.is_flat:
-            yield entry
-        elif inner := entry.node.get("hooks"):
-            yield from (entry._replace(node=node) for node in inner.items if node.type == "map")
+    return (handler for entry in entries_of(config) for handler in entry.handlers)
+
+
+def scripts_of(file: File, handler: Entry) -> list[str | None]:
+    """Their code, or None for one that is not in the workspace."""
+    places = (place_of(file.view, file.role, handler.hooks, launch.written) for launch in handler.launches)
+    return [
+        script_reading.without_comments(file.view.document(place.path).text)
+        if place and file.view.is_file(place.path)
+        else None
+        for place in places
+    ]
 
 
 @once_a_check

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skill_lsp.hosts.config.contents import Hooks, Matched, MatcherSyntax
 from skill_lsp.model.findings import Severity
-from skill_lsp.packs.config.handlers import Entry, entries_in
+from skill_lsp.packs.config.handlers import Entry, entries_in, scripts_of
 from skill_lsp.packs.config.matchers import Alternative, Matcher, parse_matcher
 from skill_lsp.packs.config.reading import WITH_CONFIGURATION, near_miss, replacement, span_in
 from skill_lsp.packs.config.samples import HOOK_DOCS, running, with_hook
@@ -17,6 +17,7 @@ from skill_lsp.rules.messages import did_you_mean, listed
 from skill_lsp.syntax.data.nodes import Node
 
 _MEANS_ALWAYS = ("", "*", ".*", ".+", "**", "all", "always", "true")
+_MEANS_THE_USUAL_END = ("end_turn",)
 _MOST_ALTERNATIVES = 100
 _NAME_ALONE = "A matcher is compared with the tool's name alone, not with its command or path"
 
@@ -83,13 +84,25 @@ def _dead_alternatives(file: File, entry: Entry, node: Node, matcher: Matcher) -
         yield Problem(span, f"{dead.reason}, so {outcome}.{did_you_mean(dead.meant)}", fixes, dead.severity)
 
 
+def _tests_for_itself(file: File, entry: Entry, matcher: str) -> bool:
+    """Whether each hook's code has all of the matcher's words. A script's name is no test."""
+    words = re.findall(r"/?\w{3,}", re.sub(r"\\\w", " ", matcher))[:_MOST_ALTERNATIVES]
+    codes = (
+        "\n".join(filter(None, scripts_of(file, each))) if each.launches else each.node.string("command")
+        for each in entry.handlers
+    )
+    return bool(words) and all(word in code for code in codes for word in words)
+
+
 def _matcher_problems(file: File, entry: Entry, node: Node) -> Iterator[Problem]:
     matched, syntax, text = entry.event.matched, entry.hooks.matcher_syntax, node.text.strip()
     if text in ("", "*"):
         return
     if matched is Matched.NOTHING:
         if not entry.hooks.is_flat and text.lower() not in (*_MEANS_ALWAYS, entry.event_name.lower()):
-            yield Problem(node.inner, f"{entry.event_name} ignores matchers, so these hooks run every time.")
+            is_harmless = text in _MEANS_THE_USUAL_END or _tests_for_itself(file, entry, text)
+            message = f"{entry.event_name} ignores matchers, so these hooks run every time."
+            yield Problem(node.inner, message, severity="info" if is_harmless else None)
     elif matched is Matched.FILE_NAME:
         if "*" in text:
             yield Problem(

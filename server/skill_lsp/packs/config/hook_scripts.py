@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from skill_lsp.index.roles import role_of
 from skill_lsp.packs.config import script_reading
 from skill_lsp.packs.config.files import HOOK_SCRIPT, files_that_name
-from skill_lsp.packs.config.handlers import Entry, handlers_in, handlers_of
+from skill_lsp.packs.config.handlers import Entry, handlers_in, handlers_of, scripts_of
 from skill_lsp.packs.config.places import place_of
 from skill_lsp.packs.config.reading import WITH_CONFIGURATION, read_config, replacement, span_in
 from skill_lsp.packs.config.samples import HOOK_DOCS, running, with_hook
@@ -36,17 +36,6 @@ def _callers(file: File) -> list[tuple[Entry, Launch]]:
 
 def _handlers(file: File) -> list[Entry]:
     return [] if file.kind is HOOK_SCRIPT else handlers_in(file)
-
-
-def _scripts_of(file: File, handler: Entry) -> list[str | None]:
-    """Their code, or None for one that is not in the workspace."""
-    places = (place_of(file.view, file.role, handler.hooks, launch.written) for launch in handler.launches)
-    return [
-        script_reading.without_comments(file.view.document(place.path).text)
-        if place and file.view.is_file(place.path)
-        else None
-        for place in places
-    ]
 
 
 def _set_by_settings(handler: Entry) -> str:
@@ -85,7 +74,7 @@ def unset_hook_variable(file: File) -> Iterator[Problem]:
         if not unset or script_reading.sources_a_helper(command.text):
             continue
         # A script that reads its input takes the variable only as a fallback.
-        is_harmless = any(code is None or _may_read_input(code) for code in _scripts_of(file, handler))
+        is_harmless = any(code is None or _may_read_input(code) for code in scripts_of(file, handler))
         span = span_in(file.text, command, unset[0])
         yield Problem(span, _never_set(handler, unset[0]), severity="info" if is_harmless else "warning")
     caller = next((handler for handler, _ in _callers(file) if handler.hooks.unset_variables), None)
@@ -130,7 +119,7 @@ def _cannot_block(file: File, handler: Entry) -> Iterator[Problem]:
     if not (in_background and event.blocks) and not event.ignores_exit_two and not event.comes_too_late:
         return
     # A script that serves several hooks may refuse for another of them.
-    scripts = _scripts_of(file, handler) if not _shares_a_script(file, handler) else []
+    scripts = scripts_of(file, handler) if not _shares_a_script(file, handler) else []
     codes = [command.text, *filter(None, scripts)]
     if not any(next(script_reading.refusals(code, 2), None) for code in codes):
         return

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.hosts.config import nouns
-from skill_lsp.hosts.config.files import MCP_SERVERS
+from skill_lsp.hosts.config.files import MARKETPLACE, MCP_SERVERS, PLUGIN_MANIFEST
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.quoting import one_line
 from skill_lsp.packs.config.files import CONFIGURING
@@ -128,11 +128,20 @@ def rejected_value(file: File) -> Iterator[Problem]:
             if mismatch.detail == "command":
                 message = f"Servers stand at the top of this file. {wrapper.text} is taken for one, so {about.if_invalid}."
                 yield Problem(wrapper.span, message, severity=about.severity)
-        elif mismatch.cause is Cause.MISSING_KEY and not has_key_like(node, mismatch.detail):
+        elif mismatch.cause is Cause.MISSING_KEY and not _is_reported_elsewhere(config, mismatch):
             span = file.doc.head if node is config.root else node.span._replace(end=node.span.start + 1)
             yield Problem(
                 span, f"{mismatch.detail} is missing, so {about.if_invalid}.", severity=about.severity
             )
+
+
+def _is_reported_elsewhere(config: Config, missing: Mismatch) -> bool:
+    """As misspelt, or by LD-05, which covers the top of a manifest and a marketplace's entries."""
+    owner, root = missing.node, config.root
+    entries = (root.get("plugins") or EMPTY_MAP) if config.about is MARKETPLACE else EMPTY_MAP
+    is_top = config.about in (PLUGIN_MANIFEST, MARKETPLACE) and owner is root
+    is_entry = bool(owner.pairs and entries.items) and entries.child_at(owner.span.start) is owner
+    return is_top or is_entry or has_key_like(owner, missing.detail)
 
 
 def _needless_wrapper(config: Config, server: Node) -> Node | None:

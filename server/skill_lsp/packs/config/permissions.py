@@ -162,6 +162,8 @@ def _never_matching(file: File, written: Written) -> Problem | None:
     tool, specifier, _ = written.rule
     if written.list_name == "if" and tool in host.PATHS_CHECKED_AS:
         return None  # A condition is held against the tool that fired.
+    if written.list_name == "allow" and tool in host.NEED_NO_APPROVAL:
+        return None
 
     def may_exist(name: str) -> bool:
         folder = paths.child(file.role.project, name)
@@ -176,16 +178,17 @@ def _never_matching(file: File, written: Written) -> Problem | None:
     severity: Severity = "warning"
     # The host writes most of these itself, and one that fails only costs a prompt.
     is_remembered_answer = written.list_name == "allow" and ".local." in paths.name(file.path)
-    if is_remembered_answer or (unknown and not found.meant) or has_twin:
+    is_another_hosts = file.kind in INVOCABLE and written.list_name == "allow" and "*:" in tool
+    if is_remembered_answer or is_another_hosts or (unknown and not found.meant) or has_twin:
         severity = "info"
     # Only the author may make an allow rule start to allow.
     is_manual = written.list_name == "allow" or severity == "info" or not found.is_sure
-    fixes = (
-        replacement(file.text, written.span, written.text, found.meant, manual=is_manual)
-        if found.meant
-        else ()
+    # That ending is a command's wildcard, and would match no path under the right tool either.
+    meant = "" if tool in host.PATHS_CHECKED_AS and found.meant.endswith(":*)") else found.meant
+    fixes = replacement(file.text, written.span, written.text, meant, manual=is_manual) if meant else ()
+    message = (
+        f"{found.reason}, so this rule {_OUTCOMES[written.list_name]}.{did_you_mean(one_line(meant, 80))}"
     )
-    message = f"{found.reason}, so this rule {_OUTCOMES[written.list_name]}.{did_you_mean(one_line(found.meant, 80))}"
     return Problem(written.span, message, fixes, severity)
 
 
