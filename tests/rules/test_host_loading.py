@@ -40,6 +40,9 @@ def each(table):
 # The subject comes first. Each row: files, rule, severity, words of the message.
 # fmt: off
 FAULTS = {
+    "orders for those who install a plugin": (
+        {"kit/CLAUDE.md": "- Always read `${CLAUDE_PLUGIN_ROOT}/go`.\n", "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+         "kit/skills/pack/SKILL.md": page()}, "HL-03", "info", "Those who install"),
     "HTML block": ({"CLAUDE.md": "<rules>\n«@docs/guide.md»\n</rules>\n", **GUIDE}, "HL-01", "warning", "HTML block"),
     "bracket": ({"CLAUDE.md": "Be brief («@docs/guide.md»).\n", **GUIDE}, "HL-01", "warning", "directly follows ("),
     "file type": ({"CLAUDE.md": "«@db/a.prisma»\n", "db/a.prisma": "x"}, "HL-01", "warning", "no .prisma files"),
@@ -106,6 +109,15 @@ FAULTS = {
 }
 
 SOUND = {
+    "copies of a plugin's components": {
+        SHARED: page(), ".agents/skills/kit-sort/SKILL.md": page(name="name: kit-sort"), **CLAUDE,
+        "kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/pack/SKILL.md": page(),
+        "kit/agents/sort.md": page(name="name: sort")},
+    "notes for a plugin's developers": {
+        "kit/CLAUDE.md": "Hooks start ${CLAUDE_PLUGIN_ROOT}/go. Use ${CLAUDE_PLUGIN_ROOT} in paths.\n",
+        "kit/.claude-plugin/plugin.json": '{"name": "kit"}', "kit/skills/pack/SKILL.md": page()},
+    "shared file that leaves a host to its own": {
+        "CLAUDE.md": LONG, "AGENTS.md": f"Claude Code uses CLAUDE.md instead.\n\n{KILOBYTE}"},
     "imports in code and comments": {"CLAUDE.md": "`@docs/guide.md`\n\n<!-- @docs/guide.md -->\n", **GUIDE},
     "full stop for a host that drops it": {"CLAUDE.md": "Read @docs/guide.md.\n", **GUIDE},
     "import for the only host in use": {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": "@docs/guide.md\n", **GUIDE},
@@ -263,3 +275,12 @@ def test_rewriting_tools_loses_no_comment_and_invents_no_tool(before, after):
     assert sandbox.rules() == ["HL-07"]
     sandbox.fix(unsafe=True)
     assert sandbox.texts()[".gemini/agents/a.md"] == page(after)
+
+
+@pytest.mark.parametrize(("name", "rules"), [("agent--sort", []), ("agent--weigh", ["HL-06"])])
+def test_a_generated_copy_may_have_its_kind_before_its_name(name, rules):
+    plugin = {
+        "kit/.claude-plugin/plugin.json": '{"name": "kit"}',
+        "kit/agents/sort.md": page(name="name: sort"),
+    }
+    assert Sandbox({f".agents/skills/{name}/SKILL.md": page(), **plugin, **CLAUDE}, "HL").rules() == rules

@@ -113,7 +113,15 @@ def _loss(file: File, path: str) -> Severity | None:
         return None
     sending = _SENDS_THE_READER.replace("NAME", re.escape(paths.name(path)))
     is_relied_on = any(re.search(sending, line) for line in naming)
-    return "warning" if is_relied_on or len(file.text) <= _LONGEST_STUB else "info"
+    if is_relied_on or len(file.text) <= _LONGEST_STUB:
+        return "warning"
+    return None if _leaves_host_to(hidden, paths.name(file.path)) else "info"
+
+
+def _leaves_host_to(hidden: Document, name: str) -> bool:
+    """As in "Claude uses CLAUDE.md": the author knows that the host has a file of its own."""
+    host = rf"(?i)(?<![\w./-]){re.escape(name.partition('.')[0])}(?![\w/-]|\.\w)"
+    return any(name in line and re.search(host, line) for line in hidden.text.split("\n"))
 
 
 def _is_mostly_in(part: Document, whole: Document) -> bool:

@@ -10,6 +10,7 @@ from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.collections import SKILL_FILE
 from skill_lsp.hosts.entries import Cause
 from skill_lsp.hosts.registry import hosts as known_hosts
+from skill_lsp.index.names import all_names, last_part
 from skill_lsp.index.plugins import plugin_at
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.readers import home_folder
@@ -87,9 +88,19 @@ def _gap(view: View, host: Host, collection: str, home: str) -> _Gap | None:
     )
     listing = view.listing(collection)
     absent = [name for name in skills_beside(view, collection).folders if name not in covered]
+    if absent and MANIFEST_FOLDER in host.signs:
+        published = _names_in_plugins(view)
+        absent = [name for name in absent if published.isdisjoint((name, name.rpartition("--")[2]))]
     return _Gap(
         [name for name in absent if not listing[name] & LINK], places, bool(present) or not is_worked_with
     )
+
+
+@remembered
+def _names_in_plugins(view: View) -> frozenset[str]:
+    """As a generator would name their copies for a host that has only skills."""
+    names = [(name.plugin, last_part(name.name)) for name in all_names(view) if name.plugin]
+    return frozenset(each for plugin, name in names for each in (name, f"{plugin}-{name}"))
 
 
 def _places_of_all_hosts(home: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.db.view import View
@@ -23,7 +24,10 @@ from skill_lsp.rules.readings import entry_alone, in_use, names_of_hosts
 _SHARED_NAME = "AGENTS.md"
 _MEANT_AS_SHARED = "AGENT.md"
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
-"""It shows that a text is meant for an installed plugin, not for those who work on it."""
+_ORDERS_ITS_USE = (
+    r"(?im)(?:^[-*\d. ]*|[.,:] )(?:(?:always|first|then) )?(?:run|read|follow|load|execute) [^.\n]{0,40}?"
+    rf"{re.escape(_PLUGIN_ROOT)}/\w"
+)
 _RULES = "# Orchard\n\nRun make.\n"
 
 
@@ -75,11 +79,19 @@ def _out_of_the_way(file: File) -> str | None:
             where = f"a project's {paths.name(folder)} folder"
             return f"{host.name} does not start with the {name} in {where}. It belongs one folder up."
     is_in_manifest_root = folder and folder == file.role.plugin and view.is_file(f"{folder}/{MANIFEST}")
-    if is_in_manifest_root and owner_of(file.path) is default_host() and _PLUGIN_ROOT in file.text:
+    if is_in_manifest_root and owner_of(file.path) is default_host() and _addresses_installers(file):
         return (
             f"Those who install this plugin do not get its {name}. Instructions for them belong in a skill."
         )
     return None
+
+
+def _addresses_installers(file: File) -> bool:
+    """Notes for a plugin's developers name its variable too, but only to explain it."""
+    if _PLUGIN_ROOT not in file.text:
+        return False
+    has_skills = file.view.is_folder(paths.child(paths.parent(file.path), "skills"))
+    return not has_skills or bool(re.search(_ORDERS_ITS_USE, file.text))
 
 
 def _is_passed_over(entry: Entry) -> bool:
