@@ -75,6 +75,8 @@ FAULTS = {
     "bare glob": ({".claude/rules/a.md": page("paths: **/*.ts")}, "LD-02", "warning", "Quote"),
     "colon for a strict host": ({PORTABLE: page("name: pack", "description: Use: now")}, "LD-02", "error", "rejects"),
     "colon": ({SKILL: page("description: Use when: packing")}, "LD-03", "info", "colon"),
+    "quote, then brackets": ({COMMAND: page('argument-hint: "<crate>" [size]')}, "LD-03", "info", "closing quote"),
+    "quoted tools": ({COMMAND: page('allowed-tools: "Bash(ls*)", Read')}, "LD-03", "warning", "name no tool"),
     "two brackets": ({COMMAND: page("argument-hint: [crate] [size]")}, "LD-03", "info", "bracket"),
     "hash": ({SKILL: page("description: Packs order «#7 and later ones.»")}, "LD-04", "warning", "comment"),
     "hash as a word": ({SKILL: page("description: Counts the «# of pears.»")}, "LD-04", "warning", "comment"),

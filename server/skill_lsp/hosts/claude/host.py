@@ -57,8 +57,12 @@ class ClaudeCode(Host):
     needs_flat_skills = True
 
     def tolerates(self, kind: Kind, key: str, value: str) -> bool:
-        if value[0] in "\"'|>" or not value.isprintable():
+        if value[0] in "|>" or not value.isprintable():
             return False
+        if value[0] in "\"'":
+            from skill_lsp.hosts.claude.reading import is_repaired
+
+            return key in ("argument-hint", "allowed-tools") and is_repaired(value)
         if key == "argument-hint" and value[0] == "[":
             return True
         return ": " in value and (value[0] not in "[{" or has_reserved_start(value))

@@ -35,7 +35,10 @@ def _quoted(line: str) -> str:
     if not match:
         return line
     key, value = match.groups()
+    return f"{key}: {in_single_quotes(value)}" if is_repaired(value) else line
+
+
+def is_repaired(value: str) -> bool:
+    """Whether the second try, after a fault, takes all of a one-line value for text."""
     is_quoted = value[0] in "\"'" and value[-1] == value[0]
-    if is_quoted or not re.search(_MEANS_SOMETHING_IN_YAML, value):
-        return line
-    return f"{key}: {in_single_quotes(value)}"
+    return not is_quoted and bool(re.search(_MEANS_SOMETHING_IN_YAML, value))

@@ -33,6 +33,7 @@ from skill_lsp.syntax.document import Document
 WITH_FIELDS = INVOCABLE | {Kind.RULE, Kind.STYLE}
 
 _FREE_TEXT = ("description", "when_to_use", "argument-hint")
+_CAUSES = {"[": "text after a closing bracket", **dict.fromkeys("\"'", "text after a closing quote")}
 _LATE_OPENER = re.compile(r"^[ \t]*---[ \t]*\n(?=([\w-]+):)", re.MULTILINE)
 _WRAPPED = re.compile(r"\s*+((?:(?:`{3,}+|~{3,}+)[\w -]*+\n){1,3})\n?---[ \t]*\n([\w-]+):")
 _SEARCHED_HEAD = 2000
@@ -213,7 +214,14 @@ def lenient_frontmatter(file: File) -> Iterator[Problem]:
     for damage in frontmatter.damaged:
         span = one_line_value(file.doc, damage)
         if span and file.host.tolerates(file.kind, damage.key.text, value := span.of(file.text)):
-            cause = "text after a closing bracket" if value[0] == "[" else "a colon and a space"
+            if value[0] in "\"'" and damage.key.text not in _FREE_TEXT:
+                message = (
+                    f"Strict YAML rejects text after a closing quote. {file.host.name} keeps the quotes as text, "
+                    "so those entries may name no tool. Put the whole list in [ ]."
+                )
+                yield Problem(span, message, severity="warning")
+                continue
+            cause = _CAUSES.get(value[0], "a colon and a space")
             strict = [] if parse_fault(file) else dropping(file, Cause.BAD_FRONTMATTER)
             if not strict and value[0] == "[" and file.kind is Kind.COMMAND and file.role.in_plugin:
                 continue  # Its host's documentation writes hints so, and no other reads a plugin's commands.
