@@ -284,3 +284,9 @@ def test_a_generated_copy_may_have_its_kind_before_its_name(name, rules):
         "kit/agents/sort.md": page(name="name: sort"),
     }
     assert Sandbox({f".agents/skills/{name}/SKILL.md": page(), **plugin, **CLAUDE}, "HL").rules() == rules
+
+
+@pytest.mark.parametrize(("copies", "rules"), [(1, ["HL-06"]), (2, [])])
+def test_a_folder_that_is_mostly_copies_is_generated(copies, rules):
+    plugin = {"kit/.claude-plugin/plugin.json": '{"name": "kit"}', **skills(copies, "kit")}
+    assert Sandbox(skills(copies + 1, ".agents") | plugin | CLAUDE, "HL-06").rules() == rules

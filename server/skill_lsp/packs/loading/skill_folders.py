@@ -90,7 +90,9 @@ def _gap(view: View, host: Host, collection: str, home: str) -> _Gap | None:
     absent = [name for name in skills_beside(view, collection).folders if name not in covered]
     if absent and MANIFEST_FOLDER in host.signs:
         published = _names_in_plugins(view)
-        absent = [name for name in absent if published.isdisjoint((name, name.rpartition("--")[2]))]
+        own = [name for name in absent if published.isdisjoint((name, name.rpartition("--")[2]))]
+        # A folder that is mostly copies is generated, and the rest are left from an earlier run.
+        absent = own if 2 * len(own) >= len(absent) else []
     return _Gap(
         [name for name in absent if not listing[name] & LINK], places, bool(present) or not is_worked_with
     )
