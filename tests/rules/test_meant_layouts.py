@@ -73,6 +73,26 @@ TWINS = {
         skill("packages/web/.agents/archive/ash", "See [it](gone.md).\n"),
         skill("packages/web/.agents/skills/ash", "See [it](gone.md).\n"),
     ),
+    "a dated snapshot": (
+        {"team-archives/2026-01-17_first/CLAUDE.md": "See [it](gone.md).\n"},
+        {"team-notes/2026-01-17_first/CLAUDE.md": "See [it](gone.md).\n"},
+    ),
+    "a plugin's skill whose name qualifies its folder's": (
+        plugin() | {"skills/ash/SKILL.md": HEAD.format("orchard-ash", "ash") + "Do it.\n"},
+        plugin() | {"skills/ash/SKILL.md": HEAD.format("orchard-ashes", "ash") + "Do it.\n"},
+    ),
+    "the hint of a plugin's command": (
+        plugin() | {"commands/ash.md": "---\nargument-hint: [barn] [unit]\n---\n\nCount.\n"},
+        {".claude/commands/ash.md": "---\nargument-hint: [barn] [unit]\n---\n\nCount.\n"},
+    ),
+    "a command a little over the template's size": (
+        {".claude/commands/ash.md": "Count the crates.\n" * 1300},
+        {".claude/commands/ash.md": "Count the crates.\n" * 2000},
+    ),
+    "a link from the root in a Cursor rule": (
+        {".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\n\nSee [it](docs/a.md).\n", "docs/a.md": ""},
+        {".claude/rules/a.md": "See [it](docs/a.md).\n", "docs/a.md": ""},
+    ),
     "a build for another host": (
         {"CLAUDE.md": "Run make.\n", ".built/ash/AGENTS.md": "# Ash\n\nUse tabs.\n"},
         {"CLAUDE.md": "Run make.\n", "built/ash/AGENTS.md": "# Ash\n\nUse tabs.\n"},
@@ -89,3 +109,9 @@ def test_the_layout_is_silent_and_the_fault_is_not(name):
     meant, faulty = TWINS[name]
     assert shown(meant) == []
     assert shown(faulty)
+
+
+def test_a_manifest_whose_paths_are_all_wrong_is_the_only_fault():
+    files = {"commands/ash.md": "Count.\n", "extra/elm.md": "Count.\n"}
+    assert shown(files | plugin(commands=["./command/ash.md"])) == ["REF-14"]
+    assert shown(files | plugin(commands=["./extra/elm.md"])) == ["LD-01"]
