@@ -91,7 +91,7 @@ TWINS = {
     ),
     "a link from the root in a Cursor rule": (
         {".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\n\nSee [it](docs/a.md).\n", "docs/a.md": ""},
-        {".claude/rules/a.md": "See [it](docs/a.md).\n", "docs/a.md": ""},
+        {"web/CLAUDE.md": "See [it](docs/a.md).\n", "docs/a.md": ""},
     ),
     "a build for another host": (
         {"CLAUDE.md": "Run make.\n", ".built/ash/AGENTS.md": "# Ash\n\nUse tabs.\n"},

@@ -256,3 +256,22 @@ def test_only_a_sure_guess_is_applied(before, after):
 )
 def test_globs_in_their_hosts_dialect(path, text, expected):
     assert found(f"---\n{text}\n---\n\nBe brief.\n", path) == expected
+
+
+def test_a_rules_diagram_may_say_where_files_would_go():
+    text = OURS + "```\nsrc/\n├── api/\n├── storage/\n├── «jobs/»\n└── index.ts\n```\n"
+    assert found(text, ".claude/rules/layout.md") == marked(text, "info")
+    assert found(text) == marked(text, "warning")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```\nkiln/\n├── scripts/\n├── README.md\n└── web/\n    └── pages/\n```",
+        "```sh\n./scripts/fire.sh scripts/fire.sh.\n```",
+        "Prices are in `src/api/xyz.ts`.",
+        "Charts are in `src/screenshots/today.png`.",
+    ],
+)
+def test_short_forms_and_leavings_of_runs(text):
+    assert found(OURS + text) == []

@@ -7,8 +7,8 @@ HUB = {"AGENTS.md": f"# Orchard\n\n{TESTS}"}
 STANDING = "---\nalwaysApply: true\n---\n\n# Style\n"
 
 
-def flagged(files):
-    sandbox = Sandbox(HUB | files)
+def flagged(files, packs=None):
+    sandbox = Sandbox(HUB | files, packs={"workflow": "on"} if packs is None else packs)
     findings = [found for found in sandbox.findings() if "WF-06" in (found.rule, *found.also)]
     return [(found.path, sandbox.flagged(found)) for found in findings]
 
@@ -41,6 +41,11 @@ def test_spoke_must_refer_to_the_hub(path):
 )
 def test_layouts_that_need_no_reference(files):
     assert flagged(files) == []
+
+
+def test_a_host_that_reads_the_hub_too_needs_no_reference_unless_the_pack_is_on():
+    files = dict.fromkeys(("GEMINI.md", ".github/copilot-instructions.md"), "# Notes\n\nBe brief.\n")
+    assert flagged(files, packs={}) == [("GEMINI.md", "# Notes")]
 
 
 def test_cursor_rules_are_one_spoke():

@@ -39,8 +39,8 @@ _CERTAIN_ARCHIVE = (
     rf"[._]+(?:{_SHELVED})(?:[-_.].*)?|archived|.+\.(?:bak|backup|old|orig)(?:{_DATE})?"
     rf"|(?:.+[-_.])?(?:{_SHELVED}){_DATE}|(?:\.\w+|skills|commands|agents|rules)[-_](?:{_SHELVED})"
 )
-_SNAPSHOT = rf"(?:^|[/_.-])(?:{_SHELVED})/\d{{4}}-?\d\d[^/]*$"
-"""A dated folder in one such as `team-archives`."""
+_SNAPSHOT = rf"(?:^|[/_.-])(?:{_SHELVED})/\d{{4}}-?\d\d[^/]*$|(?:^|/)(?:agents|commands|skills)/legacy$"
+"""A dated folder in one such as `team-archives`, or a group of prompts that are no longer kept."""
 _CODE_FOLDERS = {
     "src",
     "app",
@@ -56,7 +56,8 @@ _CODE_FOLDERS = {
 }
 
 _OF_TESTS = r"(?i)(?:^|/)(?:evals?|evaluations?|tests?|test-[\w-]+|runs|results|transcripts|benchmarks?)/"
-_FIXTURES = r"(?:^|/)(?:[\w-]+[-_]fixtures|fixtures[-_][\w-]+)/"
+_FIXTURES = r"(?:^|/)(?:[\w-]+[-_]fixtures|fixtures[-_][\w-]+|\.evals?|[\w-]*skill-snapshot|[\w-]+-workspace/iteration-\d+)/"
+_SKELETON = r"(?:^|/)templates?/[\w-]*(?:skeleton|starter|boilerplate|skill-template|template-skill)[\w-]*/"
 _TEMPLATE_NAME = r"(?i)\.(?:template|tmpl|tpl)\.mdc?$|^_+template\.mdc?$"
 _HEAD_LENGTH = 1200
 _COPIED_PAGE = (
@@ -79,6 +80,7 @@ def why_vendored(view: View, path: str) -> str:
         or (_MARKED if _is_marked(view, path) else "")
         or (ARCHIVED if _is_in_archive(view, paths.parent(path)) else "")
         or (TEMPLATE if re.search(_TEMPLATE_NAME, paths.name(path)) else "")
+        or (TEMPLATE if re.search(_SKELETON, path) else "")
         or (_TEST_RECORD if _is_test_record(view, path) else "")
         or (_COPIED if _is_copied_page(view, path) else "")
     )
@@ -205,7 +207,9 @@ def _is_copied_page(view: View, path: str) -> bool:
 def _is_compiled_from_rules(view: View, path: str) -> bool:
     """A common kind of skill builds one `AGENTS.md` out of its many small rules."""
     folder = paths.parent(path)
-    if paths.name(path) != "AGENTS.md" or not view.is_file(paths.child(folder, "SKILL.md")):
+    if not re.fullmatch(r"AGENTS(?:\.\w+)?\.md", paths.name(path)) or not view.is_file(
+        paths.child(folder, "SKILL.md")
+    ):
         return False
     return any(
         view.is_file(paths.child(folder, f"{parts}/_sections.md")) for parts in ("rules", "references")

@@ -67,8 +67,16 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
     is_shipped = rest.endswith((".md", *SCRIPT_SUFFIXES)) or (own_folder_of(rest) and FILE_NAME.search(rest))
     if not is_shipped or base.origin is Origin.INSTALLED:
         return _MADE_AT_RUN_TIME
+    if _shows_how_to_write_a_skill(miss, base, rest):
+        return _IN_A_SAMPLE
     is_exact = base.origin in (Origin.SKILL, Origin.INSTALLED_BUNDLE) or miss.reference.zone == "fence"
     return base if is_exact or miss.intent in _WANTED else _NOT_ASKED_FOR
+
+
+def _shows_how_to_write_a_skill(miss: MissingPath, base: Base, rest: str) -> bool:
+    """Its section is about a skill's files, and this skill has no such folder."""
+    has_folder = miss.view.is_folder(paths.parent(paths.child(base.folder, rest)))
+    return miss.reference.zone != "fence" and not has_folder and miss.may_teach_skills
 
 
 def _is_the_files_own_variable(miss: MissingPath, prefix: str) -> bool:
@@ -199,6 +207,8 @@ def _for_resource(miss: MissingPath, folder: str) -> Base | str:
         return _NOT_ASKED_FOR
     if _is_said_to_be_elsewhere(miss) or speaks_of_another_skill(miss.document, miss.reference):
         return _OF_THE_USER
+    if miss.is_short_for_a_longer_path:
+        return "the file names another folder for it"
     if _is_for_skills_alone(miss):
         return base
     has_folder = base.folder != "" and miss.has_first_part(base.folder)

@@ -21,7 +21,7 @@ from skill_lsp.syntax.markdown.references import Reference
 
 _PLACEHOLDER = re.compile(
     r"""[{}<>\[\]*$|…] | \.\.\. | path/to | %s
-      | (?:^|[/_.-]) (?:X{2,}|x{3,}|N{2,}|YYYY\w*|foo|bar\.|baz|your|my) (?:[/_.-]|$)  # a stand-in word in a name
+      | (?:^|[/_.-]) (?:X{2,}|x{3,}|N{2,}|YYYY\w*|foo|bar\.|baz|xyz|your|my) (?:[/_.-]|$)  # a stand-in word in a name
       | [A-Z][_-] (?:ID|NAME|SLUG) \. | (?:^|/) (?:SCRIPT|FILE|NAME) \. | (?:script|file|skill|feature)[_-]name\.
       | (?:^|/) (?: file | file-?name | name | url | link | path | X | N | some-?\w*  # a stand-in as a whole name
                   | (?:skill|plugin|agent|command|project)-name ) (?:[/.]|$)""",
@@ -122,4 +122,6 @@ def _need_not_exist(miss: MissingPath, resolution: Resolution) -> str:
     # An import or a link that is a letter from a real file is no made-up example.
     if miss.reference.zone == "fence" or (not is_absent and miss.reference.kind != "path"):
         return ""
+    if is_absent and not resolution.guesses.candidates and miss.is_made_on_another_line:
+        return _MARKED_AS["create"]
     return _MARKED_AS.get(miss.intent, "")

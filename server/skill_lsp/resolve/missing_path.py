@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from itertools import islice
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.index.bundles import is_home
@@ -12,7 +13,7 @@ from skill_lsp.model.kinds import PARTS, Kind
 from skill_lsp.model.lazy import lazy
 from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import Guesses
-from skill_lsp.resolve.bases import imports_strictly
+from skill_lsp.resolve.bases import folders_holding, imports_strictly
 from skill_lsp.resolve.resolution import Base, Miss, Origin, Resolution
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import Intent, intent_of
@@ -31,7 +32,9 @@ OWN_FOLDERS = (
 """Where skills and plugins keep their own files."""
 SAMPLE_FOLDERS = frozenset({"templates", "template", "examples", "example", "samples", "assets"})
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".ps1", ".rb")
+_MOST_MENTIONS_READ = 20
 _BLANK = r"\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>"
+_ONE_EXAMPLE = r"(?i)(?:^|[_.-])(?:example|sample)[_.-]"
 _WRITING_SKILLS = r"(?<![\w/])SKILL\.md|\bplugin\.json"
 
 
@@ -49,7 +52,8 @@ def is_in_sample(role: Role) -> bool:
         "template-skill",
         "_template",
     )
-    return not SAMPLE_FOLDERS.isdisjoint(folders) or "template" in name.lower() or is_skill_template
+    is_named_so = "template" in name.lower() or (role.kind in PARTS and re.search(_ONE_EXAMPLE, name))
+    return not SAMPLE_FOLDERS.isdisjoint(folders) or bool(is_named_so) or is_skill_template
 
 
 def is_a_form(document: Document) -> bool:
@@ -104,6 +108,31 @@ class MissingPath:
         """Its section names the files that make a skill or a plugin, so its paths may be those of one to be made."""
         starts, teaching = _sections_on_skills(self.view, self.role.path)
         return bisect_right(starts, self.reference.span.start) in teaching
+
+    @property
+    def is_made_on_another_line(self) -> bool:
+        """The file also says to write it. Reference pages are added to, and must be there all the same."""
+        name = paths.name(self.written)
+        others = (each for each in self.document.references if each.target.endswith(name))
+        return own_folder_of(self.written) is None and any(
+            intent_of(self.document, each) == "create"
+            for each in islice(others, _MOST_MENTIONS_READ)
+            if each.target.removeprefix("./") == self.written.removeprefix("./")
+        )
+
+    @property
+    def is_short_for_a_longer_path(self) -> bool:
+        """The file names the one other folder that holds it, or writes its folder under another that is not here."""
+        rest = self.written.removeprefix("./")
+        holders = folders_holding(self.view, rest)
+        if len(holders) == 1 and paths.name(holders[0]) != paths.name(self.role.skill or ""):
+            return bool(
+                re.search(rf"(?<![\w-]){re.escape(paths.name(holders[0]))}(?![\w-])", self.document.text)
+            )
+        if self.first_part == "references" or any(self.has_first_part(base.folder) for base in self.bases):
+            return False
+        above = re.findall(rf"(?<![\w$/{{<-])([\w-]+)/{re.escape(self.first_part)}/", self.document.text)
+        return any(name != paths.name(self.role.skill or "") for name in above)
 
     @property
     def own_base(self) -> Base:

@@ -36,6 +36,8 @@ def judge_name_miss(
     written, form = reference.target, reference.form
     if reference.zone in ("fence", "comment") or written in view.settings.known_names:
         return UNKNOWN
+    if written.endswith("-") or document.text.endswith("<!-- ", 0, reference.span.start):
+        return UNKNOWN  # The start of several names, or a marker that a program looks for.
     if ":" in written:
         guesses = _missing_member(view, reference, exists)
     elif written in default_host().built_ins.agents or written in default_host().built_ins.skills:

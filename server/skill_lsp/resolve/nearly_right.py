@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
 from skill_lsp.model.spelling import Guesses, certainly, is_evident_typo
 from skill_lsp.resolve.bases import is_rooted
 from skill_lsp.resolve.missing_path import MissingPath
@@ -107,10 +108,15 @@ def _misspelled_import(miss: MissingPath) -> Resolution | None:
 def _in_another_format_or_depth(miss: MissingPath) -> Resolution | None:
     view, kind = miss.view, miss.reference.kind
     # A documentation site serves `guide.md` as `guide`.
-    may_be_route = kind == "link" and not paths.suffix(miss.written) and not miss.role.is_loaded
+    has_no_ending = kind == "link" and not paths.suffix(miss.written) and not miss.written.endswith("/")
+    if has_no_ending and miss.role.kind is Kind.SKILL_FILE:
+        return None
+    may_be_route = has_no_ending and not miss.role.is_loaded
     for base in filter(miss.is_ours, miss.bases):
         if not (base.prefix or base.origin in (Origin.FILE, Origin.SKILL) or kind == "import"):
             continue
+        if not base.prefix and miss.written.startswith("../") and miss.is_in_sample:
+            continue  # It climbs from wherever the file gets copied.
         near = near_misses(view, base, miss.written)
         best = next(iter(near.candidates), None)
         if best and best != miss.role.path and not (may_be_route and view.is_file(best)):

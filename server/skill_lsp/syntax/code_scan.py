@@ -90,6 +90,7 @@ class CodeScan:
                 value = _value_of(word)
                 option = word.text.partition("=")[0] if value != word else previous
                 written = _PLACE_IN_FILE.sub("", value.text).removesuffix("...")
+                written = re.sub(r"(?<=\w)\.$", "", written)  # The full stop of a sentence.
                 previous = word.text
                 if written.startswith("-") or not PLAIN_PATH.fullmatch(written) or not written.strip("./"):
                     continue

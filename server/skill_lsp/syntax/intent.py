@@ -23,7 +23,8 @@ _EXAMPLE = (
     r"|例如|例:|例："
 )
 _DISOWNS_AFTER = (
-    r"(?i)\W*\((?:an? )?(?:example|hypothetical)\)|\W*or (?:equivalent|similar)\b"
+    r"(?i)\W*\((?:an? )?(?:example|hypothetical)\)|[`* ]*\|[* ]*(?:removed|deleted|retired|planned)[* ]*\|"
+    r"|\W*or (?:equivalent|similar)\b"
     r"|\W*(?:in|of|from)\s+the[\s>]+(?!(?:same|current|main|project)\b)[\w-]+[\s>]+(?:mono)?repo(?:sitory)?\b(?! root)"
 )
 _IN_A_QUOTED_SENTENCE = r'(?:^|\s)"\w+(?: \w+){2}[^"]*$'
@@ -38,7 +39,7 @@ _OPTIONAL = (
     r"|\(optional\b|\boptionally\b|\boptional(?: \w+)?\W*(?::|it\b)|\bis optional\b|\bmay (?:not )?exist|\bnot yet\b"
     r"|\b(?:not|non) impl[eé]ment|未实现|未実装|\bcoming soon\b|\(planned\)|\bto be (?:created|written|added|generated)\b"
     r"|\b(?:is|are|be|gets?) (?:created|generated|written)\b"
-    r"|\b(?:is|was|were|been) (?:removed|deleted)\b|\bno longer\b|\bdoes(?: not|n't) exist\b"
+    r"|\b(?:is|was|were|been) \**(?:removed|deleted|gone)\b|\(when \w+\)|\bno longer\b|\bdoes(?: not|n't) exist\b"
 )
 _VERBS = (
     r"(?i)\b(?:(?P<create>creat(?:e|es|ed|ing)|generat(?:e|es|ed|ing)|writ(?:e|es|ing|ten)|sav(?:e|es|ed|ing)|outputs?"
@@ -92,7 +93,9 @@ def intent_of(document: Document, reference: Reference) -> Intent:
     if reference.kind == "path" and re.search(_HYPOTHETICAL, f"{before} {after}"):
         return "example"
     # A link's words say what its target is about, so only a verb right before it speaks of the file.
-    if verb == "create" and (reference.kind == "path" or _is_object_of(before[verbs[-1].end() :])):
+    if verb == "create" and (
+        reference.kind == "path" or _is_object_of(verbs[-1][0], before[verbs[-1].end() :])
+    ):
         return "create"
     if re.search(_EXAMPLE_LEAD, lead):
         return "example"
@@ -173,13 +176,17 @@ def says_see(document: Document, reference: Reference) -> bool:
     """ "See" points the reader at something shipped, where "open" or "load" may mean the user's own file."""
     return bool(
         re.search(
-            r"(?i)\b(?:see|refer to|references?|templates?|bundled|included)\b",
+            r"(?i)\b(?:(?<!can )see|refer to|references?|templates?|bundled|included)\b",
             _sentence(document, reference)[0],
         )
     )
 
 
-def _is_object_of(gap: str) -> bool:
+def _is_object_of(verb: str, gap: str) -> bool:
+    if verb.lower().startswith(("sav", "writ", "output")) and re.fullmatch(
+        r"(?: [\w-]+){1,4} (?:to|as|into)\W*", gap
+    ):
+        return True
     return bool(
         re.fullmatch(r"(?i)(?:\W+(?:it|them|an?|the|new|file|results?|reports?|to|in|into|as|at))*\W*", gap)
     )

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 
 from skill_lsp.model.edits import Edit, Fix, insert
-from skill_lsp.model.findings import Related
+from skill_lsp.model.findings import Related, Severity
+from skill_lsp.model.kinds import PARTS
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, memory
 from skill_lsp.rules.api import Example, File, Problem, rule
@@ -41,6 +42,8 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
     if not last or last.closed or text[last.span.end :].strip():
         return
     opener = Span(start := text.index(last.marker, last.span.start), start + len(last.marker))
+    # At the very end of a page that is read on demand, it swallows nothing.
+    severity: Severity | None = "info" if file.kind in PARTS and _ends_with_the_sample(file, last) else None
     if wrapper := _WRAPPER.match(text, document.body_start):
         # Mending the fences would hide that the instructions are all code.
         message = "This fence was pasted around the whole file, which then counts as code. Remove it and its partner."
@@ -49,13 +52,19 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
         line = document.lines.line_of(opener.start) + 1
         message = f"This fence holds fences of the same length, which end it early and leave the one on line {line} open."
         related = (Related(file.path, document.lines.range(opener), "Left open"),)
-        yield Problem(document.nests[-1].opener, message, (_lengthen(file),), related=related)
+        yield Problem(document.nests[-1].opener, message, (_lengthen(file),), severity, related=related)
     elif _looks_like_closer(text, opener):
         message = "This fence has no partner, so the rest of the file counts as code. It is stray, or one above is missing."
-        yield Problem(opener, message, _remove_or_close(file, last, opener))
+        yield Problem(opener, message, _remove_or_close(file, last, opener), severity)
     else:
         message = "This fence is never closed, so the rest of the file counts as code."
-        yield Problem(opener, message, (_close(file, last, opener),))
+        yield Problem(opener, message, (_close(file, last, opener),), severity)
+
+
+def _ends_with_the_sample(file: File, last: Fence) -> bool:
+    return "\n\n" not in last.body.of(file.text).strip() and not re.search(
+        r"(?m)^#{2,6} ", last.body.of(file.text)
+    )
 
 
 def _looks_like_closer(text: str, marker: Span) -> bool:

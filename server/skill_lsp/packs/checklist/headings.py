@@ -19,7 +19,7 @@ from skill_lsp.syntax.markdown.anchors import slug
 from skill_lsp.syntax.markdown.blocks import Heading
 
 _TEXT = re.compile(r"\S")
-_STATEMENT = r"^(?!(?i:step|phase|part) \w+:)[^:：]+[:：]\s*\S| -- |[.!?。…}]$|(?:\S+ ){6}|^$"
+_STATEMENT = r"^(?!(?i:step|phase|part) \w+:)[^:：]+[:：]\s*\S| -- |[.!?。…}]$|(?:\S+ ){6}|^$|\d\.\d+\.\d"
 """A heading that says its thing itself, such as "Language: Go"."""
 _USES_OF_A_PATTERN = 3
 """A heading that recurs so often is a part of each entry in a list."""
@@ -106,7 +106,7 @@ def missing_title(file: File) -> Iterator[Problem]:
     "empty-section",
     kinds=ARTIFACTS,
     severity="info",
-    when=is_finished_text,
+    when=lambda file: is_finished_text(file) and style_item("U-05")(file),
     summary="A section has no content, and no subsection.",
     rationale="The heading promises guidance that the agent never gets.",
     remedy="Fill the section or remove its heading.",

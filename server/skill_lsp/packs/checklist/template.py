@@ -17,8 +17,8 @@ from skill_lsp.rules.api import File, once_a_check
 _MARKER, _OWN_SKILL = ".skills-bto.json", "bto"
 _SKILL_SECTIONS = {"SK-02": OVERVIEW, "SK-03": ANTI_PATTERNS, "SK-04": USAGE, "SK-12": DEPENDENCIES}
 _SKILL_FOLDERS = {"SK-05": "modules", "SK-07": "references", "SK-09": "examples"}
-_TITLE, _TABLE = "U-03", "RL-04"
-_HABITS = frozenset((*_SKILL_SECTIONS, *_SKILL_FOLDERS, _TITLE, _TABLE))
+_TABLE = "RL-04"
+_HABITS = frozenset((*_SKILL_SECTIONS, *_SKILL_FOLDERS, _TABLE))
 """What files do not pass by accident. Nearly every file reaches a minimum size, whatever its author intends."""
 _HALLMARKS = ("SK-02", "SK-03", "SK-05")
 _FEWEST_FOR_A_HABIT = 3
@@ -35,8 +35,6 @@ def layout_facts(file: File) -> Facts:
 
 def _passed(file: File) -> Iterator[str]:
     document = file.doc
-    if document.title and file.kind is Kind.SKILL:  # The others are prompts, and need none.
-        yield _TITLE
     if file.kind is Kind.RULE and document.blocks.tables:
         yield _TABLE
     if file.kind is Kind.SKILL:
@@ -69,8 +67,7 @@ def _is_habit(file: File, item: str) -> bool:
     files, passes = _tally(file.view, file.kind)
     exceptions = files - passes[item]
     is_kept = passes[item] >= _FEWEST_FOR_A_HABIT and exceptions <= max(1, files // _FILES_FOR_AN_EXCEPTION)
-    is_a_role = item == _TITLE and file.text[file.doc.body_start :].lstrip().startswith(("You ", "<"))
-    return is_kept and item not in _passed(file) and not is_a_role
+    return is_kept and item not in _passed(file)
 
 
 @once_a_check

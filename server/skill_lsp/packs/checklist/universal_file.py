@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skill_lsp.model.edits import Fix, Reencode
-from skill_lsp.model.kinds import MANIFESTS
+from skill_lsp.model.kinds import MANIFESTS, PARTS
 from skill_lsp.model.secrets import mask_secrets
 from skill_lsp.model.source import LEGACY
 from skill_lsp.model.text import LineIndex, Span
 from skill_lsp.packs.checklist.size_limits import KB, size_between
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE
+from skill_lsp.resolve.missing_path import is_in_sample
 from skill_lsp.rules.api import Example, File, Problem, Rule, rule
 
 _PLAIN = "# Orchard\n\nRun make.\n"
@@ -35,7 +36,8 @@ _LONGEST_SAMPLE = 30
     good=Example({"CLAUDE.md": _PLAIN}),
 )
 def empty_file(file: File) -> Iterator[Problem]:
-    if not file.text or file.text.isspace():
+    is_to_be_filled = file.kind in PARTS and is_in_sample(file.role) and not file.is_scored
+    if (not file.text or file.text.isspace()) and not is_to_be_filled:
         yield Problem(file.doc.head, "The file is empty.", fatal=True)
 
 

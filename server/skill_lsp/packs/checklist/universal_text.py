@@ -37,11 +37,12 @@ def _prose_lines_holding(file: File, words: tuple[str, ...]) -> list[Span]:
 
 
 def _goes_on(file: File, line: Span) -> bool:
-    """Under an item, a row, a label or a tag, an ellipsis says that more of the kind follow."""
+    """Right under a line, or after an item, a row or a tag, an ellipsis says that more of the kind follow."""
     if file.kind is Kind.SKILL_FILE:
         return True  # Reference pages abridge their samples.
     above = file.text[max(0, line.start - 400) : line.start].rstrip().rpartition("\n")[2]
-    return bool(re.match(r"[ \t]|[-*+|<\[{\"]|\d+[.)]", above))
+    follows_a_line = not file.text.endswith("\n\n", 0, line.start) and not above.startswith("#")
+    return follows_a_line or bool(re.match(r"[ \t]|[-*+|<\[{\"]|\d+[.)]", above))
 
 
 def _is_a_status(file: File, line: Span, word: Span) -> bool:
@@ -49,6 +50,12 @@ def _is_a_status(file: File, line: Span, word: Span) -> bool:
     before, after = file.text[line.start : word.start], file.text[word.end : line.end]
     is_a_cell = before.rstrip().endswith("|") and after.lstrip().startswith("|")
     return word.of(file.text) == "TODO" and is_a_cell
+
+
+def _is_spoken_of(file: File, word: Span) -> bool:
+    """In quotes, or a bold term in a list."""
+    before = file.text[max(0, word.start - 4) : word.start]
+    return before.endswith(('"', "“")) or (before == "- **" and file.text.startswith("**", word.end))
 
 
 @rule(
@@ -68,7 +75,7 @@ def leftover_placeholder(file: File) -> Iterator[Problem]:
     for line in _prose_lines_holding(file, ("TODO", "FIXME", "[INSERT", "<YOUR_", "...\n", "... \n", "…")):
         for match in _PLACEHOLDER.finditer(file.doc.prose, *line):
             span = Span(*match.span(match.lastindex or 0))
-            if _is_a_status(file, line, span):
+            if _is_a_status(file, line, span) or _is_spoken_of(file, span):
                 continue
             # With code blanked, an ellipsis after it would look as if it stood alone.
             if match.lastindex != 4 or (line.of(file.text).strip() == match[4] and not _goes_on(file, line)):

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from skill_lsp.model import paths
 from skill_lsp.model.edits import CreateFile, Edit, Fix, insert
-from skill_lsp.model.kinds import MANIFESTS, PROMPTS
+from skill_lsp.model.kinds import MANIFESTS, PROMPTS, Kind
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, certainly, guess
 from skill_lsp.model.text import Span
+from skill_lsp.packs.core.doubts import why_doubtful
 from skill_lsp.packs.core.samples import (
     GUIDE,
     MANIFEST,
@@ -22,6 +23,7 @@ from skill_lsp.packs.core.samples import (
 )  # fmt: skip
 from skill_lsp.resolve.bases import imports_strictly
 from skill_lsp.resolve.escaping import escape_target
+from skill_lsp.resolve.missing_path import is_in_sample
 from skill_lsp.resolve.referrers import anchors_of
 from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.resolve.resolver import Resolved
@@ -72,13 +74,16 @@ def _missing(file: File, found: Resolved, consequence: str) -> Problem:
         title = re.sub(r"[-_]+", " ", paths.stem(expected)).capitalize()
         fixes += (Fix(f"Create {expected}", operations=(CreateFile(expected, f"# {title}\n"),), manual=True),)
     message = f"{expected} does not exist, so {consequence}."
+    if doubt := why_doubtful(file, found):
+        message = f"{expected} does not exist, though {doubt}."
+        fixes = tuple(fix._replace(manual=True) for fix in fixes)
     if resolution.miss is Miss.WRONG_BASE and expected.startswith("/"):
         message += " An import that starts with a slash starts from the root of the disk."
     elif resolution.miss is Miss.WRONG_BASE:
         message += " An import here starts from this file's folder, not from the project's root."
     message += did_you_mean(*resolution.guesses.candidates)
     also = () if reference.zone == "data" else _checklist_items(file, expected)
-    return Problem(reference.span, message, fixes, also=also)
+    return Problem(reference.span, message, fixes, "info" if doubt else None, also=also)
 
 
 @rule(
@@ -110,7 +115,8 @@ def broken_import(file: File) -> Iterator[Problem]:
     severity="error",
     fix="unsafe",
     covers=_EXISTENCE_ITEMS,
-    summary="A link or an image points at nothing. One that works only from another folder is a hint.",
+    summary="A link or an image points at nothing. In a copy that no host loads it is an info, and one that "
+    "works only from another folder is a hint.",
     rationale="An agent that follows the link finds no file, and goes on without it.",
     remedy="Correct the path, create the file or remove the link.",
     provenance=SKILL_SPEC,
@@ -132,12 +138,18 @@ def broken_link(file: File) -> Iterator[Problem]:
             or not resolution.resolves
         ):
             continue
-        is_viewed = file.path.endswith(".md")  # No viewer renders a Cursor rule.
-        if is_viewed and base and not base.prefix and base.origin not in (Origin.FILE, Origin.SKILL):
+        if base and not base.prefix and not _is_a_natural_start(file, base.origin):
             message = (
                 f"This link works from {base.origin}, but a Markdown viewer starts from this file's folder."
             )
             yield Problem(reference.span, message, severity="hint")
+
+
+def _is_a_natural_start(file: File, origin: Origin) -> bool:
+    """An agent starts from the root, and a file in a host's folder is written for it and not for a viewer."""
+    if origin is Origin.PROJECT and file.role.host_folder is not None:
+        return True
+    return origin in (Origin.FILE, Origin.SKILL) or is_in_sample(file.role)
 
 
 def _anchors_meant(written: str, anchors: list[str]) -> Guesses:
@@ -159,7 +171,7 @@ def _anchors_meant(written: str, anchors: list[str]) -> Guesses:
     kinds=PROMPTS,
     severity="warning",
     fix="unsafe",
-    summary="An `#anchor` matches no heading or id in its file.",
+    summary="An `#anchor` matches no heading or id in its file. Within one of a skill's other files it is an info.",
     rationale="The section was renamed or removed, so the reader is sent to the wrong place.",
     remedy="Use the heading's slug: lower case, no punctuation, hyphens for spaces.",
     provenance="GitHub's rules for heading anchors",
@@ -192,7 +204,9 @@ def broken_anchor(file: File) -> Iterator[Problem]:
             Fix(f"Change to #{meant}", (Edit(span, meant),), manual=not guesses.is_sure)
             for meant in guesses.candidates
         )
-        yield Problem(Span(span.start - 1, span.end), message, fixes)
+        # Whoever has opened a reference page has all of it, so a link within it costs little.
+        is_minor = target == file.path and file.kind is Kind.SKILL_FILE
+        yield Problem(Span(span.start - 1, span.end), message, fixes, "info" if is_minor else None)
 
 
 @rule(
@@ -202,7 +216,8 @@ def broken_anchor(file: File) -> Iterator[Problem]:
     severity="warning",
     fix="unsafe",
     covers=_EXISTENCE_ITEMS,
-    summary="The text says to read or run a file of the skill, plugin or bundle, and there is no such file.",
+    summary="The text says to read or run a file of the skill, plugin or bundle, and there is no such file. "
+    "Where it may be another project's, it is an info.",
     rationale="The agent looks for it, fails, and improvises what the file should have said.",
     remedy="Add the file, correct the path or drop the mention. List run-time files under `runtime-paths`.",
     provenance=SKILL_SPEC,

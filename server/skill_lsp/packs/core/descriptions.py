@@ -137,11 +137,19 @@ def description_without_occasion(file: File) -> Iterator[Problem]:
     description = fields.string("description").lower()
     if any(fields.get(key) for key in ("when_to_use", "paths", "globs", "argument-hint")):
         return  # The first three give the occasion, and the last shows that the user starts it.
+    if fields.is_true("user-invocable") or _shows_how_it_is_typed(file):
+        return
     has_foreign_letters = any(char.isalpha() for char in description if not char.isascii())
     is_foreign = has_foreign_letters or not _FOREIGN_WORDS.isdisjoint(words_of(description))
     if not is_foreign and not re.search(f"{_OCCASION}|{_VARIABLE}", description) and in_english(file):
         message = 'The description never says when to use this skill. Add a sentence that starts "Use when".'
         yield Problem(_description_key(file), message)
+
+
+def _shows_how_it_is_typed(file: File) -> bool:
+    """It takes arguments, or writes its own name as a command."""
+    name = re.escape(paths.name(paths.parent(file.role.seen_as)))
+    return bool(re.search(rf"\$ARGUMENTS|(?:^|[\s`(])/(?:[\w-]+:)?{name}(?![\w/.-])", file.text))
 
 
 @remembered

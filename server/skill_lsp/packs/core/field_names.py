@@ -13,6 +13,7 @@ from skill_lsp.hosts.registry import hosts, schema_for
 from skill_lsp.index.plugins import folder_name
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix, insert
+from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.spelling import is_typo
 from skill_lsp.packs.core.field_text import listed_names, quoted
@@ -55,6 +56,7 @@ _MEANT_TO_ACT = (
     r"|temperature|timeout|^max|^disable|^enable|^hid|^subtask"
 )
 _IGNORED_IN_PLUGINS = ("permissionMode", "mcpServers", "hooks")
+_DEFAULTS = {("user-invocable", "true"), ("disable-model-invocation", "false")}
 _LONGEST_DRAFT = 300
 
 
@@ -85,7 +87,13 @@ def _need(file: File, name: str) -> Consequence | None:
     if not file.doc.frontmatter:
         hosts += dropping(file, Cause.BAD_FRONTMATTER)
     need = consequence_here(file, usual, hosts)
-    return None if need and _is_no_agent_at_all(file) else need
+    return None if need and (_is_no_agent_at_all(file) or _is_a_mere_document(file)) else need
+
+
+def _is_a_mere_document(file: File) -> bool:
+    """A `SKILL.md` with no frontmatter among a project's documents is read by its path."""
+    is_in_docs = file.path.startswith("docs/") and file.role.collection is None
+    return file.kind is Kind.SKILL and is_in_docs and not file.doc.frontmatter
 
 
 def _is_no_agent_at_all(file: File) -> bool:
@@ -250,7 +258,8 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
         if widens:
             effect = " That approves tools in advance; disallowed-tools takes them away."
         fix = Fix(f"Rename to {meant}", (Edit(key.inner, meant),), manual=widens)
-        return Problem(key.span, f"{ignored}: the field is {meant}.{effect}", (fix,))
+        severity: Severity | None = "info" if _sets_the_default(file, key, meant) else None
+        return Problem(key.span, f"{ignored}: the field is {meant}.{effect}", (fix,), severity)
     if not schema.is_complete:
         return None
     if not meant and (owner := _other_owner(file, written)):
@@ -259,6 +268,11 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
         return None
     advice = " Keys of your own can go under metadata." if "metadata" in schema.fields else ""
     return Problem(key.span, f"{ignored}.{advice}", severity="hint")
+
+
+def _sets_the_default(file: File, key: Node, meant: str) -> bool:
+    value = file.doc.fields.get(key.text)
+    return value is not None and (meant, value.text.lower()) in _DEFAULTS
 
 
 def _misspelled_in_open_schema(key: Node, meant: str) -> Problem | None:

@@ -105,7 +105,11 @@ def _unknown_tools(file: File, field: Shape, value: Node) -> Iterator[Problem]:
         yield Problem(unknown[0][1], message, severity="info")
         return
     for name, span in unknown:
-        is_slip = is_for_this_host and not file.role.is_unloaded_copy
+        # Other hosts write `web_fetch`, and a skill may be meant for those too.
+        is_portable = (
+            file.kind is Kind.SKILL and file.role.host_folder is None and re.fullmatch(r"[a-z]+_[a-z]+", name)
+        )
+        is_slip = is_for_this_host and not file.role.is_unloaded_copy and not is_portable
         yield _unknown(
             span, name, field.values, f"{file.host.name} has no built-in tool {name}.", "hint", is_slip
         )
@@ -195,7 +199,10 @@ def _name_problem(file: File, value: Node, severity: Severity) -> Iterator[Probl
     name, most = normalize("NFKC", value.text.strip()), file.limit(NAME_CHARACTERS)
     home = paths.parent(file.role.seen_as)
     # The folder of a repository or plugin that is one skill is named by whoever installs it.
-    folder = "" if home in ("", file.role.plugin) else normalize("NFKC", paths.name(home))
+    is_named_later = home in ("", file.role.plugin) or (
+        paths.name(home) == "skill" and not file.role.is_loaded
+    )
+    folder = "" if is_named_later else normalize("NFKC", paths.name(home))
     fault = _name_fault(name, most)
     if not fault and folder and name != folder and not _is_qualified(file, name, folder):
         fault = f"must be its folder's, {folder}"

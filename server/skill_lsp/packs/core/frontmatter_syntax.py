@@ -54,7 +54,11 @@ def other_addressee(file: File) -> Host | None:
 
 
 def has_known_fields(file: File) -> bool:
-    return has_schema(file) and (file.role.is_loaded or not other_addressee(file))
+    if not has_schema(file) or file.role.is_loaded:
+        return has_schema(file)
+    # `.tool/agents/` belongs to a host that is not modelled.
+    is_of_another_tool = file.kind is Kind.AGENT and re.search(r"(?:^|/)\.\w[\w-]*/agents/", file.path)
+    return not other_addressee(file) and not is_of_another_tool
 
 
 def parse_fault(file: File) -> Rejected | None:
@@ -223,14 +227,21 @@ def lenient_frontmatter(file: File) -> Iterator[Problem]:
                 continue
             cause = _CAUSES.get(value[0], "a colon and a space")
             strict = [] if parse_fault(file) else dropping(file, Cause.BAD_FRONTMATTER)
-            if not strict and value[0] == "[" and file.kind is Kind.COMMAND and file.role.in_plugin:
-                continue  # Its host's documentation writes hints so, and no other reads a plugin's commands.
+            if not strict and _is_for_this_host_alone(file, value):
+                continue
             outcome = f" {hosts_do(strict, 'drops', 'drop')} this {file.kind}." if strict else ""
             message = (
                 f"Strict YAML rejects an unquoted value with {cause}, though {file.host.name} tolerates it."
             )
             fix = _quote_before_comment(file, span, safe=True)
             yield Problem(span, message + outcome, (fix,), "warning" if strict else None)
+
+
+def _is_for_this_host_alone(file: File, value: str) -> bool:
+    """No other reads a plugin's commands, and the host itself writes an agent's examples so."""
+    if file.kind is Kind.COMMAND:
+        return file.role.in_plugin
+    return file.kind is Kind.AGENT and file.role.is_loaded and ("<example>" in value or "\\n" in value)
 
 
 def cut_text(file: File, value: Node) -> Span | None:

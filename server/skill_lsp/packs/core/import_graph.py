@@ -11,6 +11,7 @@ from skill_lsp.model.kinds import PROMPTS, Kind
 from skill_lsp.model.text import FILE_START
 from skill_lsp.packs.core.listed_files import LISTED_BY_SKILL
 from skill_lsp.packs.core.samples import MEMORY_DOCS, SKILL, SKILL_SPEC, skill_text
+from skill_lsp.resolve.missing_path import SCRIPT_SUFFIXES, is_in_sample
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 
@@ -113,8 +114,16 @@ def unreferenced_file(file: File) -> Iterator[Problem]:
     home = file.role.skill if file.kind is Kind.SKILL_FILE else file.role.bundle
     folders = (folder for folder in paths.ancestors(file.path) if len(folder) > len(home or ""))
     is_referred_to = any(file.view.facts(REFERRERS, path) for path in (file.path, *folders))
-    is_set_aside = file.kind is Kind.SKILL_FILE and paths.name(file.path).startswith("_")
+    is_set_aside = file.kind is Kind.SKILL_FILE and (
+        paths.name(file.path).startswith("_") or _may_be_read_otherwise(file)
+    )
     if not (is_referred_to or is_set_aside or file.view.facts(LISTED_BY_SKILL, file.path)):
         yield Problem(
             file.doc.head, "No agent file refers to this file, so an agent will not know to read it."
         )
+
+
+def _may_be_read_otherwise(file: File) -> bool:
+    """A skill's scripts fill in its templates and samples."""
+    beside = file.view.files_under(file.role.skill or "")
+    return is_in_sample(file.role) and any(path.endswith(SCRIPT_SUFFIXES) for path in beside)

@@ -23,7 +23,9 @@ def listing_facts(file: File) -> Facts:
 
 def _names(text: str, path: str) -> bool:
     """Without its ending, only a name that is no ordinary word counts."""
-    stem = paths.stem(path)
+    stem, folder = paths.stem(path), paths.name(paths.parent(path))
+    if any(f"{folder}/{blank}" in text for blank in "<{*"):
+        return True  # As in `rules/<topic>.md`.
     written = stem if "-" in stem or "_" in stem else paths.name(path)
     start = text.find(written)
     while start >= 0:

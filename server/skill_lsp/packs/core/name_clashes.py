@@ -28,6 +28,8 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 
 _MOST_RIVALS = 5
 _LONGEST_WRAPPER = 600
+_FEWEST_LINES_OF_A_COPY = 10
+_SHARE_OF_A_COPY = 0.8
 
 
 def _is_registered(view: View, role: Role) -> bool:
@@ -82,7 +84,15 @@ def duplicate_name(file: File) -> Iterator[Problem]:
         declared.span if declared and is_declared else file.doc.head,
         f"The {first.kind} {first.path} is also called {own.qualified}, so {outcome}.",
         related=tuple(Related(name.path, FILE_START, f"Also called {own.qualified}") for name in rivals),
+        severity="info" if first.kind is not own.kind and _is_repeated_by(file, first.path) else None,
     )
+
+
+def _is_repeated_by(command: File, skill: str) -> bool:
+    """The command was made into a skill, and stayed behind."""
+    lines = {line for line in command.text[command.doc.body_start :].split("\n") if line.strip()}
+    shared = lines.intersection(command.view.document(skill).text.split("\n"))
+    return len(shared) >= max(_FEWEST_LINES_OF_A_COPY, _SHARE_OF_A_COPY * len(lines))
 
 
 def _only_hands_over(command: File, skill: str) -> bool:
@@ -91,7 +101,7 @@ def _only_hands_over(command: File, skill: str) -> bool:
     if len(body) < _LONGEST_WRAPPER:
         return "skill" in body.lower() and skill in body
     orders = rf"(?i)\b(?:invoke|use|load|run|activate|follow) (?:the )?[`*]*(?:[\w-]+:)?{name}[`*]* skill\b"
-    return bool(re.search(orders, body))
+    return bool(re.search(rf"{orders}|\bskills?/{name}/SKILL\.md|\bSkill\W+(?:[\w-]+:)?{name}\b", body))
 
 
 @rule(

@@ -149,6 +149,8 @@ def _misplaced_skill(view: View, role: Role) -> Misplacement | None:
         return None  # Put aside on purpose.
     if _lists_its_skills(view, role):
         return None  # The others are left out on purpose.
+    if role.in_plugin and view.is_file(paths.child(paths.parent(role.collection), f"commands/{name}.md")):
+        return None  # It is that command, for a host that has only skills.
     reason = f"Claude Code finds only the skills that lie directly in {role.collection}/."
     if role.in_plugin:
         reason += " The manifest's skills field can add other folders."

@@ -20,6 +20,8 @@ _HOME_PATH = re.compile(r"(?:/Users/|/home/|\b[A-Z]:[\\/]+(?:Users[\\/]+)?)([\w.
 _STAND_INS = re.compile(
     r"(?i)user(?:name)?|you|your.*|me|name|example|foo|alice|bob|jane|john|dev|node|runner|ubuntu|app|shared|claude|path|windows|temp|x+|\.+"
 )
+_MADE_UP = r"(?i)[\\/](?:foo|bar|some|other|example|(?:my|your)[\w-]*|\.\.\.)(?:[\\/]|$)|Users[\\/]+dev$"
+_GIVES_AN_EXAMPLE = r"(?i)\be\.g\b|\bexample\b|\bsuch as\b|\b(?:like|not|never)\W*$|❌"
 _BACKSLASHED = re.compile(r"[\w.-]+(?:\\[\w.-]+)+\.\w{1,4}\b")
 
 
@@ -92,6 +94,7 @@ def machine_path(file: File) -> Iterator[Problem]:
                 not is_in_url
                 and not _STAND_INS.fullmatch(match[1])
                 and document.zone(match.start()) != "fence"
+                and not _is_an_illustration(file, match)
             ):
                 yield Problem(Span(*match.span()), "This path exists on one machine only.")
     for reference in document.references if "\\" in text else ():
@@ -100,3 +103,10 @@ def machine_path(file: File) -> Iterator[Problem]:
             homes = (paths.parent(file.path), file.role.skill or "", "")
             if any(file.view.exists(paths.join(home, portable) or "\0") for home in homes):
                 yield Problem(reference.span, f"Backslashes work on Windows only. Write {portable}.")
+
+
+def _is_an_illustration(file: File, path: re.Match[str]) -> bool:
+    """Made up, given as an example, or the home of a program's own account in its container."""
+    before = file.text[file.doc.lines.line_at(path.start()).start : path.start()]
+    is_a_service = path[0].startswith("/home/") and path[1] == paths.name(file.role.skill or "")
+    return is_a_service or bool(re.search(_MADE_UP, path[0]) or re.search(_GIVES_AN_EXAMPLE, before))

@@ -20,6 +20,7 @@ SKILL_LINES = Threshold("skill-lines", 500, "the advised most lines in a `SKILL.
 SKILL_TOKENS = Threshold("skill-tokens", 5000, "the tokens of a skill that survive compaction")
 CONTEXT_TOKENS = Threshold("context-tokens", 20_000, "the most estimated tokens in a file with its imports")
 LISTING_CHARACTERS = Threshold("listing-characters", 1536, "where the skill listing cuts a description")
+_DOUBT_OF_AN_ESTIMATE = 1.25
 
 
 @rule(
@@ -54,7 +55,10 @@ def over_host_size(file: File) -> Iterator[Problem]:
         yield Problem(
             document.head, f"This file has {lines:,} lines and {_when(file)}; {most:,g} are advised."
         )
-    elif file.kind is Kind.SKILL and document.tokens > (most := file.limit(SKILL_TOKENS)):
+    elif (
+        file.kind is Kind.SKILL
+        and document.tokens > (most := file.limit(SKILL_TOKENS)) * _DOUBT_OF_AN_ESTIMATE
+    ):
         message = f"This skill has an estimated {document.tokens:,} tokens; {most:,g} are advised."
         yield Problem(document.head, f"{message} Claude Code keeps no more when it compacts a conversation.")
     elif is_meant_to_be_short and lines > (most := file.limit(SKILL_LINES)):

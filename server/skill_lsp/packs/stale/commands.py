@@ -18,6 +18,7 @@ from skill_lsp.rules.messages import did_you_mean
 _STAND_IN = r"(?i)(?:my|your|some)[-_:].*|.*[-_:]name|foo|bar|x+|name|script|command|cmd|target|task|recipe"
 _ELSEWHERE = frozenset({"ssh", "cmake", "./configure"})
 """After these, a command runs on another machine or with a generated manifest."""
+_SEVERAL = 3
 _PACKAGE = {"package.json": '{"scripts": {"build": "tsc", "typecheck": "tsc --noEmit"}}\n'}
 _MAKEFILE = {"Makefile": "unit-tests:\n\tpytest\n"}
 
@@ -111,7 +112,13 @@ def _is_prose(invocation: Invocation) -> bool:
 def _is_sure(file: File, invocation: Invocation) -> bool:
     if not all(invocation.runner.offer(file.view, each).is_complete for each in invocation.reach.likely):
         return False
-    return not survey_of(file).may_be_borrowed
+    # Where a sentence names several and none is defined, they are as likely another project's.
+    line = file.doc.lines.line_at(invocation.call.name.span.start)
+    alike = [each for each in invocations(file.view, file.path) if line.holds(each.call.name.span.start)]
+    is_foreign = len({each.call.name.text for each in alike}) >= _SEVERAL and not any(
+        each.definition for each in alike
+    )
+    return not survey_of(file).may_be_borrowed and not (is_foreign and not invocation.command.is_shell)
 
 
 def _problem(file: File, invocation: Invocation, is_sure: bool) -> Problem:

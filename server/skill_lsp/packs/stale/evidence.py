@@ -139,6 +139,10 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         for home in (file.role.project, paths.parent(file.path))
     ):
         return None  # The diagram mixes a package's files with those around it.
+    if entry.name.endswith("/") and file.view.is_folder(
+        paths.child(resolution.base.folder, f"src/{entry.name.rstrip('/')}")
+    ):
+        return None  # It shows modules, and not the folder that holds them all.
     has_children = any(other.folder == entry.path for other in diagram.entries)
     if not (entry.name.endswith("/") or has_children or re.fullmatch(_FILE_NAME, entry.name)):
         return None
@@ -154,6 +158,8 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         return None  # Any skill's layout fits the one that shows it.
     fits = fits and judged - shown.present <= _MOST_GONE_FROM_A_MAP
     is_lasting = not re.search(_DATA, entry.name) and not re.search(_RECORD, entry.name)
+    if file.kind is Kind.RULE and entry.name.endswith("/") and not has_children:
+        fits = False  # It may say where such files would go.
     return Evidence(resolution.base, resolution.expected, fits and is_lasting and not survey.may_be_borrowed)
 
 
@@ -219,7 +225,10 @@ def _by_its_neighbours(survey: Survey, reference: Reference) -> Evidence | None:
         return None
     if survey.file.kind is Kind.RULE and reference.target.endswith("/"):
         return None  # A rule's list of folders is as often a convention as a map.
-    return Evidence(base, expected, is_strong and (bool(folder) or starts_item(survey.file.doc, reference)))
+    is_a_file_of_ours = bool(folder) and not reference.target.endswith("/")
+    return Evidence(
+        base, expected, is_strong and (is_a_file_of_ours or starts_item(survey.file.doc, reference))
+    )
 
 
 def _series_of(survey: Survey, reference: Reference) -> list[Resolved]:

@@ -10,6 +10,7 @@ from skill_lsp.index.territory import absent_submodules
 from skill_lsp.loading.readers import reading_of
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
+from skill_lsp.model.globs import compiled
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.spelling import Guesses
 from skill_lsp.packs.stale.lookalikes import why_made_elsewhere
@@ -55,7 +56,7 @@ def stale_glob(file: File) -> Iterator[Problem]:
     guesses = {glob: _respellings(file, glob, _place_of(file, glob)) for glob in gone}
     moved = [glob for glob in gone if guesses[glob].candidates]
     traceless = [glob for glob in gone if glob not in moved and _may_have_been_here(file, glob)]
-    for glob in moved:
+    for glob in (glob for glob in moved if not _is_covered(file, glob, globs)):
         # A single name, such as `data/`, turns up somewhere in most repositories.
         is_sure = "/" in glob.fixed_part or (is_dead and len(globs) == 1)
         yield _gone(file, glob, guesses[glob], is_dead, is_strong=is_scoped and is_sure)
@@ -70,6 +71,16 @@ def stale_glob(file: File) -> Iterator[Problem]:
         is_strong = bool(traceless) or len(gone) < _PLACES_OF_ANOTHER_PROJECT
         glob = (traceless or gone)[0]
         yield _gone(file, glob, guesses[glob], is_dead, is_strong)
+
+
+def _is_covered(file: File, glob: RuleGlob, globs: list[RuleGlob]) -> bool:
+    """Another of the rule's globs takes in the new place, so nothing goes without the rule."""
+    guesses = _respellings(file, glob, _place_of(file, glob))
+    files = [first_match(file.view, file.role, pattern) or "" for pattern in guesses.candidates]
+    others = compiled(tuple(each.pattern for each in globs if each != glob))
+    return "/" not in glob.fixed_part and all(
+        others.cover(paths.relative(path, file.role.project)) for path in files
+    )
 
 
 def _dead(file: File, globs: list[RuleGlob]) -> Problem:

@@ -26,10 +26,11 @@ _STAND_IN = r"""(?x)
 _LOCAL_OR_BUILT = r"""(?ix)
     (?:^|/) [._]? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
                   | venv | vendor | gen | generated | uploads | backups? | artifacts | reports | results | bin | obj
-                  | next | worktrees | archive ) (?:/|$)
+                  | next | worktrees | archive | screenshots ) (?:/|$)
   | (?:^|/) \.env (?! .* (?:example|sample|template) ) | \.local\b | google-?services?[.-]
   | (?:credentials|secrets?)\.(?:json|ya?ml) | \.(?:log|db|sqlite3?|lock|pem|key|bak|pid)$"""
 _AGENTS_NOTES = r"(?:^|/)\.\w+/(?:agent-)?memory/"
+_RECORDS_OF_RUNS = r"(?:^|/)(?:reports|screenshots|logs|outputs)/(?:.*/)?[^/]*\.(?:md|png|jpe?g|pdf)$"
 _LONGEST_NAME = 255
 _SLASH_COMMAND = r"/[\w:-]+"
 _MAKE_FILES = ("mkdir", "touch", "tee", "ln")
@@ -96,6 +97,8 @@ def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
     holder = paths.parent(absent)
     if re.search(_AGENTS_NOTES, expected):
         return "agents write there as they work"
+    if re.search(_RECORDS_OF_RUNS, expected):
+        return "runs leave their records there"
     if expected.startswith(".git/") or re.search(_LOCAL_OR_BUILT, expected[len(holder) :]):
         return "it looks like something that is built or kept locally"
     if not holder and absent != expected and ("." in absent or absent == view.root_name):

@@ -18,10 +18,11 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
         | (?:single|specific|one)\ test | if\ any | as\ needed | reserved | empty\ for\ now
-        | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
+        | placeholder | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~ | \( (?:phase|milestone|sprint|v) \ ? \d+ \+? \)
     | 不再 | 不存在 | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式 | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
+    | 不在[時时] | 占位 | (?<=\s) there \W*$
     | не\ существ | удал[её]н | устарел
     | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
 _ABSENT_BEFORE = r"""(?ix)

@@ -55,12 +55,19 @@ def hub_and_spoke(file: File) -> Iterator[Problem]:
 
 
 def _unaware_of_hub(file: File, hub: str) -> Iterator[Problem]:
+    if _is_read_beside_the_hub(file) and file.settings.packs.get("workflow") != "on":
+        return
     is_copy = file.view.document(hub).text.split() == file.text.split()
     if not (is_copy or _points_to(file, hub) or _refers_to_hub(file, hub) or _share_a_source(file, hub)):
         name = hub if paths.name(hub) == HUB else f"{HUB} (a link to {hub})"
         yield Problem(
             file.doc.head, f"This file never refers to {name}, so the two can give different instructions."
         )
+
+
+def _is_read_beside_the_hub(file: File) -> bool:
+    """Some hosts read `AGENTS.md` as well as their own file, which so has no need to name it."""
+    return file.kind is Kind.RULE or file.role.seen_as.endswith((".cursorrules", "copilot-instructions.md"))
 
 
 def _drifted_sections(file: File, originals: list[str]) -> Iterator[Problem]:

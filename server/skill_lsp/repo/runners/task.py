@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
@@ -17,6 +18,17 @@ _NAMES = tuple(
     for suffix in ("yml", "yaml")
 )
 _MOST_FILES = 200
+_SWITCHES = (
+    "--dry",
+    "--force",
+    "--parallel",
+    "--silent",
+    "--status",
+    "--summary",
+    "--verbose",
+    "--watch",
+    "--yes",
+)
 _FOLDER_OPTIONS = ("-d", "--dir")
 _FILE_OPTIONS = ("-t", "--taskfile")
 
@@ -28,11 +40,18 @@ class Tasks(Runner):
 
     def calls(self, program: str, arguments: Sequence[Word]) -> list[Call]:
         found = split_arguments(arguments, (*_FOLDER_OPTIONS, *_FILE_OPTIONS, "-o", "-C", "--completion"))
-        names = [word for word in found.plain if "=" not in word.text and not found.values("-g", "--global")]
+        # Task refuses an option that it does not know, so the word after one is no task's name.
+        values = {word for option, word in pairwise(arguments) if _may_take_a_value(option.text)}
+        plain = (word for word in found.plain if "=" not in word.text and word not in values)
+        names = [] if found.values("-g", "--global") else plain
         return [Call(name, found.value(*_FOLDER_OPTIONS), found.value(*_FILE_OPTIONS)) for name in names]
 
     def offer(self, view: View, manifest: str) -> Offer:
         return _tasks_of(view, manifest)
+
+
+def _may_take_a_value(option: str) -> bool:
+    return option.startswith("--") and "=" not in option and option not in _SWITCHES
 
 
 @remembered

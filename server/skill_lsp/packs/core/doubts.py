@@ -1,0 +1,74 @@
+"""Absent files that are as often meant as not. Each test gives its doubt, worded to follow "though"."""
+
+from __future__ import annotations
+
+import re
+
+from skill_lsp.model import paths
+from skill_lsp.model.kinds import PARTS, Kind
+from skill_lsp.resolve.near_misses import is_common_name
+from skill_lsp.resolve.resolution import Origin
+from skill_lsp.resolve.resolver import Resolved
+from skill_lsp.rules.api import File
+from skill_lsp.syntax.intent import says_see
+
+_BESIDE_THE_SKILL = r"\.\./[\w-]+/"
+_TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
+_FEWEST_OF_A_LAYOUT = 3
+
+
+def why_doubtful(file: File, found: Resolved) -> str:
+    if found.reference.kind == "import" or found.reference.zone == "data":
+        return ""
+    if doubt := _is_in_a_copy(file) or _is_written_for_its_installed_place(file, found):
+        return doubt
+    if found.reference.kind == "link":
+        return ""
+    return _may_be_the_users(file, found) or _may_start_elsewhere(file, found)
+
+
+def _is_in_a_copy(file: File) -> str:
+    is_exported_rule = file.kind is Kind.RULE and file.path.endswith(".mdc") and not file.role.is_loaded
+    is_translated = not file.role.is_loaded and re.search(_TRANSLATIONS, file.path)
+    is_a_copy = file.role.is_unloaded_copy or is_exported_rule or is_translated
+    return "no host loads this copy from here" if is_a_copy else ""
+
+
+def _is_written_for_its_installed_place(file: File, found: Resolved) -> str:
+    """A source collection's installer may put a shared folder beside its skills."""
+    start = re.match(_BESIDE_THE_SKILL, found.reference.target)
+    if file.role.is_loaded or file.kind is not Kind.SKILL or not start:
+        return ""
+    alike = {
+        reference.target
+        for reference, resolution in file.references
+        if reference.target.startswith(start[0]) and resolution.miss and resolution.guesses.candidates
+    }
+    return "it may be there once the skill is installed" if len(alike) >= _FEWEST_OF_A_LAYOUT else ""
+
+
+def _may_be_the_users(file: File, found: Resolved) -> str:
+    """With no file like it here, only its place or a "see" says that it ships with the skill."""
+    (reference, resolution), role = found, file.role
+    if not resolution.base or resolution.guesses.candidates:
+        return ""
+    if resolution.base.origin is Origin.INSTALLED_SKILL:
+        is_doubtful = role.in_plugin and resolution.base.folder != role.skill and reference.target[0] == "."
+    elif reference.target.startswith("../"):
+        is_doubtful = not file.view.is_folder(paths.parent(resolution.expected)) and not (
+            reference.target.endswith("/SKILL.md") or paths.is_within(resolution.expected, role.skill or "")
+        )
+    else:
+        is_own_document = reference.target.startswith("references/") and paths.is_markdown(reference.target)
+        is_evident = is_own_document or resolution.base.prefix or reference.zone == "fence"
+        is_doubtful = file.kind in PARTS and not is_evident and not says_see(file.doc, reference)
+    return "it may be another project's file" if is_doubtful else ""
+
+
+def _may_start_elsewhere(file: File, found: Resolved) -> str:
+    """Notes on code quote its imports, and any project has a dot-file or a common name further up."""
+    written = found.reference.target
+    if not written.startswith("../") or paths.is_markdown(written):
+        return ""
+    is_common = is_common_name(paths.name(written)) or re.search(r"/\.\w", written)
+    return "it may be written from another folder" if file.kind is Kind.MEMORY or is_common else ""

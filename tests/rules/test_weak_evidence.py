@@ -1,0 +1,219 @@
+"""Findings that weaker evidence turns into advice or silences, each beside the one that stays loud."""
+
+import pytest
+
+from support.renames import prompt
+from support.workspaces import Sandbox
+
+PLUGIN = {".claude-plugin/plugin.json": '{"name": "orchard"}'}
+ASH, PAGE = "skills/ash/SKILL.md", "skills/ash/references/page.md"
+SHARED = {f"shared/{name}.md": "" for name in "abc"}
+COMMAND = "".join(f"Count the crates in barn {number}.\n" for number in range(12))
+NESTED = "# Page\n\n```markdown\nRun:\n```sh\nmake\n```\n```\n"
+
+
+def skill(body="Do it.", path=ASH, fields=""):
+    name = path.split("/")[-2]
+    return {path: f"---\nname: {name}\ndescription: Counts crates of {name}.\n{fields}---\n\n{body}\n"}
+
+
+def page(text, path=PAGE):
+    return skill() | {path: text, "skills/ash/scripts/sort.py": ""}
+
+
+def links(names):
+    return " ".join(f"[{name}](../shared/{name}.md)" for name in names)
+
+
+def severities(rule, files):
+    return {each.severity for each in Sandbox(files, select=rule).findings() if not each.vendored}
+
+
+DEMOTED = {
+    "a translation": (
+        "REF-04",
+        skill("See `references/a.md`.", "i18n/es/skills/ash/SKILL.md"),
+        skill("See `references/a.md`."),
+    ),
+    "an exported rule": (
+        "REF-02",
+        {"exports/ash/ash.mdc": "[Elm](../elm/SKILL.md)\n"},
+        {".cursor/rules/ash.mdc": "[Elm](../elm/SKILL.md)\n"},
+    ),
+    "a folder that is installed beside the skills": (
+        "REF-02",
+        skill(links("abc")) | SHARED,
+        skill(links("a")) | SHARED,
+    ),
+    "a script in a reference page": (
+        "REF-04",
+        page("Run `scripts/test.sh`.\n"),
+        page("See `scripts/test.sh`.\n"),
+    ),
+    "a plugin's path into the project's skills": (
+        "REF-04",
+        PLUGIN | skill() | {"agents/elm.md": prompt("elm") + "Read `.claude/skills/ash/elm/notes.md`.\n"},
+        PLUGIN | skill("Read `.claude/skills/ash/elm/notes.md`."),
+    ),
+    "a repository beside the user's": (
+        "REF-04",
+        skill("See `../auth/users.md`."),
+        skill("See `../auth/SKILL.md`."),
+    ),
+    "an import of the code": (
+        "REF-04",
+        {"web/AGENTS.md": "Import `../../theme/tokens.css`.\n", "theme/tokens.css": ""},
+        {"web/AGENTS.md": "Import `../../theme/tokens.md`.\n", "theme/tokens.md": ""},
+    ),
+    "an anchor within a reference page": ("REF-03", page("# A\n\n[B](#b)\n"), skill("# A\n\n[B](#b)")),
+    "a fence at the end of a reference page": ("U-11", page(NESTED), page(NESTED + "\n## Next\n\nGo on.\n")),
+    "a misspelt field that sets the default": (
+        "LD-06",
+        skill(fields="user_invocable: true\n"),
+        skill(fields="user_invocable: false\n"),
+    ),
+    "a command that became a skill": (
+        "LD-08",
+        PLUGIN | skill(COMMAND) | {"commands/ash.md": COMMAND},
+        PLUGIN | skill() | {"commands/ash.md": COMMAND},
+    ),
+    "another project's targets": (
+        "ST-03",
+        {"Makefile": "all:\n", "AGENTS.md": "It wraps `make e2e`, `make logic` and `make verify`.\n"},
+        {"Makefile": "all:\n", "AGENTS.md": "It wraps `make e2e`, `make logic` and `make all`.\n"},
+    ),
+}
+SILENCED = {
+    "a file that is saved": (
+        "REF-02",
+        skill("Save the numbered list to [it](list.md).\n\nCheck [the list](list.md)."),
+        skill("Add a link to [it](list.md).\n\nCheck [the list](list.md)."),
+    ),
+    "one example": (
+        "REF-02",
+        page("[Notes](notes.md)\n", "skills/ash/references/example-brief.md"),
+        page("[Notes](notes.md)\n", "skills/ash/references/brief.md"),
+    ),
+    "a template's way up": (
+        "REF-02",
+        page("[Page](../a.md)\n", "skills/ash/assets/x/page.md") | {"skills/ash/assets/x/a.md": ""},
+        page("[Page](../a.md)\n") | {"skills/ash/references/a.md": ""},
+    ),
+    "a site's route": ("REF-02", page("[Run](../../scripts)\n"), page("[Run](../../scripts/)\n")),
+    "a snapshot": (
+        "REF-04",
+        skill("See `references/a.md`.", ".evals/ash/SKILL.md"),
+        skill("See `references/a.md`.", "tools/ash/SKILL.md"),
+    ),
+    "the file of a skill that is named": (
+        "REF-04",
+        skill("This keeps elm.\n\n" + "Go on. " * 80 + "\n\nSee `references/a.md`.")
+        | {"kit/elm/references/a.md": ""},
+        skill("See `references/a.md`.") | {"kit/elm/references/a.md": ""},
+    ),
+    "a folder written short": (
+        "REF-04",
+        skill("Notes lie in `journal/reference/`.\n\nRead `reference/rules.md`."),
+        skill("Read `reference/rules.md`."),
+    ),
+    "a row that says so": (
+        "REF-04",
+        skill("| File | State |\n|-|-|\n| `references/a.md` | Removed |"),
+        skill("| File | State |\n|-|-|\n| `references/a.md` | Reviewed |"),
+    ),
+    "a lesson on skills": (
+        "REF-04",
+        skill(
+            "In SKILL.md, write `${CLAUDE_SKILL_DIR}/bin/tool.js` and run `${CLAUDE_SKILL_DIR}/bin/go.js`."
+        ),
+        skill("Run `${CLAUDE_SKILL_DIR}/bin/go.js`."),
+    ),
+    "a marker": (
+        "REF-05",
+        PLUGIN | skill() | skill("Look for `<!-- orchard:ash-done -->`.", "skills/elm/SKILL.md"),
+        PLUGIN | skill() | skill("Look for `orchard:ash-done`.", "skills/elm/SKILL.md"),
+    ),
+    "a name that is gone": (
+        "REF-05",
+        PLUGIN | skill() | skill("`/orchard:oak` is **gone**.", "skills/elm/SKILL.md"),
+        PLUGIN | skill() | skill("`/orchard:oak` is **good**.", "skills/elm/SKILL.md"),
+    ),
+    "a skeleton": (
+        "DS-01",
+        {"templates/skill-skeleton/SKILL.md": "---\nname: a\ndescription: 'TODO: say what'\n---\n"},
+        {"skills/skeleton/SKILL.md": "---\nname: a\ndescription: 'TODO: say what'\n---\n"},
+    ),
+    "a skill that the user types": ("DS-02", skill("Type `/ash` to count."), skill("Count.")),
+    "a command made for another host": (
+        "LD-01",
+        PLUGIN | skill(path="skills/made/ash/SKILL.md") | {"commands/ash.md": "Count.\n"},
+        PLUGIN | skill(path="skills/made/ash/SKILL.md"),
+    ),
+    "the examples that the host writes": (
+        "LD-03",
+        {
+            ".claude/agents/a.md": "---\nname: a\ndescription: Counts. <example>Context: barns</example>\n---\n"
+        },
+        {".claude/agents/a.md": "---\nname: a\ndescription: Counts. Context: barns\n---\n"},
+    ),
+    "another tool's agent": (
+        "LD-07",
+        {".tool/agents/a.md": "---\nname: a\ndescription: Counts.\ntools: glob\n---\n"},
+        {"tool/agents/a.md": "---\nname: a\ndescription: Counts.\ntools: glob\n---\n"},
+    ),
+    "a document": ("LD-05", {"docs/design/SKILL.md": "# Design\n"}, {"skills/design/SKILL.md": "# Design\n"}),
+    "a blank in a template": ("U-01", page("", "skills/ash/templates/plan.md"), page("")),
+    "a placeholder in quotes": ("U-04", skill('Leave no "[INSERT X]".'), skill("Thank [INSERT X].")),
+    "a divider in a reference page": ("U-05", page("## A\n\n## B\n\nGo.\n"), skill("## A\n\n## B\n\nGo.")),
+    "a made-up home": ("REF-12", skill("As in `D:\\some\\repo`."), skill("As in `D:\\work\\repo`.")),
+    "pages named by a blank": (
+        "REF-13",
+        page("# Page\n") | skill("Read `references/<topic>.md`."),
+        page("# Page\n"),
+    ),
+    "a template that a script fills": (
+        "REF-13",
+        page("# Plan\n", "skills/ash/templates/plan.md"),
+        skill() | {"skills/ash/templates/plan.md": "# Plan\n"},
+    ),
+    "an estimate a little over": (
+        "SZ-01",
+        skill("Count the crates. " * 1250),
+        skill("Count the crates. " * 2000),
+    ),
+    "an option's value": (
+        "ST-03",
+        {"Taskfile.yml": "tasks:\n  test: {}\n", "AGENTS.md": "```sh\ntask test --module web\n```\n"},
+        {"Taskfile.yml": "tasks:\n  test: {}\n", "AGENTS.md": "```sh\ntask test --force web\n```\n"},
+    ),
+    "a glob that another covers": (
+        "ST-04",
+        {".cursor/rules/a.mdc": "---\nglobs: tests/**,setup.py\n---\nTest.\n", "tests/setup.py": ""},
+        {
+            ".cursor/rules/a.mdc": "---\nglobs: tests/**,setup.py\n---\nTest.\n",
+            "tests/a": "",
+            "b/setup.py": "",
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize("name", DEMOTED)
+def test_a_doubt_makes_it_advice(name):
+    rule, doubtful, sure = DEMOTED[name]
+    assert severities(rule, doubtful) == {"info"}
+    assert severities(rule, sure) in ({"warning"}, {"error"})
+
+
+@pytest.mark.parametrize("name", SILENCED)
+def test_what_is_meant_is_silent(name):
+    rule, meant, faulty = SILENCED[name]
+    assert severities(rule, meant) == set()
+    assert severities(rule, faulty)
+
+
+def test_a_doubtful_path_is_never_rewritten_in_bulk():
+    findings = Sandbox(skill(links("abc")) | SHARED, select="REF-02").findings()
+    fixes = [fix for each in findings for fix in each.fixes]
+    assert fixes
+    assert all(fix.manual for fix in fixes)
