@@ -26,7 +26,7 @@ def links(names):
 
 
 def severities(rule, files):
-    return {each.severity for each in Sandbox(files, select=rule).findings() if not each.vendored}
+    return {each.severity for each in Sandbox(files).findings() if each.rule == rule and not each.vendored}
 
 
 DEMOTED = {
@@ -158,8 +158,9 @@ SILENCED = {
     ),
     "another tool's agent": (
         "LD-07",
-        {".tool/agents/a.md": "---\nname: a\ndescription: Counts.\ntools: glob\n---\n"},
-        {"tool/agents/a.md": "---\nname: a\ndescription: Counts.\ntools: glob\n---\n"},
+        skill(path=".tool/skills/ash/SKILL.md")
+        | {".tool/agents/a.md": "---\nname: a\ndescription: Counts.\ntools: glob\n---\n"},
+        {"agents/a.md": "---\nname: a\ndescription: Counts.\ntools: glob\n---\n"},
     ),
     "a document": ("LD-05", {"docs/design/SKILL.md": "# Design\n"}, {"skills/design/SKILL.md": "# Design\n"}),
     "a blank in a template": ("U-01", page("", "skills/ash/templates/plan.md"), page("")),
@@ -213,7 +214,7 @@ def test_what_is_meant_is_silent(name):
 
 
 def test_a_doubtful_path_is_never_rewritten_in_bulk():
-    findings = Sandbox(skill(links("abc")) | SHARED, select="REF-02").findings()
-    fixes = [fix for each in findings for fix in each.fixes]
-    assert fixes
-    assert all(fix.manual for fix in fixes)
+    for names, is_rewritten in (("abc", False), ("a", True)):
+        sandbox = Sandbox(skill(links(names)) | SHARED, select="REF-02")
+        sandbox.fix(unsafe=True)
+        assert ("../../shared" in sandbox.texts()[ASH]) == is_rewritten
