@@ -9,6 +9,12 @@ PLUGIN = {".claude-plugin/plugin.json": '{"name": "orchard"}'}
 ASH, PAGE = "skills/ash/SKILL.md", "skills/ash/references/page.md"
 SHARED = {f"shared/{name}.md": "" for name in "abc"}
 COMMAND = "".join(f"Count the crates in barn {number}.\n" for number in range(12))
+MARKET = {
+    ".claude-plugin/marketplace.json": '{"name": "m", "owner": {"name": "o"}, "plugins": [{"name": "ash", "source": "./p/ash"}]}',
+    "p/ash/.claude-plugin/plugin.json": '{"name": "ash"}',
+    "p/elm/.claude-plugin/plugin.json": '{"name": "elm"}',
+}
+PRELOADS = {".claude/agents/a.md": "---\nname: a\ndescription: Counts.\nskills: [oak]\n---\nGo.\n"}
 NESTED = "# Page\n\n```markdown\nRun:\n```sh\nmake\n```\n```\n"
 
 
@@ -76,6 +82,16 @@ DEMOTED = {
         "LD-08",
         PLUGIN | skill(COMMAND) | {"commands/ash.md": COMMAND},
         PLUGIN | skill() | {"commands/ash.md": COMMAND},
+    ),
+    "a script that a template becomes": (
+        "REF-04",
+        page("See `scripts/check.py`.\n") | {"skills/ash/templates/check.py": ""},
+        page("See `scripts/check.py`.\n") | {"skills/ash/bin/check.py": ""},
+    ),
+    "a retired plugin": (
+        "CF-44",
+        MARKET | {"README.md": "elm is retired.\n"},
+        MARKET | {"README.md": "Try elm.\n"},
     ),
     "another project's targets": (
         "ST-03",
@@ -186,6 +202,49 @@ SILENCED = {
         "ST-03",
         {"Taskfile.yml": "tasks:\n  test: {}\n", "AGENTS.md": "```sh\ntask test --module web\n```\n"},
         {"Taskfile.yml": "tasks:\n  test: {}\n", "AGENTS.md": "```sh\ntask test --force web\n```\n"},
+    ),
+    "an empty list of tools": ("LD-06", skill(fields="tools: []\n"), skill(fields="tools: [Read]\n")),
+    "a page about agents": (
+        "LD-05",
+        {"docs/agents/a.md": "---\ntitle: A\n---\nGo.\n", "docs/skills/": ""}
+        | skill(path="docs/skills/a/SKILL.md"),
+        {"docs/agents/a.md": "---\nmodel: haiku\n---\nGo.\n"} | skill(path="docs/skills/a/SKILL.md"),
+    ),
+    "a skill of an enabled plugin": (
+        "LD-11",
+        PRELOADS | {".claude/settings.json": '{"enabledPlugins": {"trees@market": true}}'},
+        PRELOADS,
+    ),
+    "a mirrored site": ("REF-02", page("See [it](/intro) and [b](b.md).\n"), page("See [b](b.md).\n")),
+    "a folder that is picked from": (
+        "REF-13",
+        skill() | {f"skills/ash/rules/r{number}.md": "Go.\n" for number in range(12)},
+        skill("See `rules/r0.md`.") | {f"skills/ash/rules/r{number}.md": "Go.\n" for number in range(12)},
+    ),
+    "a skill's template of instructions": (
+        "HL-02",
+        skill()
+        | {"skills/ash/templates/CLAUDE.md": "Read AGENTS.md.\n", "skills/ash/templates/AGENTS.md": COMMAND},
+        {"web/CLAUDE.md": "Read AGENTS.md.\n", "web/AGENTS.md": COMMAND},
+    ),
+    "a comment taken for a title": (
+        "U-06",
+        skill("# A\n\nGo.\n\n# b\n\n### C\n\nGo."),
+        skill("# A\n\n### C\n\nGo."),
+    ),
+    "a heading that is the step": (
+        "U-05",
+        skill("## Write `out/a.md`\n\n## B\n\nGo."),
+        skill("## Write\n\n## B\n\nGo."),
+    ),
+    "one of several files to copy": (
+        "ST-01",
+        {
+            "kinds/go/CLAUDE.md": "See `docs/a.md` and `docs/b.go`.\n",
+            "kinds/js/CLAUDE.md": "Go.\n",
+            "docs/a.md": "",
+        },
+        {"kinds/go/CLAUDE.md": "See `docs/a.md` and `docs/b.go`.\n", "kinds/go/main.go": "", "docs/a.md": ""},
     ),
     "a glob that another covers": (
         "ST-04",

@@ -275,3 +275,21 @@ def test_a_rules_diagram_may_say_where_files_would_go():
 )
 def test_short_forms_and_leavings_of_runs(text):
     assert found(OURS + text) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The shop at `~/work/shop` has one in `«src/api/prices.ts»`.",
+        "- Updated the types in `«src/api/prices.ts»`.",
+        "Fixtures are in `«src/tests/fixtures/»`.",
+    ],
+)
+def test_what_lies_elsewhere_or_in_the_past_or_is_customary_is_advice(text):
+    assert found(OURS + text) == marked(OURS + text, "info")
+
+
+def test_the_layout_of_each_skill_is_not_that_of_the_root():
+    text = OURS + "```\n{}/\n├── README.md\n├── scripts/\n├── src/\n└── NOTES.rst\n```\n"
+    assert found(text.format("skill-name")) == []
+    assert found(text.format("kiln")) == [("NOTES.rst", "warning")]

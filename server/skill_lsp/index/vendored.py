@@ -30,7 +30,7 @@ _FILES_OF_TOOLS = {
     "Convex": r"(?:^|/)\.\w+/\w+/convex(?:_rules\.mdc?|\.instructions\.md)$",
 }
 """What a tool's `init` writes into a project, and its next update overwrites."""
-_INSTALLED_SKILL = r"(?:^|/)(\.[^/]+/(?:[^/]+/)?skills/([^/]+))/"
+_INSTALLED_SKILL = r"(?:^|/)((?:\.[^/]+/(?:[^/]+/)?|agent/)skills/([^/]+))/"
 _LINGUIST = r"([-!]?)linguist-(vendored|generated)(?:=(\w+))?"
 
 _SHELVED = "archives?|archived|backups?|bak|old|deprecated|retired|attic"
@@ -59,11 +59,13 @@ _OF_TESTS = r"(?i)(?:^|/)(?:evals?|evaluations?|tests?|test-[\w-]+|runs|results|
 _FIXTURES = r"(?:^|/)(?:[\w-]+[-_]fixtures|fixtures[-_][\w-]+|\.evals?|[\w-]*skill-snapshot|[\w-]+-workspace/iteration-\d+)/"
 _SKELETON = r"(?:^|/)templates?/[\w-]*(?:skeleton|starter|boilerplate|skill-template|template-skill)[\w-]*/"
 _TEMPLATE_NAME = r"(?i)\.(?:template|tmpl|tpl)\.mdc?$|^_+template\.mdc?$"
+_MIRRORED_SITE = r"/references/docs/[^/]+/"
 _HEAD_LENGTH = 1200
 _COPIED_PAGE = (
     r"(?im)^[^\w\n]*(?:url|source|source[ _]url|url source|(?:scraped|fetched|crawled|mirrored)[ _]from)"
     r"[*_]*:[*_ \t]*[\"<]?https?://\S+[ \t]*(?:-->)?$"
     r"|^#+ .*\[\W*\]\(#|^title: .* \| |^\s+\W?og:\w"  # A site's permalinks and page titles.
+    r"|\]\(/[a-z][\w/-]*(?:#[\w-]+)?\)"  # A link from the site's root.
     r"|^\*\*(?:pages:\*\* \d+|url:\*\* \S+)$"
     r"|^[^\w\n]*(?:(?:this|the) \w+ (?:is|was|has been) )?(?:auto-?|automatically )generated\b[^\n]*\b(?:by|from|not edit)\b"
     r"|^[^\w\n]*(?:\w+ ){0,3}generated\b[^\n]*\bdo not (?:edit|modify)\b"
@@ -198,7 +200,7 @@ def _is_copied_page(view: View, path: str) -> bool:
         return True
     if not paths.is_markdown(path) or not view.is_file(path) or role_of(view, path).kind.is_entry:
         return False
-    if re.fullmatch(r"llms(?:-\w+)?|.+[-.]html", paths.stem(path)):
+    if re.fullmatch(r"llms(?:-\w+)?|.+[-.]html", paths.stem(path)) or re.search(_MIRRORED_SITE, path):
         return True
     head = view.document(path).text[:_HEAD_LENGTH].partition("\n```")[0]
     return bool(re.search(_COPIED_PAGE, "\n".join(head.split("\n")[:15])))

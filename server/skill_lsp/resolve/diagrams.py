@@ -18,6 +18,8 @@ from skill_lsp.syntax.markdown.references import Reference
 
 _FILES_LOOKED_FOR = 5
 _MOST_FOLDERS_TRIED = 40
+_NO_REAL_FOLDER = r"""(?x) [{<\[*$] | \.(?:zip|tgz|gz|vsix|whl|jar)$
+    | (?:skill|plugin|agent|feature|module|component|service)[-_]name\b | \bmy-skill\b"""
 
 
 class Shown(NamedTuple):
@@ -32,7 +34,7 @@ class Shown(NamedTuple):
 
 @remembered
 def folder_shown(view: View, role: Role, diagram: Diagram) -> Shown | None:
-    if diagram.root and re.search(r"[{<*$]|\.(?:zip|tgz|gz|vsix|whl|jar)$", diagram.root.name):
+    if diagram.root and re.search(_NO_REAL_FOLDER, diagram.root.name):
         return None  # It shows how each folder of a kind is laid out, or what an archive holds.
     drawn = [entry.path for entry in diagram.entries if PLAIN_PATH.fullmatch(entry.path)]
     fits = [

@@ -19,7 +19,9 @@ from skill_lsp.syntax.markdown.anchors import slug
 from skill_lsp.syntax.markdown.blocks import Heading
 
 _TEXT = re.compile(r"\S")
-_STATEMENT = r"^(?!(?i:step|phase|part) \w+:)[^:：]+[:：]\s*\S| -- |[.!?。…}]$|(?:\S+ ){6}|^$|\d\.\d+\.\d"
+_STATEMENT = (
+    r"^(?!(?i:step|phase|part) \w+:)[^:：]+[:：]\s*\S| -- |[.!?。…}]$|(?:\S+ ){4}|\w/\w+\.\w|^$|\d\.\d+\.\d"
+)
 """A heading that says its thing itself, such as "Language: Go"."""
 _USES_OF_A_PATTERN = 3
 """A heading that recurs so often is a part of each entry in a list."""
@@ -172,7 +174,8 @@ def skipped_heading_level(file: File) -> Iterator[Problem]:
     headings = file.doc.headings
     for index in range(1, len(headings)):
         above, heading = headings[index - 1], headings[index]
-        if heading.level <= above.level + 1:
+        is_a_comment = above.level == 1 and index > 1 and headings[0].level == 1  # As in a script.
+        if heading.level <= above.level + 1 or (is_a_comment and not file.is_scored):
             continue
         edits = tuple(_raised(file.text, headings, index))
         # In a file whose fences are in doubt, the heading may be a comment in code.

@@ -11,15 +11,15 @@ from skill_lsp.db.view import View, remembered
 from skill_lsp.index.names import names_ending
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
-from skill_lsp.packs.checklist.outline import ANTI_PATTERNS, DEPENDENCIES, OVERVIEW, USAGE, has_section
+from skill_lsp.packs.checklist.outline import ANTI_PATTERNS, DEPENDENCIES, OVERVIEW, has_section
 from skill_lsp.rules.api import File, once_a_check
 
 _MARKER, _OWN_SKILL = ".skills-bto.json", "bto"
-_SKILL_SECTIONS = {"SK-02": OVERVIEW, "SK-03": ANTI_PATTERNS, "SK-04": USAGE, "SK-12": DEPENDENCIES}
-_SKILL_FOLDERS = {"SK-05": "modules", "SK-07": "references", "SK-09": "examples"}
+_SKILL_SECTIONS = {"SK-02": OVERVIEW, "SK-03": ANTI_PATTERNS, "SK-12": DEPENDENCIES}
+_SKILL_FOLDERS = {"SK-05": "modules", "SK-09": "examples"}
 _TABLE = "RL-04"
 _HABITS = frozenset((*_SKILL_SECTIONS, *_SKILL_FOLDERS, _TABLE))
-"""What files do not pass by accident. Nearly every file reaches a minimum size, whatever its author intends."""
+"""What files do not pass by accident. Most skills show a command and have `references/`, whatever the house style."""
 _HALLMARKS = ("SK-02", "SK-03", "SK-05")
 _FEWEST_FOR_A_HABIT = 3
 _FILES_FOR_AN_EXCEPTION = 20

@@ -53,7 +53,12 @@ def _is_a_status(file: File, line: Span, word: Span) -> bool:
 
 
 def _is_spoken_of(file: File, word: Span) -> bool:
-    """In quotes, or a bold term in a list."""
+    """In quotes, a bold term in a list, or on a line about placeholders."""
+    if (
+        "placeholder" in file.doc.lines.line_at(word.start).of(file.text).lower()
+        and file.kind is Kind.SKILL_FILE
+    ):
+        return True
     before = file.text[max(0, word.start - 4) : word.start]
     return before.endswith(('"', "“")) or (before == "- **" and file.text.startswith("**", word.end))
 

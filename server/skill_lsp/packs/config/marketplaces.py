@@ -24,6 +24,7 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
 _SET_ASIDE = r"^[._]|template|example|sample|skeleton|starter|test|draft|deprecated|local|private|internal"
+_WITHDRAWN = r"(?i)\b(?:retired|deprecated|archived|moved|superseded|unlisted|no longer)\b"
 _MOST_FORGOTTEN = 3
 _PRESS = '{"name": "press", "source": "./plugins/press"}'
 _PRESS_MANIFEST = {f"plugins/press/{MANIFEST}": '{"name": "press", "version": "1.3.0"}\n'}
@@ -149,7 +150,8 @@ def _is_advertised(view: View, folder: str, name: str) -> bool:
     """Without that, it may well be held back."""
     marketplace = marketplace_around(view, folder)
     readme = view.document(paths.child(home_of(marketplace.path), "README.md")).text if marketplace else ""
-    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", readme))
+    lines = re.findall(rf"(?m)^.*(?<![\w-]){re.escape(name)}(?![\w-]).*", readme)
+    return bool(lines) and not any(re.search(_WITHDRAWN, line) for line in lines)
 
 
 _CIDER = f"plugins/cider/{MANIFEST}"

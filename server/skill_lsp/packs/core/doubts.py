@@ -6,6 +6,7 @@ import re
 
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import PARTS, Kind
+from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
 from skill_lsp.resolve.near_misses import is_common_name
 from skill_lsp.resolve.resolution import Origin
 from skill_lsp.resolve.resolver import Resolved
@@ -50,7 +51,7 @@ def _is_written_for_its_installed_place(file: File, found: Resolved) -> str:
 def _may_be_the_users(file: File, found: Resolved) -> str:
     """With no file like it here, only its place or a "see" says that it ships with the skill."""
     (reference, resolution), role = found, file.role
-    if not resolution.base or resolution.guesses.candidates:
+    if not resolution.base or any(not _is_a_template(each) for each in resolution.guesses.candidates):
         return ""
     if resolution.base.origin is Origin.INSTALLED_SKILL:
         is_doubtful = role.in_plugin and resolution.base.folder != role.skill and reference.target[0] == "."
@@ -61,8 +62,14 @@ def _may_be_the_users(file: File, found: Resolved) -> str:
     else:
         is_own_document = reference.target.startswith("references/") and paths.is_markdown(reference.target)
         is_evident = is_own_document or resolution.base.prefix or reference.zone == "fence"
-        is_doubtful = file.kind in PARTS and not is_evident and not says_see(file.doc, reference)
+        is_pointed_to = says_see(file.doc, reference) and not resolution.guesses.candidates
+        is_doubtful = file.kind in PARTS and not is_evident and not is_pointed_to
     return "it may be another project's file" if is_doubtful else ""
+
+
+def _is_a_template(path: str) -> bool:
+    """A namesake there is what gets copied to the written place."""
+    return not SAMPLE_FOLDERS.isdisjoint(path.split("/"))
 
 
 def _may_start_elsewhere(file: File, found: Resolved) -> str:

@@ -104,7 +104,9 @@ def _is_no_agent_at_all(file: File) -> bool:
     is_nested = paths.parent(role.seen_as) != role.collection
     if pairs := file.doc.fields.pairs:
         schema = schema_for(role)
-        return is_nested and not any(schema and key.text in schema.fields for key, _ in pairs)
+        return (is_nested or not role.is_loaded) and not any(
+            schema and key.text in schema.fields for key, _ in pairs
+        )
     return not role.is_loaded or is_nested or is_supporting_material(file.view, file.path)
 
 
@@ -232,7 +234,7 @@ def _holds_something_else(file: File, key: Node, meant: Shape) -> bool:
     known = {name.lower() for name in (*meant.values, *meant.also_accepts)}
     names = [name.lower() for name, _ in listed_names(file.text, value)]
     prefix = file.host.built_ins.mcp_tool_prefix
-    return bool(names) and not any(name in known or name.startswith(prefix) for name in names)
+    return not any(name in known or name.startswith(prefix) for name in names)
 
 
 def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from skill_lsp.db.view import View, remembered
 from skill_lsp.loading.imports import cycle_through, reach_of
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Related
@@ -16,6 +17,7 @@ from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 
 _LONGEST_CHAIN_SHOWN = 8
+_MANY_FILES = 12
 
 
 @rule(
@@ -124,6 +126,16 @@ def unreferenced_file(file: File) -> Iterator[Problem]:
 
 
 def _may_be_read_otherwise(file: File) -> bool:
-    """A skill's scripts fill in its templates and samples."""
+    """A skill's scripts fill in its templates, and a large folder of which no file is named is picked from by a pattern."""
+    folder = paths.parent(file.path)
+    if len(file.view.listing(folder)) >= _MANY_FILES and not _names_any_file_of(file.view, folder):
+        return True
     beside = file.view.files_under(file.role.skill or "")
     return is_in_sample(file.role) and any(path.endswith(SCRIPT_SUFFIXES) for path in beside)
+
+
+@remembered
+def _names_any_file_of(view: View, folder: str) -> bool:
+    """Other than from within it."""
+    referrers = (each for name in view.listing(folder) for each in view.facts(REFERRERS, f"{folder}/{name}"))
+    return any(not paths.is_within(each, folder) for each in referrers)

@@ -137,8 +137,18 @@ def skipped_preload(file: File) -> Iterator[Problem]:
             and ":" not in written
             and written not in (*file.host.built_ins.skills, *file.settings.known_names)
             and not any(each.reference.span.overlaps(span) for each in file.references)
+            and not _enables_plugins(file)
         ):
             message = (
                 f"This workspace has no skill {written}, so it is skipped unless the user has installed one."
             )
             yield Problem(span, message, severity="info")
+
+
+def _enables_plugins(file: File) -> bool:
+    """Their skills are not in the workspace, and everyone who works in it has them."""
+    settings = paths.child(file.role.host_folder or "", "settings.json")
+    plugins = (
+        file.view.document(settings).data.root.get("enabledPlugins") if file.view.is_file(settings) else None
+    )
+    return bool(plugins and plugins.pairs)

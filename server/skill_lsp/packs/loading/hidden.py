@@ -80,10 +80,16 @@ def _is_shared_and_hidden(entry: Entry) -> bool:
     return entry.reason.cause is Cause.HIDDEN and owner_of(entry.seen_as) is None
 
 
+def _is_a_skills_template(file: File) -> bool:
+    """It is for other projects, where it may lie beside other files."""
+    holders = (folder for folder in paths.ancestors(file.path) if folder)
+    return is_in_sample(file.role) and any(file.view.is_file(f"{folder}/SKILL.md") for folder in holders)
+
+
 def _hiding_a_neighbour(file: File) -> Iterator[Problem]:
     view, home = file.view, home_folder(file.view, file.path)
     host = owner_of(file.role.seen_as)
-    if host is None or host not in in_use(file):
+    if host is None or host not in in_use(file) or _is_a_skills_template(file):
         return
     session = host.started_in(view, home)
     found = (view.entry(paths.child(home, name)) for name in session.all_memory_names())

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
@@ -27,6 +28,15 @@ _RECORD = r"""(?ix)
     (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes
                | handoff | scratch | lessons | learnings | memory | auto )
     (?:[_-].*)? \.(?: md | txt | jsonl? | toml | ya?ml )$"""
+_FOR_TESTS = (
+    r"(?:^|/)(?:tests?|__tests__|spec)/(?:data|fixtures|mocks|helpers|utils|factories|e2e|integration|unit)$"
+)
+_OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
+_DEED = (
+    r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
+)
+_REACH = 300
+_FEWEST_THAT_IDENTIFY = 3
 _SEVERAL_OTHERS = 3
 _MOST_GONE_FROM_A_MAP = 12
 """A diagram that lacks more is as often a plan."""
@@ -73,9 +83,25 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
         return evidence._replace(is_strong=False) if is_ours else None
     if not is_moved and (_is_in_an_imagined_list(survey, reference) or _is_in_passing(survey, reference)):
         return evidence._replace(is_strong=False)
+    if _is_told_of_elsewhere(survey, reference) or (not is_moved and _is_customary(evidence.expected)):
+        return evidence._replace(is_strong=False)
     if not is_moved and re.search(_DATA, reference.target):
         return evidence._replace(is_strong=False)  # Programs write these.
     return evidence
+
+
+def _is_customary(path: str) -> bool:
+    """A place where a kind of file would go, or one in which a tool keeps its state."""
+    first, name = path.partition("/")[0], paths.name(path)
+    is_a_tools = first.startswith(".") and first not in host_folders() and not paths.suffix(name)
+    return is_a_tools or bool(re.search(_FOR_TESTS, path))
+
+
+def _is_told_of_elsewhere(survey: Survey, reference: Reference) -> bool:
+    """Its sentence has just named a folder outside the repository, or tells of a change that was made."""
+    document = survey.file.doc
+    before = document.text[document.block_at(reference.span.start).start : reference.span.start][-_REACH:]
+    return reference.zone != "fence" and bool(re.search(_OUTSIDE_FOLDER, before) or re.match(_DEED, before))
 
 
 def _is_in_passing(survey: Survey, reference: Reference) -> bool:
@@ -158,8 +184,14 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         return None  # Any skill's layout fits the one that shows it.
     fits = fits and judged - shown.present <= _MOST_GONE_FROM_A_MAP
     is_lasting = not re.search(_DATA, entry.name) and not re.search(_RECORD, entry.name)
-    if file.kind is Kind.RULE and entry.name.endswith("/") and not has_children:
+    if (
+        entry.name.endswith("/")
+        and not has_children
+        and (file.kind is Kind.RULE or _is_customary(resolution.expected))
+    ):
         fits = False  # It may say where such files would go.
+    if diagram.root and not shown.is_named and shown.present < _FEWEST_THAT_IDENTIFY:
+        fits = False  # Any folder may have two of its entries.
     return Evidence(resolution.base, resolution.expected, fits and is_lasting and not survey.may_be_borrowed)
 
 

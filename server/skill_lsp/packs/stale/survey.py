@@ -41,6 +41,15 @@ def is_held_to_the_code(file: File) -> bool:
     return speaks_of_repository(file.view, file.role) and not is_in_sample(file.role) and not shows_examples
 
 
+def _is_one_of_several_to_copy(file: File) -> bool:
+    """It is alone in its folder, and so is another of its name beside that: one for each language, say."""
+    folder, name = paths.parent(file.path), paths.name(file.path)
+    if not folder or list(file.view.listing(folder)) != [name]:
+        return False
+    beside = (paths.child(paths.parent(folder), each) for each in file.view.listing(paths.parent(folder)))
+    return any(each != folder and list(file.view.listing(each)) == [name] for each in beside)
+
+
 class Survey:
     def __init__(self, file: File) -> None:
         self.file = file
@@ -80,6 +89,8 @@ class Survey:
     def may_be_borrowed(self) -> bool:
         """Skills, commands and agents are often copied in from collections, and speak of no code in particular."""
         file = self.file
+        if file.kind is Kind.MEMORY and _is_one_of_several_to_copy(file):
+            return not self.fit.is_mostly_present
         if file.kind is not Kind.RULE:
             return file.kind not in (Kind.MEMORY, Kind.IMPORTED) and not self.fit.is_mostly_present
         # Collections of rules come with a folder for each language or framework.

@@ -46,7 +46,7 @@ _NOT_THE_PRESENT = r"""(?ix)
         | (?:target|intended|desired|ideal) \ (?:\w+\ )? (?:structure|layout|architecture|state)
         | deprecated | removed | legacy | changelog | recent\ changes | anti-?patterns? | don['’]ts?
         | do\ not | never | avoid | forbidden | bad | wrong | (?:in)?correct | new | adding | creating | e\.g | if | when\ you
-        | resolved | fixed | history | historical | (?:pr|issue)\ \#?\d+ )\b
+        | resolved | fixed | prior\ to | previously | used\ to\ be | history | historical | (?:pr|issue)\ \#?\d+ )\b
     | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시 | целев | планир | пример"""
 _A_PLAN = r"(?i)\b(?:planned|roadmap|proposed|(?:target|future|desired) (?:\w+ )?(?:structure|layout|architecture))|целев|规划"
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)"

@@ -74,7 +74,11 @@ def _lines(document: Document, within: Span) -> Iterator[Line]:
     for match in re.compile(r"\S(?:.*\S)?").finditer(document.text, *within):
         text = match[0]
         # A line that names the hub is a note of where the copy came from.
-        if HUB in text or (text.startswith("<!--") and text.endswith("-->")):
+        if (
+            HUB in text
+            or re.fullmatch(r"(?:```+|~~~+)\w*", text)
+            or (text.startswith("<!--") and text.endswith("-->"))
+        ):
             continue
         number = _LIST_NUMBER.match(text)
         if words := words_of(_HOST_NAMES.sub("host", text[number.end() if number else 0 :].lower())):
