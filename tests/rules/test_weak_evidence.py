@@ -98,6 +98,15 @@ DEMOTED = {
         {"Makefile": "all:\n", "AGENTS.md": "It wraps `make e2e`, `make logic` and `make verify`.\n"},
         {"Makefile": "all:\n", "AGENTS.md": "It wraps `make e2e`, `make logic` and `make all`.\n"},
     ),
+    "one of several files to copy": (
+        "ST-01",
+        {
+            "kinds/go/CLAUDE.md": "See `docs/a.md` and `docs/b.go`.\n",
+            "kinds/js/CLAUDE.md": "Go.\n",
+            "docs/a.md": "",
+        },
+        {"kinds/go/CLAUDE.md": "See `docs/a.md` and `docs/b.go`.\n", "kinds/go/main.go": "", "docs/a.md": ""},
+    ),
 }
 SILENCED = {
     "a file that is saved": (
@@ -236,15 +245,6 @@ SILENCED = {
         "U-05",
         skill("## Write `out/a.md`\n\n## B\n\nGo."),
         skill("## Write\n\n## B\n\nGo."),
-    ),
-    "one of several files to copy": (
-        "ST-01",
-        {
-            "kinds/go/CLAUDE.md": "See `docs/a.md` and `docs/b.go`.\n",
-            "kinds/js/CLAUDE.md": "Go.\n",
-            "docs/a.md": "",
-        },
-        {"kinds/go/CLAUDE.md": "See `docs/a.md` and `docs/b.go`.\n", "kinds/go/main.go": "", "docs/a.md": ""},
     ),
     "a glob that another covers": (
         "ST-04",
