@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from skill_lsp.db.view import View, remembered
 from skill_lsp.index.territory import territory_of
 from skill_lsp.model import paths
@@ -23,12 +25,13 @@ def namesakes(view: View, name: str, near: str) -> list[str]:
 def ending_in(view: View, written: str, near: str) -> list[str]:
     """What a reader finds who knows that `ui/Button.tsx` is short for `src/ui/Button.tsx`."""
     tail = written.removeprefix("./").rstrip("/")
-    ending = f"/{tail}"
-    return _beside(
-        view,
-        [path for path in _called(view, paths.name(tail)) if path == tail or path.endswith(ending)],
-        near,
-    )
+    name = paths.name(tail)
+
+    def fitting(candidates: Iterable[str]) -> list[str]:
+        return [path for path in candidates if path == tail or path.endswith(f"/{tail}")]
+
+    files = [] if written.endswith("/") else fitting(view.named(name))
+    return _beside(view, files or fitting(_folders_by_name(view).get(name, ())), near)
 
 
 def _called(view: View, name: str) -> list[str]:

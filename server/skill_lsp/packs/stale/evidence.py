@@ -29,7 +29,8 @@ _RECORD = r"""(?ix)
                | handoff | scratch | lessons | learnings | memory | auto )
     (?:[_-].*)? \.(?: md | txt | jsonl? | toml | ya?ml )$"""
 _FOR_TESTS = (
-    r"(?:^|/)(?:tests?|__tests__|spec)/(?:data|fixtures|mocks|helpers|utils|factories|e2e|integration|unit)$"
+    r"(?i)(?:^|/)(?:tests?|__tests__|spec)/"
+    r"(?:data|fixtures|mocks|helpers|utils|factories|e2e|integration|unit|feature|browser)$"
 )
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (

@@ -22,14 +22,14 @@ _STAND_IN = r"""(?x)
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | (?:^|/) (?: task | file | item | step | feature | story | test | page ) [-_]? 0* [123] \.
   | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
-  | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | \b(?:feature|module|component)\."""
+  | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | (?:\b|test_)(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
     (?:^|/) [._]? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
                   | venv | vendor | gen | generated | uploads | backups? | artifacts | reports | results | bin | obj
                   | next | worktrees | archive | screenshots ) (?:/|$)
   | (?:^|/) \.env (?! .* (?:example|sample|template) ) | \.local\b | google-?services?[.-]
   | (?:credentials|secrets?)\.(?:json|ya?ml) | \.(?:log|db|sqlite3?|lock|pem|key|bak|pid)$"""
-_AGENTS_NOTES = r"(?:^|/)\.\w+/(?:agent-)?memory/"
+_AGENTS_NOTES = r"(?:^|/)\.\w+/(?:(?:agent-)?memory|sessions)/"
 _RECORDS_OF_RUNS = r"(?:^|/)(?:reports|screenshots|logs|outputs)/(?:.*/)?[^/]*\.(?:md|png|jpe?g|pdf)$"
 _LONGEST_NAME = 255
 _SLASH_COMMAND = r"/[\w:-]+"

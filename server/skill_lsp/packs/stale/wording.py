@@ -18,7 +18,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
         | (?:single|specific|one)\ test | if\ any | as\ needed | reserved | empty\ for\ now
-        | placeholder | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
+        | arriv(?:es|ing)\ in | placeholder | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~ | \( (?:phase|milestone|sprint|v) \ ? \d+ \+? \)
     | 不再 | 不存在 | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式 | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
@@ -72,9 +72,18 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     before, after = _sentence_around(document, span)
     if re.search(_ABSENT_ON_EITHER_SIDE, f"{before} {after}") or re.search(_ABSENT_BEFORE, before):
         return True
-    if re.match(_AN_ALTERNATIVE, document.text[span.end : span.end + 10]):
+    if re.match(_AN_ALTERNATIVE, document.text[span.end : span.end + 10]) or _is_a_second_guess(
+        document, span
+    ):
         return True  # One of several choices.
     return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span))) or _is_in_a_plan(document, span)
+
+
+def _is_a_second_guess(document: Document, span: Span) -> bool:
+    """As in "`src/a.py` or `lib/a.py`"."""
+    name = re.escape(span.of(document.text).rpartition("/")[2])
+    before = document.text[max(0, span.start - _REACH) : span.start]
+    return bool(name and re.search(rf"[`/]{name}`? or `?$", before))
 
 
 def _is_in_a_plan(document: Document, span: Span) -> bool:
