@@ -87,7 +87,7 @@ TWINS = {
     ),
     "a command a little over the template's size": (
         {".claude/commands/ash.md": "Count the crates.\n" * 1300},
-        {".claude/commands/ash.md": "Count the crates.\n" * 2000},
+        {".claude/commands/ash.md": "Count the crates.\n" * 2400},
     ),
     "a link from the root in a Cursor rule": (
         {".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\n\nSee [it](docs/a.md).\n", "docs/a.md": ""},

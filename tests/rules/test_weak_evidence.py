@@ -1,5 +1,7 @@
 """Findings that weaker evidence turns into advice or silences, each beside the one that stays loud."""
 
+import json
+
 import pytest
 
 from support.renames import prompt
@@ -16,6 +18,17 @@ MARKET = {
 }
 PRELOADS = {".claude/agents/a.md": "---\nname: a\ndescription: Counts.\nskills: [oak]\n---\nGo.\n"}
 NESTED = "# Page\n\n```markdown\nRun:\n```sh\nmake\n```\n```\n"
+AGENTS = {f"p/agents/{name}.md": prompt(name) for name in ("sorter", "packer")}
+ELM = "skills/elm/SKILL.md"
+
+
+def market(*versions):
+    entries = [{"name": f"p{at}", "source": f"./p{at}", "version": each} for at, each in enumerate(versions)]
+    listing = json.dumps({"name": "m", "owner": {"name": "o"}, "plugins": entries})
+    manifests = {
+        f"p{at}/.claude-plugin/plugin.json": f'{{"name": "p{at}", "version": "2.0.0"}}' for at in range(4)
+    }
+    return {".claude-plugin/marketplace.json": listing} | manifests
 
 
 def skill(body="Do it.", path=ASH, fields=""):
@@ -35,6 +48,7 @@ def severities(rule, files):
     return {each.severity for each in Sandbox(files).findings() if each.rule == rule and not each.vendored}
 
 
+NAMED = PLUGIN | skill()
 DEMOTED = {
     "a translation": (
         "REF-04",
@@ -107,8 +121,129 @@ DEMOTED = {
         },
         {"kinds/go/CLAUDE.md": "See `docs/a.md` and `docs/b.go`.\n", "kinds/go/main.go": "", "docs/a.md": ""},
     ),
+    "a page whose links all lead elsewhere": (
+        "REF-02",
+        page("[A](docs/one.md) [B](docs/two.md) [C](docs/three.md) [D](docs/four.md)\n"),
+        page("[A](docs/one.md) [B](docs/two.md) [C](docs/three.md) [D](docs/four.md) [E](../SKILL.md)\n"),
+    ),
+    "a version that every entry has": (
+        "CF-42",
+        market("1.0.0", "1.0.0", "1.0.0", "1.0.0"),
+        market("1.0.0", "2.0.0", "2.0.0", "2.0.0"),
+    ),
+    "a stray fence on the last line": (
+        "U-11",
+        skill("```sh\nmake\n```\n\n```"),
+        skill("make\n```\n\nGo on.\n\n## Next\n\nStop."),
+    ),
 }
 SILENCED = {
+    "a folder that shares its name with a program": (
+        "ST-01",
+        {"AGENTS.md": "- `cmd/ash/`\n- `lib/a/`\n- `lib/b/`\n", "bin/ash": ""}
+        | {f"app/{name}/main.go": "" for name in ("cmd/ash", "lib/a", "lib/b")},
+        {"AGENTS.md": "- `cmd/ash/`\n- `lib/a/`\n- `lib/b/`\n", "bin/ash": ""}
+        | {f"app/{name}/main.go": "" for name in ("cmd/elm", "lib/a", "lib/b")},
+    ),
+    "a second guess at a place": (
+        "ST-01",
+        {"AGENTS.md": "See `src/crates.py` or `src/barn/crates.py`.\n", "src/crates.py": ""},
+        {"AGENTS.md": "See `src/crates.py` and `src/barn/crates.py`.\n", "src/crates.py": ""},
+    ),
+    "a page that shares its name with the repository's": (
+        "REF-06",
+        page("[Safety](security.md)\n") | {"SECURITY.md": ""},
+        page("[Safety](security.md)\n") | {"skills/ash/references/SECURITY.md": ""},
+    ),
+    "a table of examples": (
+        "REF-04",
+        skill("**Examples:**\n\n| Skill | File |\n|-|-|\n| elm | `references/a.md` |"),
+        skill("**Pages:**\n\n| Skill | File |\n|-|-|\n| elm | `references/a.md` |"),
+    ),
+    "an item on another skill": (
+        "REF-04",
+        skill("- `elm-care` prunes (`references/a.md`)"),
+        skill("- Pruning (`references/a.md`)"),
+    ),
+    "a page of a skill on plugins": (
+        "REF-04",
+        PLUGIN
+        | skill(path="skills/plugin-dev/SKILL.md")
+        | {"skills/plugin-dev/references/a.md": "Use `${CLAUDE_PLUGIN_ROOT}/server.js`.\n"},
+        PLUGIN | page("Use `${CLAUDE_PLUGIN_ROOT}/server.js`.\n"),
+    ),
+    "the template of a collection": (
+        "REF-02",
+        skill("[Details](./references/details.md)", "template/SKILL.md"),
+        skill("[Details](./references/details.md)", "ash/SKILL.md"),
+    ),
+    "a marker in brackets": (
+        "REF-05",
+        NAMED | skill("Write `[orchard:allow-all: why]`.", ELM),
+        NAMED | skill("Use `orchard:allow-all`.", ELM),
+    ),
+    "an event": (
+        "REF-05",
+        NAMED | skill("Count on `orchard:crate-saved`.", ELM),
+        NAMED | skill("Count on `orchard:crate-saver`.", ELM),
+    ),
+    "a script's label": (
+        "REF-05",
+        NAMED | skill("Use `orchard:open-barn`.", ELM) | {"bin/orchard-open-barn.sh": ""},
+        NAMED | skill("Use `orchard:open-barn`.", ELM),
+    ),
+    "a note beside a plugin's skills": (
+        "LD-01",
+        NAMED | {"skills/sources.md": "# Sources\n"},
+        PLUGIN | {"skills/sources.md": "# Sources\n"},
+    ),
+    "a catalogue of agents": (
+        "HL-02",
+        AGENTS
+        | {
+            "CLAUDE.md": "Go.\n",
+            "p/.claude-plugin/plugin.json": '{"name": "p"}',
+            "p/AGENTS.md": "sorter, packer\n",
+        },
+        AGENTS
+        | {
+            "CLAUDE.md": "Go.\n",
+            "p/.claude-plugin/plugin.json": '{"name": "p"}',
+            "p/AGENTS.md": "Use tabs.\n",
+        },
+    ),
+    "a file made from the one that hides it": (
+        "HL-02",
+        {"CLAUDE.md": "Go.\n", "AGENTS.md": f"Generated from CLAUDE.md\n{COMMAND * 2}"},
+        {"CLAUDE.md": "Go.\n", "AGENTS.md": COMMAND * 2},
+    ),
+    "a pointer in a host's folder": (
+        "HL-03",
+        {".codex/AGENTS.md": "See ../AGENTS.md\n", "AGENTS.md": "Go.\n"},
+        {".codex/AGENTS.md": "Use tabs.\n", "AGENTS.md": "Go.\n"},
+    ),
+    "a colour from the host's guide": (
+        "LD-07",
+        {".claude/agents/a.md": "---\nname: a\ndescription: Counts.\ncolor: magenta\n---\n"},
+        {".claude/agents/a.md": "---\nname: a\ndescription: Counts.\ncolor: maroon\n---\n"},
+    ),
+    "a program's usual place": ("REF-12", skill("Try `C:\\dart\\dart.exe`."), skill("Try `C:\\dart\\a.md`.")),
+    "a maintainer's note": (
+        "REF-13",
+        page("# A\n", "skills/ash/EVAL.md"),
+        page("# A\n", "skills/ash/FORMS.md"),
+    ),
+    "a copy with a title of its own": (
+        "WF-06",
+        {
+            "GEMINI.md": "# For Gemini\n\n## Tests\n\nRun make.\n",
+            "AGENTS.md": "# For all\n\n## Tests\n\nRun make.\n",
+        },
+        {
+            "GEMINI.md": "# For Gemini\n\n## Style\n\nUse tabs.\n",
+            "AGENTS.md": "# For all\n\n## Tests\n\nRun make.\n",
+        },
+    ),
     "a file that is saved": (
         "REF-02",
         skill("Save the numbered list to [it](list.md).\n\nCheck [the list](list.md)."),
@@ -277,3 +412,9 @@ def test_a_doubtful_path_is_never_rewritten_in_bulk():
         sandbox = Sandbox(skill(links(names)) | SHARED, select="REF-02")
         sandbox.fix(unsafe=True)
         assert ("../../shared" in sandbox.texts()[ASH]) == is_rewritten
+
+
+def test_a_stray_line_above_the_frontmatter_is_named_as_the_cause():
+    text = "Counts crates.\n" + skill()[ASH]
+    assert severities("LD-02", PLUGIN | {ASH: text}) == {"error"}
+    assert severities("LD-02", PLUGIN | {ASH: text.replace("crates.", "crates so:", 1)}) == set()

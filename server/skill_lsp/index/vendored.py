@@ -59,7 +59,7 @@ _OF_TESTS = r"(?i)(?:^|/)(?:evals?|evaluations?|tests?|test-[\w-]+|runs|results|
 _FIXTURES = r"(?:^|/)(?:[\w-]+[-_]fixtures|fixtures[-_][\w-]+|\.evals?|[\w-]*skill-snapshot|[\w-]+-workspace/iteration-\d+)/"
 _SKELETON = r"(?:^|/)templates?/[\w-]*(?:skeleton|starter|boilerplate|skill-template|template-skill)[\w-]*/"
 _TEMPLATE_NAME = r"(?i)\.(?:template|tmpl|tpl)\.mdc?$|^_+template\.mdc?$"
-_MIRRORED_SITE = r"/references/docs/[^/]+/"
+_MIRRORED_SITE = r"/references/docs/[^/]+/|/(?:captured|scraped|crawled|upstream)/"
 _HEAD_LENGTH = 1200
 _COPIED_PAGE = (
     r"(?im)^[^\w\n]*(?:url|source|source[ _]url|url source|(?:scraped|fetched|crawled|mirrored)[ _]from)"

@@ -76,6 +76,8 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
 def _shows_how_to_write_a_skill(miss: MissingPath, base: Base, rest: str) -> bool:
     """Its section is about a skill's files, and this skill has no such folder."""
     has_folder = miss.view.is_folder(paths.parent(paths.child(base.folder, rest)))
+    if "/" not in rest and miss.role.kind is Kind.SKILL_FILE:
+        has_folder = False  # Its root says nothing, as every skill has one.
     return miss.reference.zone != "fence" and not has_folder and miss.may_teach_skills
 
 

@@ -32,9 +32,11 @@ OWN_FOLDERS = (
 """Where skills and plugins keep their own files."""
 SAMPLE_FOLDERS = frozenset({"templates", "template", "examples", "example", "samples", "assets"})
 SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".ps1", ".rb")
+_SKILL_TEMPLATES = ("skill-template", "template-skill", "_template")
 _MOST_MENTIONS_READ = 20
 _BLANK = r"\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>"
-_ONE_EXAMPLE = r"(?i)(?:^|[_.-])(?:example|sample)[_.-]"
+_ONE_EXAMPLE = r"(?i)(?:^|[_.-])(?:example|sample)[_.-]|-readme\."
+_ABOUT_SKILLS = r"(?:^|-)(?:plugin|skill)s?-(?:creat|manag|dev|author|writ|build)"
 _WRITING_SKILLS = r"(?<![\w/])SKILL\.md|\bplugin\.json"
 
 
@@ -47,11 +49,8 @@ def own_folder_of(written: str) -> str | None:
 def is_in_sample(role: Role) -> bool:
     """In a template or an example, whose paths are those of wherever it gets copied."""
     *folders, name = paths.relative(role.path, role.skill or role.bundle or "").split("/")
-    is_skill_template = paths.name(role.skill or "").lower() in (
-        "skill-template",
-        "template-skill",
-        "_template",
-    )
+    skill = (role.skill or "").lower()
+    is_skill_template = skill == "template" or paths.name(skill) in _SKILL_TEMPLATES
     is_named_so = "template" in name.lower() or (role.kind in PARTS and re.search(_ONE_EXAMPLE, name))
     return not SAMPLE_FOLDERS.isdisjoint(folders) or bool(is_named_so) or is_skill_template
 
@@ -106,6 +105,8 @@ class MissingPath:
     @property
     def may_teach_skills(self) -> bool:
         """Its section names the files that make a skill or a plugin, so its paths may be those of one to be made."""
+        if self.role.kind in PARTS and re.search(_ABOUT_SKILLS, paths.name(self.role.skill or "")):
+            return True
         starts, teaching = _sections_on_skills(self.view, self.role.path)
         return bisect_right(starts, self.reference.span.start) in teaching
 

@@ -13,6 +13,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import Guesses, guess, is_evident_typo, is_typo, nearest
+from skill_lsp.resolve.missing_path import SCRIPT_SUFFIXES
 from skill_lsp.resolve.resolution import UNKNOWN, Miss, Resolution
 from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.intent import intent_of
@@ -23,6 +24,10 @@ _INVOKES = r"(?i)\b(?:invoke|use|load|run|call|activate)\s+the\s+[*`]+$"
 _FROM_ELSEWHERE = r"(?i)[*`]+\s+skill,?\s+\(?(?:from|of|in|provided by|that comes with)\b(?! this plugin)"
 _INVOKED_BEFORE = r"(?i)\b(?:invoke|run|call|type)\s+(?:the\s+)?[*`]*$"
 _INVOKED_AFTER = r"(?i)[*`]*\s+(?:skill|command)\b"
+_AN_EVENT = r"-(?:saved|changed|updated|created|deleted|loaded|closed|opened|completed|failed)$"
+_ANOTHER_NOUN = r"(?:event|task|script|label|tag|marker|channel|key)s?"
+_ANOTHER_NOUN_BEFORE = rf"(?i)\b(?:{_ANOTHER_NOUN}|build step) [(`*]+$"
+_ANOTHER_NOUN_AFTER = rf"(?i)[`*]+ {_ANOTHER_NOUN}\b"
 _ALIKE = 0.7
 _NEARLY_THE_SAME = 0.85
 
@@ -36,10 +41,12 @@ def judge_name_miss(
     written, form = reference.target, reference.form
     if reference.zone in ("fence", "comment") or written in view.settings.known_names:
         return UNKNOWN
-    if written.endswith("-") or document.text.endswith("<!-- ", 0, reference.span.start):
-        return UNKNOWN  # The start of several names, or a marker that a program looks for.
+    if written.endswith("-") or _is_a_marker(document, reference):
+        return UNKNOWN
     if ":" in written:
         guesses = _missing_member(view, reference, exists)
+        if guesses is not None and not guesses.is_sure and _names_something_else(view, document, reference):
+            return UNKNOWN
     elif written in default_host().built_ins.agents or written in default_host().built_ins.skills:
         return UNKNOWN
     elif form in ("agent", "skill"):
@@ -53,6 +60,25 @@ def judge_name_miss(
     if guesses is None or intent_of(document, reference) in ("example", "optional", "create"):
         return UNKNOWN
     return Resolution(miss=Miss.UNKNOWN_NAME, expected=written, guesses=guesses)
+
+
+def _is_a_marker(document: Document, reference: Reference) -> bool:
+    """One that a program looks for, as in `<!-- a:b -->` and `[a:b: reason]`."""
+    text, (start, end) = document.text, reference.span
+    return text.endswith("<!-- ", 0, start) or (text.endswith("[", 0, start) and text.startswith(":", end))
+
+
+def _names_something_else(view: View, document: Document, reference: Reference) -> bool:
+    """Without a slash, events, tasks and scripts take a plugin's name as their prefix too."""
+    if reference.form != "qualified":
+        return False
+    written, (start, end) = reference.target, reference.span
+    if re.search(_AN_EVENT, written) or re.match(_ANOTHER_NOUN_AFTER, document.text[end : end + 20]):
+        return True
+    if re.search(_ANOTHER_NOUN_BEFORE, document.text[max(0, start - 20) : start]):
+        return True
+    stem = written.replace(":", "-")
+    return any(any(view.named(stem + suffix)) for suffix in SCRIPT_SUFFIXES)
 
 
 def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses | None:

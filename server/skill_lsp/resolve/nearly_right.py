@@ -56,6 +56,8 @@ def _in_another_bundle(miss: MissingPath) -> Resolution | None:
 def _in_another_case(miss: MissingPath) -> Resolution | None:
     view, written = miss.view, miss.written
     for base in filter(miss.is_ours, miss.bases):
+        if miss.role.skill and "/" not in written and not paths.is_within(base.folder, miss.role.skill):
+            continue  # A skill's `security.md` is not the repository's SECURITY.md.
         expected = base.follow(written)
         if expected and (real := view.in_other_case(expected)) and (entry := view.entry(real)):
             recased = _recased(written, base.spell(real, written))

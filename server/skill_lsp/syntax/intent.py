@@ -56,6 +56,8 @@ _AFTER_A_LABEL = r"[ \t>]*(?:[-*+]|\d+[.)])?[ \t]*(\*\*|__)[^*\n]+\1[ \t:：—�
 _ANOTHER_SKILL = (
     r"(?i)\b(?:(?:with)?in an?|an?other|each|every|any|new|target|generated|your) skill(?:['’]s)?\b"
 )
+_ITEM_ON_A_SKILL = r"[-*+\s]*`([a-z]+(?:-[a-z]+)+)`[^.`]*\([^()]*$"
+"""An item that starts with a skill's name, and has that skill's files in brackets."""
 _RESOURCE_LEAD = (
     r"(?i)\b(?:resources?|references?|assets|scripts|templates|modules|see also|further reading|related"
     r"|(?:supporting|bundled|additional|included|skill) files)\b"
@@ -64,8 +66,9 @@ _PLANNED_LEAD = r"(?i)^\W*(?:future|planned|upcoming|later|to ?do|to be \w+ed|co
 _EXAMPLE_LEAD = (
     r"(?i)\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|^\W*(?:an? )?example\b(?! files)|\bexample\W*$"
 )
+_EXAMPLES_LEAD = r"(?i)\W*examples[*_]*:[*_]*"
 _COLUMN_OF_THE_PAST = r"""(?ix) \W* (?:
-    (?: old | previous(?:ly)? | former(?:ly)? | before | was | deprecated | legacy | removed | retired
+    (?: old | original | previous(?:ly)? | former(?:ly)? | before | was | deprecated | legacy | removed | retired
       | wrong | bad | incorrect | avoid | don['’]t | instead\ of ) \b (?! \ \w+ing\b )
     | 旧 | 舊 | 変更前 | 이전 | 기존 )"""
 
@@ -98,6 +101,13 @@ def intent_of(document: Document, reference: Reference) -> Intent:
     ):
         return "create"
     if re.search(_EXAMPLE_LEAD, lead):
+        return "example"
+    # Items under "Examples:" may list shipped files, but a path further on in one is part of the example.
+    if (
+        reference.kind == "path"
+        and re.fullmatch(_EXAMPLES_LEAD, lead)
+        and not starts_item(document, reference)
+    ):
         return "example"
     if verb == "run":
         return "run"
@@ -162,7 +172,11 @@ def is_set_apart(document: Document, reference: Reference) -> bool:
 def speaks_of_another_skill(document: Document, reference: Reference) -> bool:
     """Its sentence, or what leads into its list, is about skills at large or one that is being made."""
     lead = lead_in(document, reference.span.start)
-    return bool(re.search(_ANOTHER_SKILL, f"{lead}\n{_sentence(document, reference)[0]}"))
+    if re.search(_ANOTHER_SKILL, f"{lead}\n{_sentence(document, reference)[0]}"):
+        return True
+    item = document.text[document.block_at(reference.span.start).start : reference.span.start][-_REACH:]
+    named = re.match(_ITEM_ON_A_SKILL, item)
+    return named is not None and named[1] != document.fields.string("name")
 
 
 def is_under_an_example(document: Document, offset: int) -> bool:

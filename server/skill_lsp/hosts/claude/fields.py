@@ -129,6 +129,7 @@ AGENT = _schema(
             SCALAR,
             "Its colour in the interface.",
             ("red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"),
+            also_accepts=("magenta",),  # The host's own plugin guide uses it.
             is_open=True,
         ),
         "initialPrompt": Shape(SCALAR, "Sent as the first turn when it runs as the main agent."),

@@ -42,8 +42,8 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
     if not last or last.closed or text[last.span.end :].strip():
         return
     opener = Span(start := text.index(last.marker, last.span.start), start + len(last.marker))
-    # At the very end of a page that is read on demand, it swallows nothing.
-    severity: Severity | None = "info" if file.kind in PARTS and _ends_with_the_sample(file, last) else None
+    is_harmless = _ends_with_the_sample(file, last) and (file.kind in PARTS or _is_only_stray(file, opener))
+    severity: Severity | None = "info" if is_harmless else None
     if wrapper := _WRAPPER.match(text, document.body_start):
         # Mending the fences would hide that the instructions are all code.
         message = "This fence was pasted around the whole file, which then counts as code. Remove it and its partner."
@@ -61,7 +61,20 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
         yield Problem(opener, message, (_close(file, last, opener),), severity)
 
 
+def _is_only_stray(file: File, opener: Span) -> bool:
+    """It closes nothing, and no fence above is missing, as that would leave a closer taken for an opener."""
+    document = file.doc
+    is_opened_by_a_closer = (
+        not fence.language and fence.body.of(file.text).startswith("\n")
+        for fence in document.strict_fences[:-1]
+    )
+    has_imports = any(each.kind == "import" and each.span > opener for each in document.references)
+    is_stray = _looks_like_closer(file.text, opener) and not document.nests
+    return is_stray and not has_imports and not any(is_opened_by_a_closer)
+
+
 def _ends_with_the_sample(file: File, last: Fence) -> bool:
+    """It swallows no further paragraph or section."""
     return "\n\n" not in last.body.of(file.text).strip() and not re.search(
         r"(?m)^#{2,6} ", last.body.of(file.text)
     )

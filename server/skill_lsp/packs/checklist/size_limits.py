@@ -12,7 +12,7 @@ from skill_lsp.packs.checklist.template import is_published
 from skill_lsp.rules.api import Example, File, Problem, Rule, unmarked
 
 KB = 1024
-_LEEWAY = 1.5
+_LEEWAY = 2
 """A limit that is mere advice is the template's. Elsewhere only a file far over it is worth a word."""
 
 
@@ -42,6 +42,7 @@ def size_between(
                 yield Problem(file.doc.head, message, severity="info" if is_part else None)
             # A part is searched, or read in pieces, when it is needed.
             elif not is_part and size > file.limit(most) * (_LEEWAY if over == "info" else 1):
+                message += " All of it loads at once, so move detail to files that are read when needed."
                 yield Problem(file.doc.head, message, severity="info" if file.kind is Kind.SKILL else None)
         elif size < file.limit(least) and is_published(file, id):
             message = f"This {noun} is {format_size(size)}, under {format_size(file.limit(least))}."

@@ -23,9 +23,12 @@ from skill_lsp.packs.config.samples import PLUGIN_DOCS, with_marketplace
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.data.nodes import EMPTY_MAP, Node
 
-_SET_ASIDE = r"^[._]|template|example|sample|skeleton|starter|test|draft|deprecated|local|private|internal"
+_SET_ASIDE = (
+    r"(?i)^[._]|template|example|sample|skeleton|starter|test|draft|deprecated|local|private|internal"
+)
 _WITHDRAWN = r"(?i)\b(?:retired|deprecated|archived|moved|superseded|unlisted|no longer)\b"
 _MOST_FORGOTTEN = 3
+_FEWEST_WITH_A_STOCK_VERSION = 4
 _PRESS = '{"name": "press", "source": "./plugins/press"}'
 _PRESS_MANIFEST = {f"plugins/press/{MANIFEST}": '{"name": "press", "version": "1.3.0"}\n'}
 
@@ -46,6 +49,13 @@ def _rank(version: str) -> tuple[list[int], bool]:
     return numbers + [0] * (3 - len(numbers)), bool(found and not found[2])
 
 
+def _is_a_stock_version(file: File, version: str) -> bool:
+    """Every entry has it, so nobody keeps these up."""
+    marketplace = marketplace_at(file.view, file.path)
+    versions = [each.node.string("version") for each in marketplace.listings] if marketplace else []
+    return len(versions) >= _FEWEST_WITH_A_STOCK_VERSION and set(versions) <= {version, ""}
+
+
 def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
     entry, folder = listing
     if folder is None:
@@ -62,6 +72,7 @@ def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
             replacement(file.text, ours.inner, ours.text, theirs.text, manual=may_be_ahead)
             if is_plain
             else (),
+            "info" if not may_be_ahead and _is_a_stock_version(file, ours.text) else None,
             related=_in_manifest(file, folder, theirs, "The version that counts"),
         )
     strict = entry.get("strict")

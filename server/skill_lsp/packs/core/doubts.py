@@ -10,12 +10,13 @@ from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
 from skill_lsp.resolve.near_misses import is_common_name
 from skill_lsp.resolve.resolution import Origin
 from skill_lsp.resolve.resolver import Resolved
-from skill_lsp.rules.api import File
+from skill_lsp.rules.api import File, once_a_check
 from skill_lsp.syntax.intent import says_see
 
 _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
 _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
 _FEWEST_OF_A_LAYOUT = 3
+_FEWEST_OF_A_COPIED_PAGE = 4
 
 
 def why_doubtful(file: File, found: Resolved) -> str:
@@ -24,7 +25,7 @@ def why_doubtful(file: File, found: Resolved) -> str:
     if doubt := _is_in_a_copy(file) or _is_written_for_its_installed_place(file, found):
         return doubt
     if found.reference.kind == "link":
-        return ""
+        return "this page seems to be copied from elsewhere" if _is_a_copied_page(file) else ""
     return _may_be_the_users(file, found) or _may_start_elsewhere(file, found)
 
 
@@ -33,6 +34,17 @@ def _is_in_a_copy(file: File) -> str:
     is_translated = not file.role.is_loaded and re.search(_TRANSLATIONS, file.path)
     is_a_copy = file.role.is_unloaded_copy or is_exported_rule or is_translated
     return "no host loads this copy from here" if is_a_copy else ""
+
+
+@once_a_check
+def _is_a_copied_page(file: File) -> bool:
+    """It has several links to files, and none is here or anywhere near."""
+    if file.kind not in PARTS:
+        return False
+    links = [each for each in file.references if each.reference.kind == "link" and each.reference.target]
+    if any(each.resolution.target or each.resolution.guesses.candidates for each in links):
+        return False
+    return len({each.reference.target for each in links if each.resolution.miss}) >= _FEWEST_OF_A_COPIED_PAGE
 
 
 def _is_written_for_its_installed_place(file: File, found: Resolved) -> str:

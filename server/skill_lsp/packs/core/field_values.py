@@ -117,7 +117,7 @@ def _unknown_tools(file: File, field: Shape, value: Node) -> Iterator[Problem]:
 
 def _outside_its_set(file: File, field: Shape, key: Node, value: Node) -> Iterator[Problem]:
     word = value.text.strip()
-    if not word or word in field.values or word in file.settings.known_names:
+    if not word or word in (*field.values, *field.also_accepts, *file.settings.known_names):
         return
     span, shown = (value.span if value.style in ("|", ">") else value.inner), one_line(word, _SHOWN_VALUE)
     is_slip = not file.role.is_unloaded_copy
@@ -200,7 +200,7 @@ def _name_problem(file: File, value: Node, severity: Severity) -> Iterator[Probl
     home = paths.parent(file.role.seen_as)
     # The folder of a repository or plugin that is one skill is named by whoever installs it.
     is_named_later = home in ("", file.role.plugin) or (
-        paths.name(home) == "skill" and not file.role.is_loaded
+        paths.name(home) in ("skill", "template") and not file.role.is_loaded
     )
     folder = "" if is_named_later else normalize("NFKC", paths.name(home))
     fault = _name_fault(name, most)

@@ -83,7 +83,9 @@ def displaced_opener(file: File) -> tuple[Span, str] | None:
     opener = _LATE_OPENER.search(head)
     if not opener or opener[1] not in schema.fields or file.text.find("\n---", opener.end()) < 0:
         return None
-    if re.sub(r"(?s:<!--.*?-->)|(?m:^#.*)", "", head[: opener.start()]).strip():
+    above = re.sub(r"(?s:<!--.*?-->)|(?m:^#.*)", "", head[: opener.start()]).strip()
+    is_a_stray_line = "\n" not in above and above[-1:] != ":" and opener[1] in ("name", "description")
+    if above and not (is_a_stray_line and file.doc.zone(opener.start()) != "fence"):
         return None
     return document.lines.line_at(opener.start()), "does not start at the very top of the file"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from skill_lsp.db.view import View, remembered
@@ -17,6 +18,9 @@ from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 
 _LONGEST_CHAIN_SHOWN = 8
+_FOR_MAINTAINERS = (
+    r"(?:EVALS?|TODO|ROADMAP|NOTES|AUDIT|SOURCES|CREDITS|ATTRIBUTION|MAINTENANCE|DESIGN|PLAN)\b"
+)
 _MANY_FILES = 12
 
 
@@ -117,12 +121,16 @@ def unreferenced_file(file: File) -> Iterator[Problem]:
     folders = (folder for folder in paths.ancestors(file.path) if len(folder) > len(home or ""))
     is_referred_to = any(file.view.facts(REFERRERS, path) for path in (file.path, *folders))
     is_set_aside = file.kind is Kind.SKILL_FILE and (
-        paths.name(file.path).startswith("_") or _may_be_read_otherwise(file)
+        paths.name(file.path).startswith("_") or _is_a_maintainers_note(file) or _may_be_read_otherwise(file)
     )
     if not (is_referred_to or is_set_aside or file.view.facts(LISTED_BY_SKILL, file.path)):
         yield Problem(
             file.doc.head, "No agent file refers to this file, so an agent will not know to read it."
         )
+
+
+def _is_a_maintainers_note(file: File) -> bool:
+    return bool(re.match(_FOR_MAINTAINERS, paths.stem(file.path)))
 
 
 def _may_be_read_otherwise(file: File) -> bool:

@@ -112,7 +112,9 @@ def _stray_skill(view: View, role: Role) -> Misplacement | None:
     is_declared = bool(fields.string("description"))
     reason = "A skill is a folder with a SKILL.md in it, so this file is not loaded."
     if folder == role.collection:
-        if not is_declared and is_supporting_material(view, role.path):
+        if not is_declared and (
+            is_supporting_material(view, role.path) or _is_a_note_beside_skills(view, role)
+        ):
             return None
     elif name.lower() in ("skills.md", "skill.md.md", f"{paths.name(folder).lower()}.md") and (
         is_declared or not view.facts(REFERRERS, role.path)
@@ -125,6 +127,13 @@ def _stray_skill(view: View, role: Role) -> Misplacement | None:
     elif paths.parent(folder) != role.collection:
         return None
     return Misplacement(reason, Move(role.path, f"{role.collection}/{paths.stem(name)}/SKILL.md"))
+
+
+def _is_a_note_beside_skills(view: View, role: Role) -> bool:
+    """Whoever ships skills in their proper folders knows the layout, and this file has no frontmatter."""
+    folder = paths.parent(role.path)
+    is_bare = role.in_plugin and not view.document(role.path).frontmatter
+    return is_bare and any(view.is_file(f"{folder}/{name}/SKILL.md") for name in view.listing(folder))
 
 
 def _misplaced_skill(view: View, role: Role) -> Misplacement | None:

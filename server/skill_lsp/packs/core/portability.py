@@ -18,7 +18,7 @@ _PLUGIN_SKILL = "orchard/skills/notes/SKILL.md"
 _PLUGIN = {"orchard/.claude-plugin/plugin.json": '{"name": "orchard"}\n'}
 _HOME_PATH = re.compile(r"(?:/Users/|/home/|\b[A-Z]:[\\/]+(?:Users[\\/]+)?)([\w.-]+)[\\/][\w./\\-]*\w")
 _STAND_INS = re.compile(
-    r"(?i)user(?:name)?|you|your.*|me|name|example|foo|alice|bob|jane|john|dev|node|runner|ubuntu|app|shared|claude|path|windows|temp|x+|\.+"
+    r"(?i)user(?:name)?|you|your.*|me|name|example|foo|alice|bob|jane|john|dev|node|runner|ubuntu|agent|vscode|linuxbrew|app|shared|claude|path|windows|temp|x+|\.+"
 )
 _MADE_UP = r"(?i)[\\/](?:foo|bar|some|other|example|(?:my|your)[\w-]*|\.\.\.)(?:[\\/]|$)|Users[\\/]+dev$"
 _GIVES_AN_EXAMPLE = r"(?i)\be\.g\b|\bexample\b|\bsuch as\b|\b(?:like|not|never)\W*$|❌"
@@ -106,7 +106,12 @@ def machine_path(file: File) -> Iterator[Problem]:
 
 
 def _is_an_illustration(file: File, path: re.Match[str]) -> bool:
-    """Made up, given as an example, or the home of a program's own account in its container."""
+    """Made up, given as an example, a program's usual place, or the home of its account in a container."""
     before = file.text[file.doc.lines.line_at(path.start()).start : path.start()]
     is_a_service = path[0].startswith("/home/") and path[1] == paths.name(file.role.skill or "")
-    return is_a_service or bool(re.search(_MADE_UP, path[0]) or re.search(_GIVES_AN_EXAMPLE, before))
+    is_a_program = path[0].lower().endswith((".exe", ".dll")) and "Users" not in path[0]
+    return (
+        is_a_service
+        or is_a_program
+        or bool(re.search(_MADE_UP, path[0]) or re.search(_GIVES_AN_EXAMPLE, before))
+    )

@@ -109,6 +109,8 @@ _HANDBOOK = {"docs/handbook.md": "Count the crates in each barn.\n" * 40}
 )
 def heavy_context(file: File) -> Iterator[Problem]:
     weights = [(weight_of(file.view, path), path) for path in loaded_by(file.view, file.path)]
+    if not weights and file.kind is Kind.SKILL:
+        return  # Its own size is reported as such.
     total = round(file.doc.tokens + sum(weight for weight, _ in weights), -2)
     if total > file.limit(CONTEXT_TOKENS):
         heaviest = ", ".join(f"{path} ({weight:,})" for weight, path in sorted(weights, reverse=True)[:3])

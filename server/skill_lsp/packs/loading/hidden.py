@@ -112,7 +112,10 @@ def _loss(file: File, path: str) -> Severity | None:
     if not hidden.text.strip() or flattened_target(file.view, path) or _is_mostly_in(hidden, file.doc):
         return None
     is_pointer = len(hidden.text) <= _LONGEST_STUB and paths.name(file.path) in hidden.text
-    if is_pointer or file.path in loaded_by(file.view, path):
+    is_made_from_it = re.search(
+        rf"(?i)generated\b.*{re.escape(paths.name(file.path))}", hidden.text[:_LONGEST_STUB]
+    )
+    if is_pointer or is_made_from_it or file.path in loaded_by(file.view, path):
         return None
     naming = [line for line in file.text.split("\n") if paths.name(path) in line]
     if any(re.search(_LEAVES_IT_FOR_LATER, line) for line in naming):
@@ -155,6 +158,8 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     view, home = file.view, home_folder(file.view, file.path)
     if paths.name(home).startswith(".") or is_a_tools_copy(file.role) or is_in_sample(file.role):
         return  # For a host that is not modelled, or for another project.
+    if _lists_the_agents_beside_it(file):
+        return
     readings = [
         (host, entry)
         for host, entry in own_readings(file)
@@ -189,6 +194,17 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     is_private = any(each.is_private and each.name == paths.name(culprit) for each in host.locations)
     fixes = () if is_private else _importer_beside(file, host, home, manual=is_aside)
     yield Problem(file.doc.head, message, fixes, "info" if is_minor else "warning", related=related)
+
+
+def _lists_the_agents_beside_it(file: File) -> bool:
+    """A plugin's `AGENTS.md` may be a catalogue for people."""
+    folder = paths.parent(file.path)
+    agents = [paths.stem(name) for name in file.view.listing(paths.child(folder, "agents"))]
+    return (
+        folder == file.role.plugin
+        and len(agents) > 1
+        and 2 * sum(name in file.text for name in agents) > len(agents)
+    )
 
 
 def _is_empty(view: View, path: str) -> bool:

@@ -57,12 +57,17 @@ def hub_and_spoke(file: File) -> Iterator[Problem]:
 def _unaware_of_hub(file: File, hub: str) -> Iterator[Problem]:
     if _is_read_beside_the_hub(file) and file.settings.packs.get("workflow") != "on":
         return
-    is_copy = file.view.document(hub).text.split() == file.text.split()
+    is_copy = _below_the_title(file.view.document(hub).text) == _below_the_title(file.text)
     if not (is_copy or _points_to(file, hub) or _refers_to_hub(file, hub) or _share_a_source(file, hub)):
         name = hub if paths.name(hub) == HUB else f"{HUB} (a link to {hub})"
         yield Problem(
             file.doc.head, f"This file never refers to {name}, so the two can give different instructions."
         )
+
+
+def _below_the_title(text: str) -> list[str]:
+    """A copy names its own host above the first section."""
+    return text[max(text.find("\n## "), 0) :].split()
 
 
 def _is_read_beside_the_hub(file: File) -> bool:
