@@ -19,7 +19,13 @@ MARKET = {
 PRELOADS = {".claude/agents/a.md": "---\nname: a\ndescription: Counts.\nskills: [oak]\n---\nGo.\n"}
 NESTED = "# Page\n\n```markdown\nRun:\n```sh\nmake\n```\n```\n"
 AGENTS = {f"p/agents/{name}.md": prompt(name) for name in ("sorter", "packer")}
+INSTALLED = ".claude/skills/ash/SKILL.md"
+CODE = {"src/a.py": "", "src/b.py": ""}
 ELM = "skills/elm/SKILL.md"
+
+
+def reader(body):
+    return {".claude/agents/a.md": f"---\nname: a\ndescription: Counts.\ntools: Read\n---\n{body}\n"}
 
 
 def market(*versions):
@@ -86,7 +92,31 @@ DEMOTED = {
         {"web/AGENTS.md": "Import `../../theme/tokens.md`.\n", "theme/tokens.md": ""},
     ),
     "an anchor within a reference page": ("REF-03", page("# A\n\n[B](#b)\n"), skill("# A\n\n[B](#b)")),
-    "a fence at the end of a reference page": ("U-11", page(NESTED), page(NESTED + "\n## Next\n\nGo on.\n")),
+    "a fence at the end of a reference page": (
+        "U-11",
+        page("```sh\nmake\n"),
+        page("```sh\nmake\n\n## Next\n"),
+    ),
+    "an anchor that lacks an emoji": (
+        "REF-03",
+        skill("## 🍎 Sort\n\n[A](#sort)"),
+        skill("## Sorts\n\n[A](#sort)"),
+    ),
+    "an import of an agent's notes": (
+        "REF-01",
+        {".claude/commands/a.md": "Read @.claude/memory/plan.md\n"},
+        {".claude/commands/a.md": "Read @.claude/guides/plan.md\n"},
+    ),
+    "a rule for workflows to come": (
+        "ST-04",
+        {".github/instructions/a.instructions.md": "---\napplyTo: .github/workflows/*.yml\n---\nPin.\n"},
+        {".github/instructions/a.instructions.md": "---\napplyTo: deploy/jobs/*.yml\n---\nPin.\n"},
+    ),
+    "a place for decisions": (
+        "ST-01",
+        {"AGENTS.md": "See `docs/a.md`. Decisions are in `docs/adr/`.\n", "docs/a.md": ""},
+        {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns/`.\n", "docs/a.md": ""},
+    ),
     "a misspelt field that sets the default": (
         "LD-06",
         skill(fields="user_invocable: true\n"),
@@ -138,6 +168,32 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "a page that is one template": ("U-11", page(NESTED), page(NESTED + "\n## Next\n\nGo on.\n")),
+    "a message for the user": (
+        "ST-01",
+        CODE | skill("See `src/a.py` and `src/b.py`.\n\n```\n## Ready?\nbash src/start.sh\n```", INSTALLED),
+        CODE | skill("See `src/a.py` and `src/b.py`.\n\n```\nbash src/start.sh\n```", INSTALLED),
+    ),
+    "an import of compiled code": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`. Import it from `src/types.js`.\n", "src/types.ts": ""},
+        CODE | {"AGENTS.md": "See `src/a.py`. Types are in `src/types.js`.\n", "src/types.ts": ""},
+    ),
+    "advice that an agent passes on": (
+        "LD-17",
+        skill(path=INSTALLED) | reader('Suggest: "To count, use the `ash` skill."'),
+        skill(path=INSTALLED) | reader("To count, use the `ash` skill."),
+    ),
+    "a label for issues": (
+        "REF-05",
+        NAMED | skill("**Labels:** one of `orchard:tech-debt`.", ELM),
+        NAMED | skill("**Skills:** one of `orchard:tech-debt`.", ELM),
+    ),
+    "a phase that groups steps": (
+        "U-05",
+        skill("## Phase 2\n\n## Sort\n\nGo."),
+        skill("## Phase 2\n\n## Phase 3\n\nGo."),
+    ),
     "a folder that shares its name with a program": (
         "ST-01",
         {"AGENTS.md": "- `cmd/ash/`\n- `lib/a/`\n- `lib/b/`\n", "bin/ash": ""}
@@ -418,3 +474,9 @@ def test_a_stray_line_above_the_frontmatter_is_named_as_the_cause():
     text = "Counts crates.\n" + skill()[ASH]
     assert severities("LD-02", PLUGIN | {ASH: text}) == {"error"}
     assert severities("LD-02", PLUGIN | {ASH: text.replace("crates.", "crates so:", 1)}) == set()
+
+
+def test_a_field_that_asks_for_what_an_agent_has_anyway_is_a_hint():
+    for field, severity in (("context: fork", "hint"), ("disable-model-invocation: true", "warning")):
+        agent = f"---\nname: a\ndescription: Counts.\n{field}\n---\nGo.\n"
+        assert severities("LD-06", {".claude/agents/a.md": agent}) == {severity}

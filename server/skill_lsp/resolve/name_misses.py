@@ -28,6 +28,7 @@ _AN_EVENT = r"-(?:saved|changed|updated|created|deleted|loaded|closed|opened|com
 _ANOTHER_NOUN = r"(?:event|task|script|label|tag|marker|channel|key)s?"
 _ANOTHER_NOUN_BEFORE = rf"(?i)\b(?:{_ANOTHER_NOUN}|build step) [(`*]+$"
 _ANOTHER_NOUN_AFTER = rf"(?i)[`*]+ {_ANOTHER_NOUN}\b"
+_ANOTHER_NOUN_AS_LABEL = r"(?i)\W*(?:event|label|tag)s?\W{0,2}:"
 _ALIKE = 0.7
 _NEARLY_THE_SAME = 0.85
 
@@ -63,9 +64,11 @@ def judge_name_miss(
 
 
 def _is_a_marker(document: Document, reference: Reference) -> bool:
-    """One that a program looks for, as in `<!-- a:b -->` and `[a:b: reason]`."""
+    """One that a program looks for, as in `<!-- a:b -->`, `[a:b: reason]` and `[a:b] message`."""
     text, (start, end) = document.text, reference.span
-    return text.endswith("<!-- ", 0, start) or (text.endswith("[", 0, start) and text.startswith(":", end))
+    return text.endswith("<!-- ", 0, start) or (
+        text.endswith("[", 0, start) and bool(re.compile(r":|\] \w").match(text, end))
+    )
 
 
 def _names_something_else(view: View, document: Document, reference: Reference) -> bool:
@@ -75,7 +78,10 @@ def _names_something_else(view: View, document: Document, reference: Reference) 
     written, (start, end) = reference.target, reference.span
     if re.search(_AN_EVENT, written) or re.match(_ANOTHER_NOUN_AFTER, document.text[end : end + 20]):
         return True
-    if re.search(_ANOTHER_NOUN_BEFORE, document.text[max(0, start - 20) : start]):
+    line = document.lines.line_at(start)
+    if re.search(_ANOTHER_NOUN_BEFORE, document.text[max(0, start - 20) : start]) or re.match(
+        _ANOTHER_NOUN_AS_LABEL, line.of(document.text)
+    ):
         return True
     stem = written.replace(":", "-")
     return any(any(view.named(stem + suffix)) for suffix in SCRIPT_SUFFIXES)

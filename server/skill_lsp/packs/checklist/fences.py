@@ -10,6 +10,7 @@ from skill_lsp.model.findings import Related, Severity
 from skill_lsp.model.kinds import PARTS
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, memory
+from skill_lsp.packs.checklist.template import is_published
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.markdown.blocks import Fence
 
@@ -43,6 +44,8 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
         return
     opener = Span(start := text.index(last.marker, last.span.start), start + len(last.marker))
     is_harmless = _ends_with_the_sample(file, last) and (file.kind in PARTS or _is_only_stray(file, opener))
+    if is_harmless and file.kind in PARTS and document.nests and not is_published(file, "U-11"):
+        return  # A page that is one whole template is read as it stands.
     severity: Severity | None = "info" if is_harmless else None
     if wrapper := _WRAPPER.match(text, document.body_start):
         # Mending the fences would hide that the instructions are all code.

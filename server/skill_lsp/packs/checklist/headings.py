@@ -19,6 +19,8 @@ from skill_lsp.syntax.markdown.anchors import slug
 from skill_lsp.syntax.markdown.blocks import Heading
 
 _TEXT = re.compile(r"\S")
+_A_STEP = r"\d+[.)] "
+_A_STAGE = r"(?i)(?:phase|stage|part) \w+\b"
 _STATEMENT = (
     r"^(?!(?i:step|phase|part) \w+:)[^:：]+[:：]\s*\S| -- |[.!?。…}]$|(?:\S+ ){4}|\w/\w+\.\w|^$|\d\.\d+\.\d"
 )
@@ -134,6 +136,10 @@ def _is_comment(file: File, heading: Heading, following: Heading | None) -> bool
         return True
     if following and following.level == 1:
         return True  # The heading introduces a template that has a title of its own.
+    if following and following.level < heading.level and re.match(_A_STEP, heading.text):
+        return True  # The step is to show the template that follows.
+    if following and re.match(_A_STAGE, heading.text) and not re.match(_A_STAGE, following.text):
+        return following.level == heading.level  # It groups the steps that follow.
     lines = file.doc.lines
     return bool(following and lines.line_of(following.span.start) == lines.line_of(heading.span.start) + 1)
 

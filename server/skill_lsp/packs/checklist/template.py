@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from skill_lsp.db.facts import Facts, FactTable
 from skill_lsp.db.stages import LINK_UP
 from skill_lsp.db.view import View, remembered
+from skill_lsp.hosts.registry import default_host
 from skill_lsp.index.names import names_ending
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
@@ -64,6 +65,8 @@ def _is_habit(file: File, item: str) -> bool:
     """Where many files lack it, it is a matter of taste there, and no oversight."""
     if item not in _HABITS or file.kind not in LAID_OUT or file.role.is_unloaded_copy:
         return False
+    if file.role.host_folder is not None and file.host is not default_host():
+        return False  # Those for another host keep to its ways.
     files, passes = _tally(file.view, file.kind)
     exceptions = files - passes[item]
     is_kept = passes[item] >= _FEWEST_FOR_A_HABIT and exceptions <= max(1, files // _FILES_FOR_AN_EXCEPTION)

@@ -84,7 +84,8 @@ def _is_told_to_invoke(file: File, found: Resolved) -> bool:
     if role_of(file.view, target).kind is not Kind.SKILL or is_given_its_place:
         return False
     before = file.text[max(file.doc.lines.line_at(start).start, start - _LOOK_BEHIND) : start].lower()
-    return bool(re.search(_ORDER, before)) and not is_negated(file.doc, reference.span)
+    is_quoted = before.rstrip('`*"').count('"') % 2 == 1  # It is what the agent is to tell the user.
+    return bool(re.search(_ORDER, before)) and not is_quoted and not is_negated(file.doc, reference.span)
 
 
 def _add_skill_tool(file: File, tools: Node) -> tuple[Fix, ...]:

@@ -171,7 +171,8 @@ def _anchors_meant(written: str, anchors: list[str]) -> Guesses:
     kinds=PROMPTS,
     severity="warning",
     fix="unsafe",
-    summary="An `#anchor` matches no heading or id in its file. Within one of a skill's other files it is an info.",
+    summary="An `#anchor` matches no heading or id in its file. Within one of a skill's other files, "
+    "or where it only lacks a heading's emoji, it is an info.",
     rationale="The section was renamed or removed, so the reader is sent to the wrong place.",
     remedy="Use the heading's slug: lower case, no punctuation, hyphens for spaces.",
     provenance="GitHub's rules for heading anchors",
@@ -205,7 +206,8 @@ def broken_anchor(file: File) -> Iterator[Problem]:
             for meant in guesses.candidates
         )
         # Whoever has opened a reference page has all of it, so a link within it costs little.
-        is_minor = target == file.path and file.kind is Kind.SKILL_FILE
+        lacks_an_emoji = any(re.sub(r"^\W+", "", meant) == reference.anchor for meant in guesses.candidates)
+        is_minor = target == file.path and (file.kind is Kind.SKILL_FILE or lacks_an_emoji)
         yield Problem(Span(span.start - 1, span.end), message, fixes, "info" if is_minor else None)
 
 

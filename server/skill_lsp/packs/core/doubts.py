@@ -15,12 +15,18 @@ from skill_lsp.syntax.intent import says_see
 
 _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
 _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
+_AGENTS_NOTES = r"(?:^|/)\.\w+/memory/"
 _FEWEST_OF_A_LAYOUT = 3
 _FEWEST_OF_A_COPIED_PAGE = 4
 
 
 def why_doubtful(file: File, found: Resolved) -> str:
-    if found.reference.kind == "import" or found.reference.zone == "data":
+    if found.reference.kind == "import":
+        is_a_note = file.kind is not Kind.MEMORY and re.search(_AGENTS_NOTES, found.resolution.expected)
+        return (
+            "an agent may write it as it works" if is_a_note and not found.resolution.guesses.is_sure else ""
+        )
+    if found.reference.zone == "data":
         return ""
     if doubt := _is_in_a_copy(file) or _is_written_for_its_installed_place(file, found):
         return doubt
@@ -66,7 +72,7 @@ def _may_be_the_users(file: File, found: Resolved) -> str:
     if not resolution.base or any(not _is_a_template(each) for each in resolution.guesses.candidates):
         return ""
     if resolution.base.origin is Origin.INSTALLED_SKILL:
-        is_doubtful = role.in_plugin and resolution.base.folder != role.skill and reference.target[0] == "."
+        is_doubtful = role.in_plugin and resolution.base.folder != role.skill and reference.target[0] in ".~"
     elif reference.target.startswith("../"):
         is_doubtful = not file.view.is_folder(paths.parent(resolution.expected)) and not (
             reference.target.endswith("/SKILL.md") or paths.is_within(resolution.expected, role.skill or "")

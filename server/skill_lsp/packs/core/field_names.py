@@ -265,6 +265,8 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     if not schema.is_complete:
         return None
     if not meant and (owner := _other_owner(file, written)):
+        if (written, file.doc.fields.string(written)) == ("context", "fork"):
+            return Problem(key.span, f"{ignored}, which has a context of its own anyway.", severity="hint")
         return Problem(key.span, f"{ignored}: it is a field of {owner.noun}s.")
     if not re.search(_MEANT_TO_ACT, _bare(written)):
         return None

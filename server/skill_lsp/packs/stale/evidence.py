@@ -26,12 +26,13 @@ _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\
 _DATA = r"\.(?:jsonl?|txt|[ct]sv|plist|xlsx?|parquet)$"
 _RECORD = r"""(?ix)
     (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes
-               | handoff | scratch | lessons | learnings | memory | auto )
+               | changelog | handoff | scratch | lessons | learnings | memory | auto )
     (?:[_-].*)? \.(?: md | txt | jsonl? | toml | ya?ml )$"""
 _FOR_TESTS = (
     r"(?i)(?:^|/)(?:tests?|__tests__|spec)/"
     r"(?:data|fixtures|mocks|helpers|utils|factories|e2e|integration|unit|feature|browser)$"
 )
+_FOR_RECORDS = r"(?:^|/)docs?/(?:adrs?|decisions|plans|specs|rfcs)$"
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
@@ -95,7 +96,7 @@ def _is_customary(path: str) -> bool:
     """A place where a kind of file would go, or one in which a tool keeps its state."""
     first, name = path.partition("/")[0], paths.name(path)
     is_a_tools = first.startswith(".") and first not in host_folders() and not paths.suffix(name)
-    return is_a_tools or bool(re.search(_FOR_TESTS, path))
+    return is_a_tools or bool(re.search(_FOR_TESTS, path) or re.search(_FOR_RECORDS, path))
 
 
 def _is_told_of_elsewhere(survey: Survey, reference: Reference) -> bool:

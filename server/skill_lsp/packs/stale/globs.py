@@ -70,6 +70,8 @@ def stale_glob(file: File) -> Iterator[Problem]:
         # A rule for many places, none of which has left a trace, is kept here for other projects.
         is_strong = bool(traceless) or len(gone) < _PLACES_OF_ANOTHER_PROJECT
         glob = (traceless or gone)[0]
+        # One for a tool's folder, such as `.github/workflows`, waits for that tool to be set up.
+        is_strong = is_strong and not re.fullmatch(r"\.github/workflows/?", glob.fixed_part)
         yield _gone(file, glob, guesses[glob], is_dead, is_strong)
 
 

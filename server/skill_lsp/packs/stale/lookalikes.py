@@ -67,7 +67,8 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
     if written.endswith("/") or not (others := in_other_languages(file.view, expected)):
         return ""
     suffix = paths.suffix(written)
-    if not suffix or any(paths.stem(other) == paths.name(expected) for other in others):
+    is_compiled_import = suffix == ".js" and "import" in words_around(file.doc, reference.span).lower()
+    if not suffix or is_compiled_import or any(paths.stem(other) == paths.name(expected) for other in others):
         return "it names a module, as an import does"
     return "" if re.fullmatch(r"\.[a-z][a-z0-9]{0,4}", suffix) else "it names a member of a module"
 

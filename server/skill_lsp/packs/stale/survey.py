@@ -7,7 +7,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
+from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.lazy import lazy
 from skill_lsp.model.text import Span
 from skill_lsp.repo.citations import citations
@@ -68,8 +68,11 @@ class Survey:
         if reference.form == "diagram":
             return True
         command = self.code.command_of.get(reference.span.start)
+        if not command or command.is_shell:
+            return bool(command)
         # A plain fence as often holds sample output, whose lines start with a mark or a label.
-        return bool(command and (command.is_shell or re.fullmatch(_PROGRAM, command.program)))
+        is_a_message = self.file.kind in INVOCABLE and command.block.of(self.file.text).startswith("## ")
+        return bool(re.fullmatch(_PROGRAM, command.program)) and not is_a_message
 
     @lazy
     def fit(self) -> Tally:

@@ -24,6 +24,7 @@ LIKENESS = Threshold(
 )
 
 _LONGEST_POINTER = 400
+_GENERATED = r"(?i)\bgenerated\b"
 _MARKDOWN_PATH = r"[\w./-]+\.md\b"
 _MOST_DIFFERENCES_SHOWN = 8
 _LONGEST_QUOTE = 70
@@ -58,6 +59,9 @@ def _unaware_of_hub(file: File, hub: str) -> Iterator[Problem]:
     if _is_read_beside_the_hub(file) and file.settings.packs.get("workflow") != "on":
         return
     is_copy = _below_the_title(file.view.document(hub).text) == _below_the_title(file.text)
+    is_copy = is_copy or all(
+        re.search(_GENERATED, each[:_LONGEST_POINTER]) for each in (file.text, file.view.document(hub).text)
+    )
     if not (is_copy or _points_to(file, hub) or _refers_to_hub(file, hub) or _share_a_source(file, hub)):
         name = hub if paths.name(hub) == HUB else f"{HUB} (a link to {hub})"
         yield Problem(
