@@ -205,7 +205,7 @@ def _markdown_kind(place: _Place, path: str) -> tuple[Kind, str]:
         return Kind.SKILL, place.host
     if named := _by_name(place, path):
         return named
-    if is_for_people(path):
+    if is_for_people(path) and not _is_named_for_its_task(place, name):
         return Kind.OTHER, place.host
     if place.plugin and (listed := place.plugin.components.get(path)) in _COLLECTIONS:
         return Kind.STRAY if listed == "skills" else _COLLECTIONS[listed], place.host
@@ -224,6 +224,11 @@ def _markdown_kind(place: _Place, path: str) -> tuple[Kind, str]:
         is_where_hosts_look = place.in_plugin or place.host_folder is not None
         return Kind.STRAY if is_where_hosts_look or name.lower() == "skill.md" else Kind.OTHER, place.host
     return place.holds or Kind.OTHER, place.host
+
+
+def _is_named_for_its_task(place: _Place, name: str) -> bool:
+    """`commands/changelog.md` writes one, where `commands/CHANGELOG.md` is one."""
+    return place.holds in (Kind.COMMAND, Kind.AGENT) and name.islower() and not name.startswith("readme")
 
 
 def _by_name(place: _Place, path: str) -> tuple[Kind, str] | None:
