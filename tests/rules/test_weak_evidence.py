@@ -56,6 +56,26 @@ def severities(rule, files):
 
 NAMED = PLUGIN | skill()
 DEMOTED = {
+    "a source of a plugin that is built": (
+        "REF-04",
+        skill("Run `${CLAUDE_PLUGIN_ROOT}/hooks/a.sh`.", "core/skills/ash/SKILL.md") | {"out/hooks/a.sh": ""},
+        skill("Run `${CLAUDE_PLUGIN_ROOT}/hooks/a.sh`.", "core/skills/ash/SKILL.md"),
+    ),
+    "a skill that is titled as a command": (
+        "LD-05",
+        {INSTALLED: "# /ash: counts crates\n\nGo.\n"},
+        {INSTALLED: "# Ash\n\nGo.\n"},
+    ),
+    "settings for an install script": (
+        "CF-04",
+        PLUGIN | {"settings.json": '{"env": {"A": "1"}}', "install.sh": ""},
+        PLUGIN | {"settings.json": '{"env": {"A": "1"}}'},
+    ),
+    "a rule's sample of a test's place": (
+        "ST-01",
+        CODE | {".claude/rules/a.md": "```\nsrc/\n├── a.py\n├── b.py\n└── test_b.py\n```\n"},
+        CODE | {".claude/rules/a.md": "```\nsrc/\n├── a.py\n├── b.py\n└── barn.py\n```\n"},
+    ),
     "a translation": (
         "REF-04",
         skill("See `references/a.md`.", "i18n/es/skills/ash/SKILL.md"),
@@ -168,6 +188,26 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "build output": (
+        "ST-01",
+        CODE | skill("See `src/a.py`, `src/b.py` and `src/barn.py`.", f"dist/codex/{INSTALLED}"),
+        CODE | skill("See `src/a.py`, `src/b.py` and `src/barn.py`.", INSTALLED),
+    ),
+    "a letter for a name": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py` and `src/add_X.py`.\n"},
+        CODE | {"AGENTS.md": "See `src/a.py` and `src/add_up.py`.\n"},
+    ),
+    "a list of what to generate": (
+        "REF-04",
+        page("# A\n") | skill("Generate these:\n\n1. **Sorter**: `references/a.md`"),
+        page("# A\n") | skill("It has these:\n\n1. **Sorter**: `references/a.md`"),
+    ),
+    "a command that is named like a file for people": (
+        "REF-05",
+        NAMED | skill("Run /orchard:changelog.", ELM) | {"commands/changelog.md": "Write it.\n"},
+        NAMED | skill("Run /orchard:changelog.", ELM) | {"commands/CHANGELOG.md": "# 1.0\n"},
+    ),
     "a page that is one template": ("U-11", page(NESTED), page(NESTED + "\n## Next\n\nGo on.\n")),
     "a message for the user": (
         "ST-01",

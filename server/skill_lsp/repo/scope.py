@@ -8,9 +8,13 @@ from skill_lsp.index.roles import is_a_tools_copy
 from skill_lsp.model.roles import Role
 from skill_lsp.resolve.bases import is_of_a_project
 
+_BUILT_FOR_OTHERS = ("dist", "build", "out")
+
 
 def speaks_of_repository(view: View, role: Role) -> bool:
-    """Plugins, source collections, bundles and a home folder speak of the projects of those who use them."""
+    """Plugins, source collections, bundles, build output and a home folder speak of the projects of those who use them."""
     if not is_of_a_project(role) or is_home(view) or is_a_tools_copy(role):
+        return False
+    if role.host_folder is not None and role.project.partition("/")[0] in _BUILT_FOR_OTHERS:
         return False
     return role.bundle is None or role.host_folder is None

@@ -62,6 +62,7 @@ _RESOURCE_LEAD = (
     r"(?i)\b(?:resources?|references?|assets|scripts|templates|modules|see also|further reading|related"
     r"|(?:supporting|bundled|additional|included|skill) files)\b"
 )
+_ORDERS_TO_MAKE = r"(?i)\W*(?:generate|create|write|produce|scaffold)\b[^.]*:$"
 _PLANNED_LEAD = r"(?i)^\W*(?:future|planned|upcoming|later|to ?do|to be \w+ed|coming soon)\b[^.]{0,30}$"
 _EXAMPLE_LEAD = (
     r"(?i)\be\.g\b|\bfor (?:example|instance)\b|\bsuch as\b|^\W*(?:an? )?example\b(?! files)|\bexample\W*$"
@@ -111,6 +112,8 @@ def intent_of(document: Document, reference: Reference) -> Intent:
         return "example"
     if verb == "run":
         return "run"
+    if reference.kind == "path" and re.match(_ORDERS_TO_MAKE, lead) and is_set_apart(document, reference):
+        return "create"
     if starts_item(document, reference):
         leading_verbs = [found.lastgroup for found in re.finditer(_VERBS, lead)]
         if leading_verbs[-1:] == ["create"] and reference.kind == "path":

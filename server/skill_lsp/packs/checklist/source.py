@@ -37,4 +37,5 @@ def is_finished_text(file: File) -> bool:
     if file.kind in PARTS:
         holds_examples = paths.stem(file.path).lower() == "examples"
         return not (holds_examples or is_in_sample(file.role) or is_a_form(file.doc))
-    return not (file.kind is Kind.SKILL and is_in_sample(file.role))
+    is_among_templates = file.kind in (Kind.AGENT, Kind.COMMAND) and "/templates/" in file.path
+    return not (is_among_templates or (file.kind is Kind.SKILL and is_in_sample(file.role)))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from skill_lsp.hosts.config import nouns
 from skill_lsp.hosts.config.files import MARKETPLACE, MCP_SERVERS, PLUGIN_MANIFEST
+from skill_lsp.model import paths
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.quoting import one_line
 from skill_lsp.packs.config.files import CONFIGURING
@@ -38,6 +39,7 @@ _LOOSENS = (
     r"(?i)(?<!dis)allow|enable_?(?:all|d_?mcp)|disable_?all|trust|approv|accept|bypass|danger|dont_?ask|auto_?edit"
     r"|yolo|additional_?dir|writable|network_?access"
 )
+_KEYS_OF_WHOLE_SETTINGS = 5
 
 
 def _loosens(*names: str) -> bool:
@@ -231,4 +233,16 @@ def ignored_setting(file: File) -> Iterator[Problem]:
             subject = f"{dotted}: {value.text}" if ignored.values else dotted
             is_fatal = config.contents.rejects_unknown_keys
             outcome = config.about.if_invalid if is_fatal else f"{config.about.host_name} ignores it here"
-            yield Problem(key.span, f"{subject} {ignored.reason}, so {outcome}.")
+            message = f"{subject} {ignored.reason}, so {outcome}."
+            yield Problem(key.span, message, severity="info" if _may_be_for_an_installer(file) else None)
+
+
+def _may_be_for_an_installer(file: File) -> bool:
+    """A plugin's repository may keep a user's whole settings, or some for its install script to copy."""
+    folder = paths.parent(file.path)
+    if folder != file.role.plugin or paths.name(file.path) != "settings.json":
+        return False
+    if len(file.doc.data.root.pairs) >= _KEYS_OF_WHOLE_SETTINGS:
+        return True
+    beside = file.view.listing(folder)
+    return any(name.lower().startswith("install.") for name in beside)

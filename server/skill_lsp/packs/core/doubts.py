@@ -6,6 +6,7 @@ import re
 
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import PARTS, Kind
+from skill_lsp.resolve.bases import folders_holding
 from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
 from skill_lsp.resolve.near_misses import is_common_name
 from skill_lsp.resolve.resolution import Origin
@@ -54,7 +55,12 @@ def _is_a_copied_page(file: File) -> bool:
 
 
 def _is_written_for_its_installed_place(file: File, found: Resolved) -> str:
-    """A source collection's installer may put a shared folder beside its skills."""
+    """A source collection's installer may put a shared folder beside its skills, or build a plugin of them."""
+    base = found.resolution.base
+    if base and base.prefix and base.origin is Origin.PLUGIN and not file.role.in_plugin:
+        rest = found.reference.target[len(base.prefix) :]
+        if "/" in rest and folders_holding(file.view, rest):
+            return "it may be there once the plugin is built"
     start = re.match(_BESIDE_THE_SKILL, found.reference.target)
     if file.role.is_loaded or file.kind is not Kind.SKILL or not start:
         return ""

@@ -56,7 +56,12 @@ _MEANT_TO_ACT = (
     r"|temperature|timeout|^max|^disable|^enable|^hid|^subtask"
 )
 _IGNORED_IN_PLUGINS = ("permissionMode", "mcpServers", "hooks")
-_DEFAULTS = {("user-invocable", "true"), ("disable-model-invocation", "false")}
+_DEFAULTS = {
+    ("user-invocable", "true"),
+    ("disable-model-invocation", "false"),
+    ("paths", "*"),
+    ("paths", "**/*"),
+}
 _LONGEST_DRAFT = 300
 
 
@@ -87,7 +92,15 @@ def _need(file: File, name: str) -> Consequence | None:
     if not file.doc.frontmatter:
         hosts += dropping(file, Cause.BAD_FRONTMATTER)
     need = consequence_here(file, usual, hosts)
+    if need and need.severity == "warning" and not hosts and _is_titled_as_a_command(file):
+        need = need._replace(severity="info")
     return None if need and (_is_no_agent_at_all(file) or _is_a_mere_document(file)) else need
+
+
+def _is_titled_as_a_command(file: File) -> bool:
+    """`# /notes: drafts release notes` is typed by the user, and its title says what it does."""
+    title = file.doc.title
+    return file.kind is Kind.SKILL and title is not None and bool(re.match(r"/[\w:-]+\W+\w", title.text))
 
 
 def _is_a_mere_document(file: File) -> bool:

@@ -43,6 +43,7 @@ COMPATIBILITY_CHARACTERS = Threshold(
 )
 
 _WITHOUT_EFFECT = ("metadata", "license", "compatibility", "argument-hint")
+_UNFORKED = ("main", "inline", "default")
 _SHOWN_VALUE = 60
 
 
@@ -127,6 +128,10 @@ def _outside_its_set(file: File, field: Shape, key: Node, value: Node) -> Iterat
             yield _unknown(
                 span, word, field.values, f"{shown} is no model alias or full ID.", "hint", is_slip
             )
+    elif key.text == "context" and word in _UNFORKED:
+        yield Problem(
+            span, f'context takes only fork. "{word}" is the default, so leave it out.', severity="hint"
+        )
     elif key.text == "color" or not (field.is_open or (key.text == "effort" and value.type == "number")):
         message = f'{key.text} takes {", ".join(field.values)}; "{shown}" is none of them.'
         yield _unknown(span, word, field.values, message, "hint" if field.is_open else "warning", is_slip)

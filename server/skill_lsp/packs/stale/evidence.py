@@ -32,7 +32,8 @@ _FOR_TESTS = (
     r"(?i)(?:^|/)(?:tests?|__tests__|spec)/"
     r"(?:data|fixtures|mocks|helpers|utils|factories|e2e|integration|unit|feature|browser)$"
 )
-_FOR_RECORDS = r"(?:^|/)docs?/(?:adrs?|decisions|plans|specs|rfcs)$"
+_FOR_RECORDS = r"(?:^|/)docs?/(?:adrs?|decisions|plans|specs|rfcs)$|^(?:memory|sessions)$"
+_A_TEST_FILE = r"[._](?:test|spec)\.\w+$|^test_"
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
@@ -192,6 +193,8 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         and (file.kind is Kind.RULE or _is_customary(resolution.expected))
     ):
         fits = False  # It may say where such files would go.
+    if file.kind is Kind.RULE and re.search(_A_TEST_FILE, entry.name):
+        fits = False  # It shows where a test would go.
     if diagram.root and not shown.is_named and shown.present < _FEWEST_THAT_IDENTIFY:
         fits = False  # Any folder may have two of its entries.
     return Evidence(resolution.base, resolution.expected, fits and is_lasting and not survey.may_be_borrowed)

@@ -22,6 +22,7 @@ _STAND_IN = r"""(?x)
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | (?:^|/) (?: task | file | item | step | feature | story | test | page ) [-_]? 0* [123] \.
   | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
+  | [_-][XY]\. | (?:^|/) ba[rz]\.
   | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | (?:\b|test_)(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
     (?:^|/) [._]? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?

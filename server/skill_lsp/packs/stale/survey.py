@@ -63,11 +63,12 @@ class Survey:
         written = reference.target
         if reference.kind == "name" or is_rooted(written) or not PLAIN_PATH.fullmatch(written):
             return False
+        command = self.code.command_of.get(reference.span.start)
         if reference.zone != "fence":
-            return reference.zone in ("prose", "code")
+            is_sample_output = command is not None and " — " in command.block.of(self.file.text)
+            return reference.zone in ("prose", "code") and not is_sample_output
         if reference.form == "diagram":
             return True
-        command = self.code.command_of.get(reference.span.start)
         if not command or command.is_shell:
             return bool(command)
         # A plain fence as often holds sample output, whose lines start with a mark or a label.
