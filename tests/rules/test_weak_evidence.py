@@ -21,7 +21,13 @@ NESTED = "# Page\n\n```markdown\nRun:\n```sh\nmake\n```\n```\n"
 AGENTS = {f"p/agents/{name}.md": prompt(name) for name in ("sorter", "packer")}
 INSTALLED = ".claude/skills/ash/SKILL.md"
 CODE = {"src/a.py": "", "src/b.py": ""}
+PERMISSIVE = "---\nname: a\ndescription: Counts.\npermissionMode: plan\n---\nGo.\n"
+HOOK = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh bin/a.sh"}]}]}}'
 ELM = "skills/elm/SKILL.md"
+
+
+def listing(field, path):
+    return {".claude-plugin/plugin.json": json.dumps({"name": "orchard", field: [f"./{path}"]})}
 
 
 def reader(body):
@@ -56,6 +62,11 @@ def severities(rule, files):
 
 NAMED = PLUGIN | skill()
 DEMOTED = {
+    "a plugin's agent that is the project's too": (
+        "LD-06",
+        listing("agents", ".claude/agents/a.md") | {".claude/agents/a.md": PERMISSIVE},
+        listing("agents", "team/a.md") | {"team/a.md": PERMISSIVE},
+    ),
     "a source of a plugin that is built": (
         "REF-04",
         skill("Run `${CLAUDE_PLUGIN_ROOT}/hooks/a.sh`.", "core/skills/ash/SKILL.md") | {"out/hooks/a.sh": ""},
@@ -188,6 +199,32 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "a name in capitals": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py` and `src/FILENAME.py`.\n"},
+        CODE | {"AGENTS.md": "See `src/a.py` and `src/FILES.py`.\n"},
+    ),
+    "a number to fill in": (
+        "ST-01",
+        CODE | {"AGENTS.md": "```\nsrc/\n├── a.py\n├── b.py\n└── lot###-name/\n    └── c.py\n```\n"},
+        CODE | {"AGENTS.md": "```\nsrc/\n├── a.py\n├── b.py\n└── lots/\n    └── c.py\n```\n"},
+    ),
+    "a target layout in French": (
+        "ST-01",
+        CODE | {"AGENTS.md": "## Architecture cible\n\nSee `src/a.py` and `src/barn.py`.\n"},
+        CODE | {"AGENTS.md": "## Architecture\n\nSee `src/a.py` and `src/barn.py`.\n"},
+    ),
+    "one of two folders": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`. Pages are in `src/app/` or `src/pages/`.\n", "src/pages/a": ""},
+        CODE
+        | {"AGENTS.md": "See `src/a.py`. Pages are in `src/app/` and `src/pages/`.\n", "src/pages/a": ""},
+    ),
+    "a folder that a plugin makes for its users": (
+        "REF-01",
+        PLUGIN | {"commands/a.md": "@.plans/NEEDS.md\n", ".plans/STATE.md": ""},
+        {".claude/commands/a.md": "@.plans/NEEDS.md\n", ".plans/STATE.md": ""},
+    ),
     "build output": (
         "ST-01",
         CODE | skill("See `src/a.py`, `src/b.py` and `src/barn.py`.", f"dist/codex/{INSTALLED}"),
@@ -520,3 +557,9 @@ def test_a_field_that_asks_for_what_an_agent_has_anyway_is_a_hint():
     for field, severity in (("context: fork", "hint"), ("disable-model-invocation: true", "warning")):
         agent = f"---\nname: a\ndescription: Counts.\n{field}\n---\nGo.\n"
         assert severities("LD-06", {".claude/agents/a.md": agent}) == {severity}
+
+
+def test_a_projects_settings_are_not_told_to_use_a_plugins_variable():
+    for path, is_told in ((".claude/settings.json", False), ("hooks/more.json", True)):
+        found = Sandbox(listing("hooks", path) | {path: HOOK, "bin/a.sh": ""}, select="CF-17").findings()
+        assert any("CLAUDE_PLUGIN_ROOT" in each.message for each in found) == is_told

@@ -293,3 +293,14 @@ def test_the_layout_of_each_skill_is_not_that_of_the_root():
     text = OURS + "```\n{}/\n├── README.md\n├── scripts/\n├── src/\n└── NOTES.rst\n```\n"
     assert found(text.format("skill-name")) == []
     assert found(text.format("kiln")) == [("NOTES.rst", "warning")]
+
+
+def test_a_symlink_to_what_is_installed_later_is_not_gone(tmp_path):
+    write_files(tmp_path, CODE | {"AGENTS.md": f"{OURS}Run `scripts/glaze.py`.\n", ".git/HEAD": ""})
+
+    def rules():
+        return [each["rule"] for each in check_json(tmp_path, "--no-cache")]
+
+    assert rules() == ["ST-01"]
+    (tmp_path / "scripts/glaze.py").symlink_to("../env/bin/glaze.py")
+    assert rules() == []

@@ -95,7 +95,9 @@ def _for_import(miss: MissingPath) -> Base | str:
     if not base or not (FILE_NAME.search(written) or (_is_relative(written) and miss.is_strict_import)):
         return _NO_FILE_NAME
     has_folder = "/" in written and miss.has_first_part(base.folder)
-    if _is_dot_folder(first) and not has_folder and first not in host_folders():
+    # A kit's own repository may have the folder that its commands make in the user's project.
+    is_ours = has_folder and (miss.is_in_project_file or miss.is_strict_import)
+    if _is_dot_folder(first) and not is_ours and first not in host_folders():
         return _MADE_AT_RUN_TIME
     if miss.is_in_project_file or (miss.is_strict_import and is_home(miss.view)):
         return _for_import_in_project(miss, base, has_folder)

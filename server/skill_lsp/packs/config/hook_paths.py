@@ -153,7 +153,9 @@ def hook_script_not_executable(file: File) -> Iterator[Problem]:
     good=Example({**with_hook(running(f"sh {_ROOTED}")), _GUARD: "date\n"}),
 )
 def relative_hook_path(file: File) -> Iterator[Problem]:
-    plugin = plugin_of(file.role) if file.kind is not Kind.MARKETPLACE else None
+    # A manifest may list the project's own settings, where the plugin's variable would break the hook.
+    is_the_projects = file.role.host_folder is not None and paths.name(file.path) == "settings.json"
+    plugin = plugin_of(file.role) if file.kind is not Kind.MARKETPLACE and not is_the_projects else None
     for handler, launch, place, span in _starts(file):
         hooks = handler.hooks
         if not hooks.follows_cd or launch.is_conditional or launch.written.startswith(("$", "~", "/")):

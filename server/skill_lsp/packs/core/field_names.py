@@ -104,9 +104,10 @@ def _is_titled_as_a_command(file: File) -> bool:
 
 
 def _is_a_mere_document(file: File) -> bool:
-    """A `SKILL.md` with no frontmatter among a project's documents is read by its path."""
+    """A `SKILL.md` with no frontmatter among a project's documents, or beside the skills, is read by its path."""
     is_in_docs = file.path.startswith("docs/") and file.role.collection is None
-    return file.kind is Kind.SKILL and is_in_docs and not file.doc.frontmatter
+    is_an_index = not file.role.is_loaded and paths.name(paths.parent(file.path)) == "skills"
+    return file.kind is Kind.SKILL and (is_in_docs or is_an_index) and not file.doc.frontmatter
 
 
 def _is_no_agent_at_all(file: File) -> bool:
@@ -325,7 +326,11 @@ def unknown_field(file: File) -> Iterator[Problem]:
         if key.text in schema.fields:
             is_ignored = key.text in _IGNORED_IN_PLUGINS and file.kind is Kind.AGENT and file.role.in_plugin
             if is_ignored and value.text != "default":
-                yield Problem(key.span, f"Claude Code ignores {key.text} in a plugin's agent.")
+                # In a host's folder it is the project's agent too, and there the field works.
+                severity: Severity | None = "info" if file.path.startswith(".claude/") else None
+                yield Problem(
+                    key.span, f"Claude Code ignores {key.text} in a plugin's agent.", severity=severity
+                )
         elif key.text not in ("", "<<", *_keys_of_packs(), *file.settings.known_names) and (
             problem := _unknown_key(file, schema, key)
         ):

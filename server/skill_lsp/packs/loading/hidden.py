@@ -33,6 +33,7 @@ from skill_lsp.syntax.document import Document
 _LONGEST_STUB = 600
 """Characters. A longer file may well be all that its host needs."""
 _SHARE_OF_A_COPY = 0.5
+_MOST_AGENTS_IN_PASSING = 5
 _MOST_RELATED = 10
 _SENDS_THE_READER = (
     r"(?i)\b(?:read|see|follow|refer|consult|load)\b(?:(?![.;] ).){0,60}?NAME"
@@ -158,7 +159,7 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     view, home = file.view, home_folder(file.view, file.path)
     if paths.name(home).startswith(".") or is_a_tools_copy(file.role) or is_in_sample(file.role):
         return  # For a host that is not modelled, or for another project.
-    if _lists_the_agents_beside_it(file):
+    if _is_a_catalogue_of_agents(file):
         return
     readings = [
         (host, entry)
@@ -196,14 +197,14 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     yield Problem(file.doc.head, message, fixes, "info" if is_minor else "warning", related=related)
 
 
-def _lists_the_agents_beside_it(file: File) -> bool:
-    """A plugin's `AGENTS.md` may be a catalogue for people."""
+def _is_a_catalogue_of_agents(file: File) -> bool:
+    """An `AGENTS.md` that names many of a plugin's or a kit's agents describes them to people."""
     folder = paths.parent(file.path)
-    agents = [paths.stem(name) for name in file.view.listing(paths.child(folder, "agents"))]
-    return (
-        folder == file.role.plugin
-        and len(agents) > 1
-        and 2 * sum(name in file.text for name in agents) > len(agents)
+    shelves = (paths.child(folder, "agents"), *(("agents", ".claude/agents") if folder == "docs" else ()))
+    agents = [paths.stem(name) for shelf in shelves for name in file.view.listing(shelf)]
+    is_for_people = folder in (file.role.plugin, "docs") and len(agents) > 1
+    return is_for_people and sum(name in file.text for name in agents) > min(
+        len(agents) / 2, _MOST_AGENTS_IN_PASSING
     )
 
 

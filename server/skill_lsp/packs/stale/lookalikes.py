@@ -22,7 +22,7 @@ _STAND_IN = r"""(?x)
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | (?:^|/) (?: task | file | item | step | feature | story | test | page ) [-_]? 0* [123] \.
   | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
-  | [_-][XY]\. | (?:^|/) ba[rz]\.
+  | [_-][XY]\. | (?:^|/) ba[rz]\. | (?:^|[/_-]) [A-Z]*(?:NAME|SLUG) \b
   | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | (?:\b|test_)(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
     (?:^|/) [._]? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
@@ -59,6 +59,10 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
     unknown = expected[len(paths.parent(absent)) :][-len(written) - 1 :]
     if reads_as_placeholder(unknown) or re.search(_STAND_IN, unknown):
         return "it reads as a placeholder"
+    if file.text.startswith("##", reference.span.end):
+        return "it reads as a placeholder"
+    if paths.name(expected) in file.view.listing(paths.parent(expected)):
+        return "it is a symlink, whose target may be installed later"
     if file.text.startswith("(", reference.span.end):
         return "it names a function"
     if written.startswith(".") and written.rstrip("/").count("/") == 1 and f"~/{written}" in file.text:

@@ -22,7 +22,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~ | \( (?:phase|milestone|sprint|v) \ ? \d+ \+? \)
     | 不再 | 不存在 | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式 | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
-    | 不在[時时] | 占位 | (?<=\s) there \W*$
+    | 不在[時时] | 占位 | [(（]原 | 原[来先本] | (?<=\s) there \W*$
     | не\ существ | удал[её]н | устарел
     | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
 _ABSENT_BEFORE = r"""(?ix)
@@ -48,8 +48,10 @@ _NOT_THE_PRESENT = r"""(?ix)
         | do\ not | never | avoid | forbidden | bad | wrong | (?:in)?correct | new | adding | creating | e\.g | if | when\ you
         | resolved | fixed | prior\ to | previously | used\ to\ be | history | historical | (?:pr|issue)\ \#?\d+ )\b
     | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시 | целев | планир | пример"""
-_A_PLAN = r"(?i)\b(?:planned|roadmap|proposed|(?:target|future|desired) (?:\w+ )?(?:structure|layout|architecture))|целев|规划"
-_AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)"
+_A_PLAN = r"""(?ix)
+    \b(?: planned | roadmap | proposed | (?:target|future|desired) \ (?:\w+\ )? (?:structure|layout|architecture) )
+    | \w\ (?:cible|objetivo|alvo)\b | \bziel(?:arch|strukt) | целев | 规划 | 目标(?:架构|结构|目录)"""
+_AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` or "
 _DEEPEST_HEADING = 7
 _GIVES_A_PLACE = r"""(?ix)
     (?: ^ | [:：→>|=] | ['’]s | \b(?: in | at | under | inside | into | from | via | with | to | is | are | of | on | for
@@ -72,7 +74,7 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     before, after = _sentence_around(document, span)
     if re.search(_ABSENT_ON_EITHER_SIDE, f"{before} {after}") or re.search(_ABSENT_BEFORE, before):
         return True
-    if re.match(_AN_ALTERNATIVE, document.text[span.end : span.end + 10]) or _is_a_second_guess(
+    if re.compile(_AN_ALTERNATIVE).match(document.text, span.end, span.end + 10) or _is_a_second_guess(
         document, span
     ):
         return True  # One of several choices.
