@@ -23,6 +23,7 @@ INSTALLED = ".claude/skills/ash/SKILL.md"
 CODE = {"src/a.py": "", "src/b.py": ""}
 PERMISSIVE = "---\nname: a\ndescription: Counts.\npermissionMode: plan\n---\nGo.\n"
 HOOK = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh bin/a.sh"}]}]}}'
+LAYERED = {"context/a.md": "# A\n", "prompts/a.md": "# A\n"}
 ELM = "skills/elm/SKILL.md"
 
 
@@ -199,6 +200,38 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "folders that are only named like layers": (
+        "GR-06",
+        LAYERED | {f"commands/c{number}.md": COMMAND for number in range(12)},
+        LAYERED | {f"commands/c{number}.md": f"@prompts/a.md\n{COMMAND}" for number in range(12)},
+    ),
+    "Copilot's list of models": (
+        "LD-07",
+        PLUGIN | {"agents/a.agent.md": "---\nname: a\ndescription: Counts.\nmodel: [A, B]\n---\nGo.\n"},
+        PLUGIN | {"agents/a.md": "---\nname: a\ndescription: Counts.\nmodel: [A, B]\n---\nGo.\n"},
+    ),
+    "a source with directives": (
+        "LD-02",
+        skill(fields="<<IF CLAUDE>>\nmodel: haiku\n<<END>>\n"),
+        skill(fields="if Claude\nmodel: haiku\nend\n"),
+    ),
+    "a skill among rules": (
+        "LD-01",
+        skill(path=".claude/rules/pack/ash/SKILL.md"),
+        skill(path=".claude/skills/pack/ash/SKILL.md"),
+    ),
+    "annotations": (
+        "REF-06",
+        {"CLAUDE.md": "Use (@Test/@Suite).\n", "test/a.md": ""},
+        {"CLAUDE.md": "Use @Test/a.md\n", "test/a.md": ""},
+    ),
+    "a sample anchor": ("REF-03", skill('Link sections, e.g. "see [B](#b)".'), skill("See [B](#b).")),
+    "a third party's rules": (
+        "REF-02",
+        {"vendor/kit/CLAUDE.md": "[Guide](guide.md)\n"},
+        {"apps/kit/CLAUDE.md": "[Guide](guide.md)\n"},
+    ),
+    "a quoted heading": ("U-05", skill("## A\n\n> ## B\n>\n> Go."), skill("## A\n\n## B\n\nGo.")),
     "a name in capitals": (
         "ST-01",
         CODE | {"AGENTS.md": "See `src/a.py` and `src/FILENAME.py`.\n"},
@@ -548,9 +581,9 @@ def test_a_doubtful_path_is_never_rewritten_in_bulk():
 
 
 def test_a_stray_line_above_the_frontmatter_is_named_as_the_cause():
-    text = "Counts crates.\n" + skill()[ASH]
-    assert severities("LD-02", PLUGIN | {ASH: text}) == {"error"}
-    assert severities("LD-02", PLUGIN | {ASH: text.replace("crates.", "crates so:", 1)}) == set()
+    [found] = Sandbox(PLUGIN | {ASH: "Counts crates.\n" + skill()[ASH]}, select="LD-05").findings()
+    assert "only if --- is line 1" in found.message
+    assert not found.fixes
 
 
 def test_a_field_that_asks_for_what_an_agent_has_anyway_is_a_hint():

@@ -20,6 +20,7 @@ _LOCKED = "listed in skills-lock.json"
 _BMAD = "installed by BMAD"
 _MARKED = "marked in .gitattributes"
 _TEST_RECORD = "test data, or the record of a run"
+_THIRD_PARTY = "in a folder of third-party code"
 _COPIED = "generated or scraped"
 
 _BMAD_FOLDERS = ("_bmad", ".bmad", ".bmad-core")
@@ -27,9 +28,10 @@ _FILES_OF_TOOLS = {
     "Task Master": r"(?:^|/)(?:\.taskmaster/|\.\w+/(?:rules/taskmaster|commands/tm)/)",
     "OpenSpec": r"(?:^|/)(?:openspec/AGENTS\.md$|\.\w+/\w+/(?:openspec|opsx)[-/])",
     "Spec Kit": r"(?:^|/)(?:\.specify/(?:templates|scripts)/|\.\w+/\w+/speckit[-.])",
-    "Convex": r"(?:^|/)\.\w+/\w+/convex(?:_rules\.mdc?|\.instructions\.md)$",
+    "Convex": r"(?:^|/)\.\w+/\w+/convex(?:[_-]rules\.mdc?|\.instructions\.md)$",
 }
 """What a tool's `init` writes into a project, and its next update overwrites."""
+_OF_THIRD_PARTIES = r"^(?:vendor|vendored|third[_-]party)/[^/]+/"
 _INSTALLED_SKILL = r"(?:^|/)((?:\.[^/]+/(?:[^/]+/)?|agent/)skills/([^/]+))/"
 _LINGUIST = r"([-!]?)linguist-(vendored|generated)(?:=(\w+))?"
 
@@ -80,6 +82,7 @@ def why_vendored(view: View, path: str) -> str:
     return (
         _installed_by(view, path)
         or (_MARKED if _is_marked(view, path) else "")
+        or (_THIRD_PARTY if re.search(_OF_THIRD_PARTIES, path) else "")
         or (ARCHIVED if _is_in_archive(view, paths.parent(path)) else "")
         or (TEMPLATE if re.search(_TEMPLATE_NAME, paths.name(path)) else "")
         or (TEMPLATE if re.search(_SKELETON, path) else "")

@@ -84,6 +84,8 @@ def _is_placeholder(miss: MissingPath) -> str:
     prefix = max((base.prefix for base in miss.bases), key=len, default="")
     if reads_as_placeholder(miss.written[len(prefix) :]) or "\\" in miss.written:
         return "it reads as a placeholder or a pattern"
+    if miss.reference.kind == "import" and miss.document.text.startswith("@", miss.reference.span.end):
+        return "it is one of several annotations"
     if _CODE_HOST_PAGE.search(miss.written):
         return "it leads to a page of the code host"
     return ""

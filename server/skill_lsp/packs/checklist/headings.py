@@ -123,7 +123,10 @@ def empty_section(file: File) -> Iterator[Problem]:
     for heading, following in zip(headings, [*headings[1:], None], strict=False):
         end = following.span.start if following else len(file.text)
         is_last_of_branch = not following or following.level <= heading.level
-        is_empty = is_last_of_branch and not _TEXT.search(file.text, heading.span.end, end)
+        holds_a_quote = file.text.startswith(">", file.doc.lines.line_at(end).start) and bool(following)
+        is_empty = (
+            is_last_of_branch and not holds_a_quote and not _TEXT.search(file.text, heading.span.end, end)
+        )
         if is_empty and not _is_comment(file, heading, following) and not re.search(_STATEMENT, heading.text):
             yield Problem(
                 file.doc.lines.line_at(heading.span.start), f'The section "{heading.text}" is empty.'

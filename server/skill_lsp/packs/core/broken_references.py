@@ -29,6 +29,7 @@ from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
+from skill_lsp.syntax.intent import intent_of
 from skill_lsp.syntax.markdown.anchors import match_anchor
 
 _EXISTENCE_ITEMS = ("U-07", "SK-06", "SK-08")
@@ -197,6 +198,8 @@ def broken_anchor(file: File) -> Iterator[Problem]:
             continue
         anchors = anchors_of(file.view, target)
         if match_anchor(reference.anchor, anchors) or (not anchors and file.view.document(target).fault):
+            continue
+        if target == file.path and intent_of(file.doc, reference) == "example":
             continue
         message = f"{'This file' if target == file.path else target} has no heading for #{reference.anchor}."
         guesses = _anchors_meant(reference.anchor, list(anchors)[:_MOST_ANCHORS_COMPARED])

@@ -38,6 +38,7 @@ _OCCASION = (
     r"\b(?:when\w*|if|whether|before|after|during|while|upon|once|unless|any ?time|every time|each time"
     r"|trigger\w*|activat\w+|invok\w+|auto\w*[ -]load\w*|proactively|ask(?:s|ed|ing)?|requests?|mention\w*|keywords?"
     r"|use(?:d|ful)?(?: (?:this|it|skill|only|also|first))* (?:for|to|in|on|at|with|as|instead)|use cases?|applies to"
+    r"|(?:load|read|apply|run)(?: (?:this|it))? (?:for|on)"
     r"|(?:ideal|best|perfect|suitable|designed|intended|essential|required) for|for (?:\w+ly )?\w+ing|for (?:any|all|every))\b"
     r"|^for\b|[.;] for\b|\"[^\"]+\""
 )

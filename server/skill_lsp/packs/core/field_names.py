@@ -62,6 +62,7 @@ _DEFAULTS = {
     ("paths", "*"),
     ("paths", "**/*"),
 }
+_LINE_ABOVE_FRONTMATTER = r".+\n+---[ \t]*\n(?:name|description):"
 _LONGEST_DRAFT = 300
 
 
@@ -222,7 +223,10 @@ def missing_field(file: File) -> Iterator[Problem]:
         severity, consequence = list(needs.values())[-1]
         span = file.doc.lines.line_span(0) if file.doc.frontmatter else file.doc.head
         message = f"This {schema.noun} has no {' or '.join(needs)}, so {consequence}."
-        yield Problem(span, message, _add_fields(file, list(needs)), severity)
+        if re.match(_LINE_ABOVE_FRONTMATTER, file.text) and not file.doc.frontmatter:
+            yield Problem(span, f"{message} The fields below count only if --- is line 1.", severity=severity)
+        else:
+            yield Problem(span, message, _add_fields(file, list(needs)), severity)
 
 
 def _keys_of_packs() -> list[str]:

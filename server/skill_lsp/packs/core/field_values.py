@@ -43,7 +43,11 @@ COMPATIBILITY_CHARACTERS = Threshold(
 )
 
 _WITHOUT_EFFECT = ("metadata", "license", "compatibility", "argument-hint")
-_UNFORKED = ("main", "inline", "default")
+_NAMES_FOR_THE_DEFAULT = {
+    "context": ("main", "inline", "default"),
+    "memory": ("none",),
+    "isolation": ("none",),
+}
 _SHOWN_VALUE = 60
 
 
@@ -128,10 +132,9 @@ def _outside_its_set(file: File, field: Shape, key: Node, value: Node) -> Iterat
             yield _unknown(
                 span, word, field.values, f"{shown} is no model alias or full ID.", "hint", is_slip
             )
-    elif key.text == "context" and word in _UNFORKED:
-        yield Problem(
-            span, f'context takes only fork. "{word}" is the default, so leave it out.', severity="hint"
-        )
+    elif word in _NAMES_FOR_THE_DEFAULT.get(key.text, ()):
+        message = f'{key.text} takes {", ".join(field.values)}. For "{word}", leave the field out.'
+        yield Problem(span, message, severity="hint")
     elif key.text == "color" or not (field.is_open or (key.text == "effort" and value.type == "number")):
         message = f'{key.text} takes {", ".join(field.values)}; "{shown}" is none of them.'
         yield _unknown(span, word, field.values, message, "hint" if field.is_open else "warning", is_slip)
@@ -179,7 +182,9 @@ def invalid_value(file: File) -> Iterator[Problem]:
     for key, value in frontmatter.fields.pairs:
         if not (field := schema.fields.get(key.text)) or key.text in damaged or value.type == "null":
             continue
-        is_template = file.text.startswith(("{{", "${"), value.inner.start)
+        if key.text == "model" and value.type == "list" and other_addressee(file):
+            continue  # Copilot takes a list of models.
+        is_template = file.text.startswith(("{{", "${", "<<", "<%"), value.inner.start)
         if not is_template and not (schema.is_read_by_line and field.type is not SWITCH):
             yield from _value_problems(file, field, key, value)
 

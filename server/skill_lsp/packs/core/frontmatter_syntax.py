@@ -36,6 +36,7 @@ _FREE_TEXT = ("description", "when_to_use", "argument-hint")
 _CAUSES = {"[": "text after a closing bracket", **dict.fromkeys("\"'", "text after a closing quote")}
 _LATE_OPENER = re.compile(r"^[ \t]*---[ \t]*\n(?=([\w-]+):)", re.MULTILINE)
 _WRAPPED = re.compile(r"\s*+((?:(?:`{3,}+|~{3,}+)[\w -]*+\n){1,3})\n?---[ \t]*\n([\w-]+):")
+_DIRECTIVE = r"(?m)^(?:\{[{%]|<[<%])[^:\s]*\s*:?.*(?:[%}]\}|[%>]>)[ \t]*$"
 _SEARCHED_HEAD = 2000
 _COMMENT = re.compile(r"([ \t]*)(#.*)")
 _OPEN_ENDED = re.compile(r"(?i)(?:\b(?:a|an|the|with|by|of|or|and|to|in|for|as|at|like)|[,(])$")
@@ -83,9 +84,7 @@ def displaced_opener(file: File) -> tuple[Span, str] | None:
     opener = _LATE_OPENER.search(head)
     if not opener or opener[1] not in schema.fields or file.text.find("\n---", opener.end()) < 0:
         return None
-    above = re.sub(r"(?s:<!--.*?-->)|(?m:^#.*)", "", head[: opener.start()]).strip()
-    is_a_stray_line = "\n" not in above and above[-1:] != ":" and opener[1] in ("name", "description")
-    if above and not (is_a_stray_line and file.doc.zone(opener.start()) != "fence"):
+    if re.sub(r"(?s:<!--.*?-->)|(?m:^#.*)", "", head[: opener.start()]).strip():
         return None
     return document.lines.line_at(opener.start()), "does not start at the very top of the file"
 
@@ -133,6 +132,14 @@ def _unwrap(file: File, openers: Span) -> tuple[Fix, ...]:
     return (Fix("Remove the fence around the file", edits),)
 
 
+def _is_filled_in_by_an_installer(file: File) -> bool:
+    """No host loads it from here, and a line of its frontmatter is a template's directive."""
+    frontmatter = file.doc.frontmatter
+    return not file.role.is_loaded and bool(
+        frontmatter and re.search(_DIRECTIVE, frontmatter.content.of(file.text))
+    )
+
+
 @rule(
     "LD-02",
     "unparsable-frontmatter",
@@ -154,7 +161,7 @@ def _unwrap(file: File, openers: Span) -> tuple[Fix, ...]:
 )
 def unparsable_frontmatter(file: File) -> Iterator[Problem]:
     displaced, found = displaced_opener(file), parse_fault(file)
-    if not displaced and not found:
+    if (not displaced and not found) or _is_filled_in_by_an_installer(file):
         return
     usual, strict_hosts = file.host.without_frontmatter(file.role), dropping(file, Cause.BAD_FRONTMATTER)
     severity, consequence = consequence_here(file, usual, strict_hosts) or usual

@@ -149,6 +149,8 @@ def _misplaced_skill(view: View, role: Role) -> Misplacement | None:
         return Misplacement(reason, Move(folder, paths.child(host_folder, f"skills/{name}")))
     if above == role.collection or not folder or aliases(view, role.path):
         return None
+    if paths.name(role.collection) == "rules":
+        return None  # There it loads as a rule.
     if folder == role.collection:
         reason = "A skill needs a folder of its own, which gives it its name, so this file is not loaded."
         return None if role.in_plugin else Misplacement(reason)

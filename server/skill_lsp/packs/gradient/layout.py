@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from itertools import islice
+
 from skill_lsp.db.stages import DECLARE
 from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.registry import host_folders
@@ -17,6 +20,8 @@ MEMBERS = frozenset({Kind.BUNDLE_FILE, Kind.COMMAND, Kind.AGENT})
 """The kinds of file that a bundle's architecture is made of."""
 ALL_LAYERS = (*LAYERS, "commands", "agents")
 """Lowest first."""
+_MANY_COMMANDS = 12
+_IMPORTS_A_LAYER = r"@\S*\b(?:context|prompts)/"
 
 
 def layer_of(role: Role) -> str | None:
@@ -30,7 +35,19 @@ def is_gradient(view: View, folder: str) -> bool:
     is_general = name in SHARED_FOLDERS or name in host_folders() or (not folder and is_home(view))
     if is_general and folder not in view.settings.bundles.values():
         return False
-    return has_layers(view, folder) and is_bundle(view, folder)
+    return has_layers(view, folder) and is_bundle(view, folder) and not _is_a_lookalike(view, folder)
+
+
+def _is_a_lookalike(view: View, folder: str) -> bool:
+    """It has no specs, and many commands of which none imports a layer."""
+    is_asked_for = folder in view.settings.bundles.values() or view.settings.packs.get("gradient") == "on"
+    if is_asked_for or view.is_folder(paths.child(folder, "spec")):
+        return False
+    commands = filter(paths.is_markdown, view.files_under(paths.child(folder, "commands")))
+    sample = list(islice(commands, _MANY_COMMANDS))
+    return len(sample) == _MANY_COMMANDS and not any(
+        re.search(_IMPORTS_A_LAYER, view.document(path).text) for path in sample
+    )
 
 
 @remembered
