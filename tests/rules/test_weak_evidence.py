@@ -583,7 +583,7 @@ def test_a_doubtful_path_is_never_rewritten_in_bulk():
 def test_a_stray_line_above_the_frontmatter_is_named_as_the_cause():
     [found] = Sandbox(PLUGIN | {ASH: "Counts crates.\n" + skill()[ASH]}, select="LD-05").findings()
     assert "only if --- is line 1" in found.message
-    assert not found.fixes
+    assert found.fix is None
 
 
 def test_a_field_that_asks_for_what_an_agent_has_anyway_is_a_hint():
