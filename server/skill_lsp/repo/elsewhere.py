@@ -19,7 +19,7 @@ def _folders_by_name(view: View) -> dict[str, list[str]]:
 
 def namesakes(view: View, name: str, near: str) -> list[str]:
     """Files and folders with just this name, in the repository that holds `near`. Nearest first."""
-    return _beside(view, _called(view, name), near)
+    return ending_in(view, name, near)
 
 
 def ending_in(view: View, written: str, near: str) -> list[str]:
@@ -32,12 +32,6 @@ def ending_in(view: View, written: str, near: str) -> list[str]:
 
     files = [] if written.endswith("/") else fitting(view.named(name))
     return _beside(view, files or fitting(_folders_by_name(view).get(name, ())), near)
-
-
-def _called(view: View, name: str) -> list[str]:
-    ending = f"/{name}"
-    files = [path for path in view.named(name) if path == name or path.endswith(ending)]
-    return files or _folders_by_name(view).get(name, [])
 
 
 def _beside(view: View, candidates: list[str], near: str) -> list[str]:

@@ -43,7 +43,7 @@ def judge_name_miss(
     if reference.zone in ("fence", "comment") or written in view.settings.known_names:
         return UNKNOWN
     if written.endswith("-") or _is_a_marker(document, reference):
-        return UNKNOWN
+        return UNKNOWN  # With a hyphen at its end, it is the start of several names.
     if ":" in written:
         guesses = _missing_member(view, reference, exists)
         if guesses is not None and not guesses.is_sure and _names_something_else(view, document, reference):
@@ -76,15 +76,14 @@ def _names_something_else(view: View, document: Document, reference: Reference) 
     if reference.form != "qualified":
         return False
     written, (start, end) = reference.target, reference.span
-    if re.search(_AN_EVENT, written) or re.match(_ANOTHER_NOUN_AFTER, document.text[end : end + 20]):
-        return True
-    line = document.lines.line_at(start)
-    if re.search(_ANOTHER_NOUN_BEFORE, document.text[max(0, start - 20) : start]) or re.match(
-        _ANOTHER_NOUN_AS_LABEL, line.of(document.text)
-    ):
-        return True
-    stem = written.replace(":", "-")
-    return any(any(view.named(stem + suffix)) for suffix in SCRIPT_SUFFIXES)
+    text, stem = document.text, written.replace(":", "-")
+    return bool(
+        re.search(_AN_EVENT, written)
+        or re.match(_ANOTHER_NOUN_AFTER, text[end : end + 20])
+        or re.search(_ANOTHER_NOUN_BEFORE, text[max(0, start - 20) : start])
+        or re.match(_ANOTHER_NOUN_AS_LABEL, document.lines.line_at(start).of(text))
+        or any(any(view.named(stem + suffix)) for suffix in SCRIPT_SUFFIXES)
+    )
 
 
 def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses | None:

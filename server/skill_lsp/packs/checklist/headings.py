@@ -127,14 +127,18 @@ def empty_section(file: File) -> Iterator[Problem]:
         is_empty = (
             is_last_of_branch and not holds_a_quote and not _TEXT.search(file.text, heading.span.end, end)
         )
-        if is_empty and not _is_comment(file, heading, following) and not re.search(_STATEMENT, heading.text):
+        if (
+            is_empty
+            and not _needs_no_content(file, heading, following)
+            and not re.search(_STATEMENT, heading.text)
+        ):
             yield Problem(
                 file.doc.lines.line_at(heading.span.start), f'The section "{heading.text}" is empty.'
             )
 
 
-def _is_comment(file: File, heading: Heading, following: Heading | None) -> bool:
-    """Authors write comments with `#`, as in a script: below the title, or several lines in a row."""
+def _needs_no_content(file: File, heading: Heading, following: Heading | None) -> bool:
+    """It introduces what follows, or is a comment as in a script: below the title, or several lines in a row."""
     if heading.level == 1 and len(file.doc.headings) > 1:
         return True
     if following and following.level == 1:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.config import claude_plugins as host
@@ -49,14 +49,13 @@ def _rank(version: str) -> tuple[list[int], bool]:
     return numbers + [0] * (3 - len(numbers)), bool(found and not found[2])
 
 
-def _is_a_stock_version(file: File, version: str) -> bool:
-    """Every entry has it, so nobody keeps these up."""
-    marketplace = marketplace_at(file.view, file.path)
-    versions = [each.node.string("version") for each in marketplace.listings] if marketplace else []
-    return len(versions) >= _FEWEST_WITH_A_STOCK_VERSION and set(versions) <= {version, ""}
+def _stock_version(listings: Collection[Listing]) -> str | None:
+    """The one that all entries with a version have, which shows that nobody keeps them up."""
+    versions = {each.node.string("version") for each in listings} - {""}
+    return versions.pop() if len(versions) == 1 and len(listings) >= _FEWEST_WITH_A_STOCK_VERSION else None
 
 
-def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
+def _disagreements(file: File, listing: Listing, stock_version: str | None) -> Iterator[Problem]:
     entry, folder = listing
     if folder is None:
         return
@@ -72,7 +71,7 @@ def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
             replacement(file.text, ours.inner, ours.text, theirs.text, manual=may_be_ahead)
             if is_plain
             else (),
-            "info" if not may_be_ahead and _is_a_stock_version(file, ours.text) else None,
+            "info" if not may_be_ahead and ours.text == stock_version else None,
             related=_in_manifest(file, folder, theirs, "The version that counts"),
         )
     strict = entry.get("strict")
@@ -102,8 +101,10 @@ def _disagreements(file: File, listing: Listing) -> Iterator[Problem]:
 )
 def entry_contradicts_manifest(file: File) -> Iterator[Problem]:
     marketplace = marketplace_at(file.view, file.path)
-    for listing in marketplace.listings if marketplace else ():
-        yield from _disagreements(file, listing)
+    listings = marketplace.listings if marketplace else ()
+    stock_version = _stock_version(listings)
+    for listing in listings:
+        yield from _disagreements(file, listing, stock_version)
 
 
 @rule(

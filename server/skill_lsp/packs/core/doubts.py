@@ -23,17 +23,21 @@ _FEWEST_OF_A_COPIED_PAGE = 4
 
 def why_doubtful(file: File, found: Resolved) -> str:
     if found.reference.kind == "import":
-        is_a_note = file.kind is not Kind.MEMORY and re.search(_AGENTS_NOTES, found.resolution.expected)
-        return (
-            "an agent may write it as it works" if is_a_note and not found.resolution.guesses.is_sure else ""
-        )
+        return _may_be_an_agents_note(file, found)
     if found.reference.zone == "data":
         return ""
-    if doubt := _is_in_a_copy(file) or _is_written_for_its_installed_place(file, found):
+    doubt = _is_in_a_copy(file) or _is_built_into_a_plugin(file, found)
+    if doubt := doubt or _is_written_for_its_installed_place(file, found):
         return doubt
     if found.reference.kind == "link":
         return "this page seems to be copied from elsewhere" if _is_a_copied_page(file) else ""
     return _may_be_the_users(file, found) or _may_start_elsewhere(file, found)
+
+
+def _may_be_an_agents_note(file: File, found: Resolved) -> str:
+    if file.kind is Kind.MEMORY or found.resolution.guesses.is_sure:
+        return ""
+    return "an agent may write it as it works" if re.search(_AGENTS_NOTES, found.resolution.expected) else ""
 
 
 def _is_in_a_copy(file: File) -> str:
@@ -54,13 +58,19 @@ def _is_a_copied_page(file: File) -> bool:
     return len({each.reference.target for each in links if each.resolution.miss}) >= _FEWEST_OF_A_COPIED_PAGE
 
 
-def _is_written_for_its_installed_place(file: File, found: Resolved) -> str:
-    """A source collection's installer may put a shared folder beside its skills, or build a plugin of them."""
+def _is_built_into_a_plugin(file: File, found: Resolved) -> str:
+    """A source tree uses the plugin's variable, and another folder holds the file."""
     base = found.resolution.base
-    if base and base.prefix and base.origin is Origin.PLUGIN and not file.role.in_plugin:
-        rest = found.reference.target[len(base.prefix) :]
-        if "/" in rest and folders_holding(file.view, rest):
-            return "it may be there once the plugin is built"
+    if not base or not base.prefix or base.origin is not Origin.PLUGIN or file.role.in_plugin:
+        return ""
+    rest = found.reference.target[len(base.prefix) :]
+    return (
+        "it may be there once the plugin is built" if "/" in rest and folders_holding(file.view, rest) else ""
+    )
+
+
+def _is_written_for_its_installed_place(file: File, found: Resolved) -> str:
+    """A source collection's installer may put a shared folder beside its skills."""
     start = re.match(_BESIDE_THE_SKILL, found.reference.target)
     if file.role.is_loaded or file.kind is not Kind.SKILL or not start:
         return ""

@@ -107,12 +107,16 @@ def _hiding_a_neighbour(file: File) -> Iterator[Problem]:
             yield _hiding(file, host, entry, severity)
 
 
+def only_points_to(text: str, written: str) -> bool:
+    return len(text) <= _LONGEST_STUB and written in text
+
+
 def _loss(file: File, path: str) -> Severity | None:
     """None where the hidden file has nothing of its own to say."""
     hidden = file.view.document(path)
     if not hidden.text.strip() or flattened_target(file.view, path) or _is_mostly_in(hidden, file.doc):
         return None
-    is_pointer = len(hidden.text) <= _LONGEST_STUB and paths.name(file.path) in hidden.text
+    is_pointer = only_points_to(hidden.text, paths.name(file.path))
     is_made_from_it = re.search(
         rf"(?i)generated\b.*{re.escape(paths.name(file.path))}", hidden.text[:_LONGEST_STUB]
     )
@@ -159,15 +163,13 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     view, home = file.view, home_folder(file.view, file.path)
     if paths.name(home).startswith(".") or is_a_tools_copy(file.role) or is_in_sample(file.role):
         return  # For a host that is not modelled, or for another project.
-    if _is_a_catalogue_of_agents(file):
-        return
     readings = [
         (host, entry)
         for host, entry in own_readings(file)
         if _is_shared_and_hidden(entry)
         if home_folder(view, entry.reason.culprit) != home or _is_empty(view, entry.reason.culprit)
     ]
-    if not readings or importers_of(view, file.path):
+    if not readings or importers_of(view, file.path) or _is_a_catalogue_of_agents(file):
         return
     host, entry = readings[0]
     culprit = entry.reason.culprit
@@ -200,12 +202,14 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
 def _is_a_catalogue_of_agents(file: File) -> bool:
     """An `AGENTS.md` that names many of a plugin's or a kit's agents describes them to people."""
     folder = paths.parent(file.path)
-    shelves = (paths.child(folder, "agents"), *(("agents", ".claude/agents") if folder == "docs" else ()))
+    if folder not in (file.role.plugin, "docs"):
+        return False
+    shelves = [paths.child(folder, "agents")]
+    if folder == "docs":
+        shelves += ["agents", ".claude/agents"]
     agents = [paths.stem(name) for shelf in shelves for name in file.view.listing(shelf)]
-    is_for_people = folder in (file.role.plugin, "docs") and len(agents) > 1
-    return is_for_people and sum(name in file.text for name in agents) > min(
-        len(agents) / 2, _MOST_AGENTS_IN_PASSING
-    )
+    named = sum(name in file.text for name in agents)
+    return len(agents) > 1 and named > min(len(agents) / 2, _MOST_AGENTS_IN_PASSING)
 
 
 def _is_empty(view: View, path: str) -> bool:

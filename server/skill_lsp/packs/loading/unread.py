@@ -16,6 +16,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.edits import Fix, Move
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
+from skill_lsp.packs.loading.hidden import only_points_to
 from skill_lsp.packs.loading.samples import DOCUMENTED
 from skill_lsp.resolve.missing_path import is_in_sample
 from skill_lsp.resolve.referrers import REFERRERS
@@ -24,7 +25,6 @@ from skill_lsp.rules.readings import entry_alone, in_use, names_of_hosts
 
 _SHARED_NAME = "AGENTS.md"
 _MEANT_AS_SHARED = "AGENT.md"
-_LONGEST_POINTER = 600
 _PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
 _ORDERS_ITS_USE = (
     r"(?im)(?:^[-*\d. ]*|[.,:] )(?:(?:always|first|then) )?(?:run|read|follow|load|execute) [^.\n]{0,40}?"
@@ -56,7 +56,7 @@ def never_read(file: File) -> Iterator[Problem]:
     if not file.text.strip() or (file.kind is Kind.MEMORY and is_in_sample(file.role)):
         return
     if file.kind is Kind.MEMORY and (message := _out_of_the_way(file)):
-        is_a_pointer = len(file.text) <= _LONGEST_POINTER and f"../{paths.name(file.path)}" in file.text
+        is_a_pointer = only_points_to(file.text, f"../{paths.name(file.path)}")
         if not view.facts(REFERRERS, file.path) and not is_a_pointer:
             yield Problem(file.doc.head, message, severity="info")
         return

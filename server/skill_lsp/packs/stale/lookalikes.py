@@ -57,9 +57,8 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
     written = reference.target
     absent = topmost_absent(file.view, expected)
     unknown = expected[len(paths.parent(absent)) :][-len(written) - 1 :]
-    if reads_as_placeholder(unknown) or re.search(_STAND_IN, unknown):
-        return "it reads as a placeholder"
-    if file.text.startswith("##", reference.span.end):
+    lacks_a_number = file.text.startswith("##", reference.span.end)
+    if reads_as_placeholder(unknown) or re.search(_STAND_IN, unknown) or lacks_a_number:
         return "it reads as a placeholder"
     if paths.name(expected) in file.view.listing(paths.parent(expected)):
         return "it is a symlink, whose target may be installed later"

@@ -74,9 +74,8 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     before, after = _sentence_around(document, span)
     if re.search(_ABSENT_ON_EITHER_SIDE, f"{before} {after}") or re.search(_ABSENT_BEFORE, before):
         return True
-    if re.compile(_AN_ALTERNATIVE).match(document.text, span.end, span.end + 10) or _is_a_second_guess(
-        document, span
-    ):
+    has_an_alternative = re.compile(_AN_ALTERNATIVE).match(document.text, span.end, span.end + 10)
+    if has_an_alternative or _is_a_second_guess(document, span):
         return True  # One of several choices.
     return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span))) or _is_in_a_plan(document, span)
 

@@ -58,15 +58,17 @@ def hub_and_spoke(file: File) -> Iterator[Problem]:
 def _unaware_of_hub(file: File, hub: str) -> Iterator[Problem]:
     if _is_read_beside_the_hub(file) and file.settings.packs.get("workflow") != "on":
         return
-    is_copy = _below_the_title(file.view.document(hub).text) == _below_the_title(file.text)
-    is_copy = is_copy or all(
-        re.search(_GENERATED, each[:_LONGEST_POINTER]) for each in (file.text, file.view.document(hub).text)
-    )
+    is_copy = _are_copies(file.text, file.view.document(hub).text)
     if not (is_copy or _points_to(file, hub) or _refers_to_hub(file, hub) or _share_a_source(file, hub)):
         name = hub if paths.name(hub) == HUB else f"{HUB} (a link to {hub})"
         yield Problem(
             file.doc.head, f"This file never refers to {name}, so the two can give different instructions."
         )
+
+
+def _are_copies(ours: str, theirs: str) -> bool:
+    are_generated = all(re.search(_GENERATED, text[:_LONGEST_POINTER]) for text in (ours, theirs))
+    return are_generated or _below_the_title(ours) == _below_the_title(theirs)
 
 
 def _below_the_title(text: str) -> list[str]:
