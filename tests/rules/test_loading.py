@@ -118,7 +118,7 @@ FAULTS = {
     "hidden command": ({COMMAND: page(ABOUT), SKILL: page(ABOUT)}, "LD-08", "warning", "hides this command"),
     "cents": ({SKILL: with_arguments("A crate is «$2.50».")}, "LD-09", "warning", "3 or more"),
     "rate": ({COMMAND: page(body="Pack $ARGUMENTS at «$5»/month.")}, "LD-09", "warning", "$5"),
-    "large price": ({SKILL: with_arguments("A pallet is «$14.99».")}, "LD-09", "info", "15 or more"),
+    "large price": ({COMMAND: page(body="Pack $ARGUMENTS for «$14.99».")}, "LD-09", "info", "15 or more"),
     "span that ends in a mark": ({SKILL: page(ABOUT, body="Put `soft «!`» on top of `hard`.")}, "LD-10", "warning", "on top"),
     "syntax on show": ({COMMAND: page(body="Write `` «!`»date` `` for that.")}, "LD-10", "warning", '"date"'),
     "manual skill": (

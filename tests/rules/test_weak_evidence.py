@@ -25,6 +25,8 @@ PERMISSIVE = "---\nname: a\ndescription: Counts.\npermissionMode: plan\n---\nGo.
 HOOK = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh bin/a.sh"}]}]}}'
 LAYERED = {"context/a.md": "# A\n", "prompts/a.md": "# A\n"}
 ELM = "skills/elm/SKILL.md"
+KIT = {"install.sh": "", "skills/oak/SKILL.md": "---\nname: oak\ndescription: Counts.\n---\nGo.\n"}
+SCRIPTS = {"package.json": '{"scripts": {"build": "tsc"}}'}
 
 
 def listing(field, path):
@@ -124,10 +126,10 @@ DEMOTED = {
         {"web/AGENTS.md": "Import `../../theme/tokens.md`.\n", "theme/tokens.md": ""},
     ),
     "an anchor within a reference page": ("REF-03", page("# A\n\n[B](#b)\n"), skill("# A\n\n[B](#b)")),
-    "a fence at the end of a reference page": (
-        "U-11",
-        page("```sh\nmake\n"),
-        page("```sh\nmake\n\n## Next\n"),
+    "a table of where code goes": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n| For | Place |\n|-|-|\n| Jobs | `src/jobs/` |\n"},
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n| Place | For |\n|-|-|\n| `src/jobs/` | Jobs |\n"},
     ),
     "an anchor that lacks an emoji": (
         "REF-03",
@@ -198,8 +200,118 @@ DEMOTED = {
         skill("```sh\nmake\n```\n\n```"),
         skill("make\n```\n\nGo on.\n\n## Next\n\nStop."),
     ),
+    "a script that the text proposes": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": '```json\n"seed": "node seed.js"\n```\n\nRun `npm run seed`.\n'},
+        SCRIPTS | {"AGENTS.md": '```json\n"sow": "node seed.js"\n```\n\nRun `npm run seed`.\n'},
+    ),
+    "a script of a kit's users": (
+        "ST-02",
+        SCRIPTS | KIT | {"AGENTS.md": "Run `npm run lint`.\n"},
+        SCRIPTS | {"install.sh": "", "AGENTS.md": "Run `npm run lint`.\n"},
+    ),
+    "a step of a lesson": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n## Adding a new barn\n\n### Try it\n\nRun `src/red.py`.\n"},
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n## Barns\n\n### Try it\n\nRun `src/red.py`.\n"},
+    ),
+    "a decision record": (
+        "ST-01",
+        CODE | {"CLAUDE.md": "@docs/adr/1.md\n", "docs/adr/1.md": "See `src/a.py` and `src/barn.py`.\n"},
+        CODE | {"CLAUDE.md": "@docs/map/1.md\n", "docs/map/1.md": "See `src/a.py` and `src/barn.py`.\n"},
+    ),
+    "a rule for tests to come": (
+        "ST-04",
+        {".claude/rules/a.md": '---\npaths: ["tests/**", "**/*.test.ts"]\n---\nPin.\n'},
+        {".claude/rules/a.md": '---\npaths: ["tests/**"]\n---\nPin.\n'},
+    ),
+    "a memory file that a kit installs": (
+        "REF-01",
+        KIT | {"config/CLAUDE.md": "@guides/a.md\n", "guides/a.md": ""},
+        {"config/CLAUDE.md": "@guides/a.md\n", "guides/a.md": ""},
+    ),
+    "a program's own prompt": (
+        "LD-05",
+        {"app/prompts/sorter/SKILL.md": "# Sorter\n\nGo.\n"},
+        {"skills/sorter/SKILL.md": "# Sorter\n\nGo.\n"},
+    ),
+    "a price in a table of figures": (
+        "LD-09",
+        skill("Pack $ARGUMENTS.\n\n| Crate |\n|-|\n| $3.50 |"),
+        skill("Pack $ARGUMENTS.\n\n| Crate |\n|-|\n| $0.50 |"),
+    ),
+    "a pair of files in a template": (
+        "HL-02",
+        {"CLAUDE.md": "Go.\n", "templates/CLAUDE.md": "Go.\n", "templates/AGENTS.md": "Use pnpm.\n"},
+        {"CLAUDE.md": "Go.\n", "web/CLAUDE.md": "Go.\n", "web/AGENTS.md": "Use pnpm.\n"},
+    ),
 }
 SILENCED = {
+    "a sample at the end of a reference page": (
+        "U-11",
+        page("```sh\nmake\n\nmake test\n"),
+        page("```sh\nmake\n\n## Next\n"),
+    ),
+    "a timestamp that is cut short": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py` and `src/20240506_lots.py`.\n", "src/202405061200_lots.py": ""},
+        CODE | {"AGENTS.md": "See `src/a.py` and `src/20240506_lots.py`.\n", "src/202405061200_bins.py": ""},
+    ),
+    "lines under a cross": (
+        "ST-01",
+        CODE | {"AGENTS.md": "```sh\n# ❌ No\ncat src/a.py\ncat src/barn.py\n```\n"},
+        CODE | {"AGENTS.md": "```sh\n# ❌ No\ncat src/a.py\n\ncat src/barn.py\n```\n"},
+    ),
+    "a note that runs on in a diagram": (
+        "ST-01",
+        CODE | {"AGENTS.md": "```\nsrc/\n  a.py  Sorts, with\n          barn/\n  b.py\n```\n"},
+        CODE | {"AGENTS.md": "```\nsrc/\n  a.py  Sorts\n  barn/\n  b.py\n```\n"},
+    ),
+    "the worse of two ways": (
+        "ST-01",
+        CODE | {"AGENTS.md": "Prefer `src/a.py`\n\nover:\n\n```sh\npython src/barn.py\n```\n"},
+        CODE | {"AGENTS.md": "Run `src/a.py`\n\nthen:\n\n```sh\npython src/barn.py\n```\n"},
+    ),
+    "a command that only looks": (
+        "ST-01",
+        CODE | {"AGENTS.md": "```sh\ncat src/a.py\ncat src/barn.py 2>/dev/null\n```\n"},
+        CODE | {"AGENTS.md": "```sh\ncat src/a.py\ncat src/barn.py\n```\n"},
+    ),
+    "a column of outputs": (
+        "ST-01",
+        CODE | {"AGENTS.md": "| Step | Output |\n|-|-|\n| `src/a.py` | `src/barn.py` |\n"},
+        CODE | {"AGENTS.md": "| Step | Helper |\n|-|-|\n| `src/a.py` | `src/barn.py` |\n"},
+    ),
+    "a particle after a mention": (
+        "REF-01",
+        {".cursor/rules/a.mdc": "See @./sorting.mdc의 규칙\n", ".cursor/rules/sorting.mdc": "Go.\n"},
+        {".cursor/rules/a.mdc": "See @./sortin.mdc의 규칙\n", ".cursor/rules/sorting.mdc": "Go.\n"},
+    ),
+    "a command that was replaced": (
+        "REF-05",
+        NAMED | skill("This replaces `/orchard:queue`.", ELM),
+        NAMED | skill("This follows `/orchard:queue`.", ELM),
+    ),
+    "a page of a skill that is named before it": (
+        "REF-04",
+        page("See `elm-care` (`references/a.md`).\n"),
+        page("See the care notes (`references/a.md`).\n"),
+    ),
+    "a skill's exact copy": (
+        "LD-08",
+        PLUGIN | skill(COMMAND) | {ELM: skill(COMMAND)[ASH]},
+        PLUGIN | skill(COMMAND) | {ELM: skill(COMMAND + "Stop.")[ASH]},
+    ),
+    "a price that the arguments do not reach": (
+        "LD-09",
+        skill("It is $8.50.", fields="argument-hint: <crate>\n"),
+        skill("It is $8.50.", fields="argument-hint: <what to pack>\n"),
+    ),
+    "an earlier version beside a skill": (
+        "REF-02",
+        page("[A](a.md)\n", "skills/ash/SKILL.legacy.md"),
+        page("[A](a.md)\n", "skills/ash/legal.md"),
+    ),
     "folders that are only named like layers": (
         "GR-06",
         LAYERED | {f"commands/c{number}.md": COMMAND for number in range(12)},
@@ -596,3 +708,9 @@ def test_a_projects_settings_are_not_told_to_use_a_plugins_variable():
     for path, is_told in ((".claude/settings.json", False), ("hooks/more.json", True)):
         found = Sandbox(listing("hooks", path) | {path: HOOK, "bin/a.sh": ""}, select="CF-17").findings()
         assert any("CLAUDE_PLUGIN_ROOT" in each.message for each in found) == is_told
+
+
+def test_a_glob_that_lost_its_asterisks_is_told_so():
+    files = CODE | {".cursor/rules/a.mdc": "---\nglobs: .py\n---\nPin.\n"}
+    [found] = Sandbox(files, select="ST-04").findings()
+    assert found.message.endswith("Did you mean **/*.py?")

@@ -238,7 +238,7 @@ def test_only_a_sure_guess_is_applied(before, after):
         (".claude/rules/a.md", "paths: [src/**, setup.cfg]", []),
         (".claude/rules/a.md", "paths: src/**/*.py", [("src/**/*.py", "warning")]),
         (".claude/rules/a.md", 'paths: "**/*.py"', [("**/*.py", "info")]),
-        (".claude/rules/a.md", "paths: [src/api/**, src/jobs/**]", [("src/jobs/**", "warning")]),
+        (".claude/rules/a.md", "paths: [src/api/**, src/jobs/**]", [("src/jobs/**", "info")]),
         (".claude/rules/a.md", "paths: [src/**, lib/**]", []),
         (
             ".claude/rules/a.md",

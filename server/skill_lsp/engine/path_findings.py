@@ -65,12 +65,16 @@ def _dead_ends(view: View, tree: Tree) -> Iterator[tuple[str, str, str]]:
                 link,
                 "This symlink leads out of the workspace to nothing, so nothing is loaded.",
             )
-        elif not view.exists(target) and not is_in_absent_submodule(view, target):
+        elif not view.exists(target) and not _comes_with_setting_up(view, target):
             yield (
                 DANGLING_RULE,
                 link,
                 f"This symlink leads to {target}, which does not exist, so nothing is loaded.",
             )
+
+
+def _comes_with_setting_up(view: View, target: str) -> bool:
+    return "node_modules" in target.split("/") or is_in_absent_submodule(view, target)
 
 
 def _is_in_a_tools_folder(link: str) -> bool:

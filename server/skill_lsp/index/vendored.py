@@ -28,6 +28,7 @@ _FILES_OF_TOOLS = {
     "Task Master": r"(?:^|/)(?:\.taskmaster/|\.\w+/(?:rules/taskmaster|commands/tm)/)",
     "OpenSpec": r"(?:^|/)(?:openspec/AGENTS\.md$|\.\w+/\w+/(?:openspec|opsx)[-/])",
     "Spec Kit": r"(?:^|/)(?:\.specify/(?:templates|scripts)/|\.\w+/\w+/speckit[-.])",
+    "Squad": r"(?:^|/)(?:\.squad(?:/|-)templates/|\.github/agents/squad\.agent\.md$)",
     "Convex": r"(?:^|/)\.\w+/\w+/convex(?:[_-]rules\.mdc?|\.instructions\.md)$",
 }
 """What a tool's `init` writes into a project, and its next update overwrites."""
@@ -43,6 +44,7 @@ _CERTAIN_ARCHIVE = (
 )
 _SNAPSHOT = rf"(?:^|[/_.-])(?:{_SHELVED})/\d{{4}}-?\d\d[^/]*$|(?:^|/)(?:agents|commands|skills)/legacy$"
 """A dated folder in one such as `team-archives`, or a group of prompts that are no longer kept."""
+_SHELVED_FILE = r"(?i)\.(?:legacy|snapshot|old|bak|backup|orig)\.md$"
 _CODE_FOLDERS = {
     "src",
     "app",
@@ -58,7 +60,10 @@ _CODE_FOLDERS = {
 }
 
 _OF_TESTS = r"(?i)(?:^|/)(?:evals?|evaluations?|tests?|test-[\w-]+|runs|results|transcripts|benchmarks?)/"
-_FIXTURES = r"(?:^|/)(?:[\w-]+[-_]fixtures|fixtures[-_][\w-]+|\.evals?|[\w-]*skill-snapshot|[\w-]+-workspace/iteration-\d+)/"
+_FIXTURES = (
+    r"(?:^|/)(?:Fixtures|TestData|[\w-]+[-_]fixtures|fixtures[-_][\w-]+"
+    r"|\.evals?|[\w-]*skill-snapshot|[\w-]+-workspace/iteration-\d+)/"
+)
 _SKELETON = r"(?:^|/)templates?/[\w-]*(?:skeleton|starter|boilerplate|skill-template|template-skill)[\w-]*/"
 _TEMPLATE_NAME = r"(?i)\.(?:template|tmpl|tpl)\.mdc?$|^_+template\.mdc?$"
 _MIRRORED_SITE = r"/references/docs/[^/]+/|/(?:captured|scraped|crawled|upstream)/"
@@ -70,7 +75,7 @@ _COPIED_PAGE = (
     r"|\]\(/[a-z][\w/-]*(?:#[\w-]+)?\)"  # A link from the site's root.
     r"|^\*\*(?:pages:\*\* \d+|url:\*\* \S+)$"
     r"|^[^\w\n]*(?:(?:this|the) \w+ (?:is|was|has been) )?(?:auto-?|automatically )generated\b[^\n]*\b(?:by|from|not edit)\b"
-    r"|^[^\w\n]*(?:\w+ ){0,3}generated\b[^\n]*\bdo not (?:edit|modify)\b"
+    r"|^[^\w\n]*(?:\w+ ){0,3}(?:auto-?)?generated\b[^\n]*\bdo not (?:edit|modify)\b"
 )
 
 
@@ -83,7 +88,7 @@ def why_vendored(view: View, path: str) -> str:
         _installed_by(view, path)
         or (_MARKED if _is_marked(view, path) else "")
         or (_THIRD_PARTY if re.search(_OF_THIRD_PARTIES, path) else "")
-        or (ARCHIVED if _is_in_archive(view, paths.parent(path)) else "")
+        or (ARCHIVED if _is_in_archive(view, paths.parent(path)) or re.search(_SHELVED_FILE, path) else "")
         or (TEMPLATE if re.search(_TEMPLATE_NAME, paths.name(path)) else "")
         or (TEMPLATE if re.search(_SKELETON, path) else "")
         or (_TEST_RECORD if _is_test_record(view, path) else "")

@@ -27,8 +27,9 @@ _STAND_IN_LABEL = r"(?i)\[(?:alt|alt text|link text|text|label|title|description
 _WEB_ADDRESS = r"www\.|[\w-]+\.(?:com|org|net|io|dev|ai)/"
 _OWNER_BEFORE = r"""(?ix)
     (?: (?<!this\ skill) (?<!the\ skill) (?<!this\ plugin) ['’]s  # the SDK's
-      | \b(?:your|their|its|project|repo) )
-    \s+ [`*]* $"""
+      | \b(?:your|their|its|project|repo)
+      | `[a-z]+(?:-[a-z]+)+` (?:\ skill)? )            # another skill, by its name
+    \s+ \(? [`*]* $"""
 _OWNER_AFTER = r"""(?ix)
     [`*]* \s+ \(? (?:in|from|of) \s+ (?!this\ (?:skill|plugin))
     [^.,;]{0,40} \b(?:repo|project|sdk|package|upstream|skill)"""

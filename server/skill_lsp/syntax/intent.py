@@ -16,7 +16,8 @@ _REACH = 300
 _BETWEEN_CELLS = r"(?<!\\)\|"
 _SENTENCE_END = r"(?i)(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\d)[.!?。][*_]*\s"
 _EXAMPLE = (
-    r"(?i)\be\.g\b|\bfor (?:example\b(?! \w+s,)|instance\b)|\bsuch as\b|\b(?:like|say|the (?:deleted|removed|former|old))\W*$"
+    r"(?i)\be\.g\b|\bfor (?:example\b(?! \w+s,)|instance\b)|\bsuch as\b"
+    r"|\b(?:like|say|replaces(?: old)?|the (?:deleted|removed|former|old))\W*$"
     r"|\b(?:suppose|imagine|hypothetical)"
     r"|(?:^|[(|])\W*(?:examples?|samples?|bad|good|wrong|correct|incorrect|before|after|syntax|format|usage)\W{0,2}:"
     r"|[❌✗✘]|\b(?:not|never|instead of|rather than|formerly|previously|was)\W*$|\bdo(?: not|n't) (?:use|write)\b"
@@ -37,7 +38,8 @@ _OPTIONAL = (
     r"(?:(?:it|they|one|any|either|these|those|(?:\w+ ){0,2}files?|an?|the)\b[^.;,]{0,40}?)?"
     r"\b(?:exists?|present|available|found|missing|absent|there is|it has|you have)\b|\bif any\b"
     r"|\(optional\b|\boptionally\b|\boptional(?: \w+)?\W*(?::|it\b)|\bis optional\b|\bmay (?:not )?exist|\bnot yet\b"
-    r"|\b(?:not|non) impl[eé]ment|未实现|未実装|\bcoming soon\b|\(planned\)|\bto be (?:created|written|added|generated)\b"
+    r"|\b(?:not|non) impl[eé]ment|未实现|未実装|\bcoming soon\b|\bfuture\b|\(planned\)"
+    r"|\bto be (?:created|written|added|generated)\b"
     r"|\b(?:is|are|be|gets?) (?:created|generated|written)\b"
     r"|\b(?:is|was|were|been) \**(?:removed|deleted|gone)\b|\(when \w+\)|\bno longer\b|\bdoes(?: not|n't) exist\b"
 )
@@ -137,7 +139,7 @@ def _is_marked_as_an_example(document: Document, reference: Reference, before: s
         return True
     if reference.zone == "code" and re.search(_SAMPLE_IN_CODE, document.text[max(0, start - 80) : start]):
         return True
-    return bool(re.match(_COLUMN_OF_THE_PAST, _column_title(document, start)))
+    return bool(re.match(_COLUMN_OF_THE_PAST, column_title(document, start)))
 
 
 def _table_at(document: Document, offset: int) -> Span | None:
@@ -146,7 +148,7 @@ def _table_at(document: Document, offset: int) -> Span | None:
     return tables[index].span if index >= 0 and tables[index].span.touches(offset) else None
 
 
-def _column_title(document: Document, offset: int) -> str:
+def column_title(document: Document, offset: int) -> str:
     if not (table := _table_at(document, offset)):
         return ""
     header = document.lines.line_at(table.start).of(document.text)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from skill_lsp.hosts.api import Host, Location, Where, usual_collections
 from skill_lsp.model.kinds import Kind
+from skill_lsp.model.roles import Role
+from skill_lsp.syntax.data.nodes import Node
 from skill_lsp.syntax.document import Document
 
 if TYPE_CHECKING:
@@ -25,6 +27,15 @@ class Gemini(Host):
     locations = (Location(Where.FILE, "GEMINI.md", Kind.MEMORY), *usual_collections())
     hop_limit = 5
     escapes_spaces = False
+
+    def claims(self, role: Role, fields: Node) -> bool:
+        tools = fields.get("tools")
+        has_own_tools = (
+            tools is not None
+            and bool(tools.items)
+            and "run_shell_command" in {each.text for each in tools.items}
+        )
+        return role.kind is Kind.AGENT and (has_own_tools or fields.string("model").startswith("gemini-"))
 
     def started_in(self, view: View, folder: str) -> Session:
         from skill_lsp.hosts.gemini.session import GeminiSession

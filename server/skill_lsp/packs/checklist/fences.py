@@ -43,9 +43,9 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
     if not last or last.closed or text[last.span.end :].strip():
         return
     opener = Span(start := text.index(last.marker, last.span.start), start + len(last.marker))
+    if file.kind in PARTS and not _swallows_a_section(file, last) and not is_published(file, "U-11"):
+        return  # A page is read as it stands, and one that ends in a sample loses nothing.
     is_harmless = _ends_with_the_sample(file, last) and (file.kind in PARTS or _is_only_stray(file, opener))
-    if is_harmless and file.kind in PARTS and document.nests and not is_published(file, "U-11"):
-        return  # A page that is one whole template is read as it stands.
     severity: Severity | None = "info" if is_harmless else None
     if wrapper := _WRAPPER.match(text, document.body_start):
         # Mending the fences would hide that the instructions are all code.
@@ -78,9 +78,11 @@ def _is_only_stray(file: File, opener: Span) -> bool:
 
 def _ends_with_the_sample(file: File, last: Fence) -> bool:
     """It swallows no further paragraph or section."""
-    return "\n\n" not in last.body.of(file.text).strip() and not re.search(
-        r"(?m)^#{2,6} ", last.body.of(file.text)
-    )
+    return "\n\n" not in last.body.of(file.text).strip() and not _swallows_a_section(file, last)
+
+
+def _swallows_a_section(file: File, last: Fence) -> bool:
+    return re.search(r"(?m)^#{2,6} ", last.body.of(file.text)) is not None
 
 
 def _looks_like_closer(text: str, marker: Span) -> bool:

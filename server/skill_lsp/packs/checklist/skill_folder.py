@@ -63,8 +63,13 @@ def skill_entry(file: File) -> Iterator[Problem]:
     collection = file.role.collection
     if file.kind is Kind.SKILL or collection is None or not paths.is_within(file.path, collection):
         return
-    name, slash, _ = paths.relative(file.path, collection).partition("/")
-    if slash and _skill_without_entry(file.view, paths.child(collection, name)) == file.path:
+    name, _, inner = paths.relative(file.path, collection).partition("/")
+    is_in_a_library = not file.role.is_loaded and "/" in inner
+    if (
+        inner
+        and not is_in_a_library
+        and _skill_without_entry(file.view, paths.child(collection, name)) == file.path
+    ):
         yield Problem(file.doc.head, f"The folder {name} has no SKILL.md, so it is not loaded as a skill.")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skill_lsp.index.kits import has_installer
 from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.model.kinds import MANIFESTS, Kind
@@ -117,7 +118,8 @@ _ROOTED = f'\\"$CLAUDE_PROJECT_DIR\\"/{_GUARD}'
     "hook-script-not-executable",
     kinds=WITH_CONFIGURATION,
     severity="warning",
-    summary="A hook starts a script by its path, and the script is not executable. Advice in a project for Windows.",
+    summary="A hook starts a script by its path, and the script is not executable. Advice in a project for Windows, "
+    "and in a kit with an install script.",
     rationale="On macOS and Linux the hook fails with a permission error, which blocks nothing.",
     remedy="Run `chmod +x` on it and commit the mode (on Windows, `git update-index --chmod=+x`), or start it with `sh`.",
     provenance=HOOK_DOCS,
@@ -136,7 +138,7 @@ def hook_script_not_executable(file: File) -> Iterator[Problem]:
             yield Problem(
                 span,
                 f"{place.path} is not executable, so the hook fails on macOS and Linux. Run chmod +x on it.",
-                severity="info" if is_for_windows(file, place.path) else None,
+                severity="info" if is_for_windows(file, place.path) or has_installer(file.view) else None,
             )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from skill_lsp.hosts.config import nouns
 from skill_lsp.hosts.config.files import MARKETPLACE, MCP_SERVERS, PLUGIN_MANIFEST
+from skill_lsp.index.kits import has_installer
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.quoting import one_line
@@ -245,4 +246,4 @@ def _may_be_for_an_installer(file: File) -> bool:
     if len(file.doc.data.root.pairs) >= _KEYS_OF_WHOLE_SETTINGS:
         return True
     beside = file.view.listing(folder)
-    return any(name.lower().startswith("install.") for name in beside)
+    return has_installer(file.view) or any(name.lower().startswith("install.") for name in beside)

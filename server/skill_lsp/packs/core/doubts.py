@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from skill_lsp.index.kits import has_installer
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import PARTS, Kind
 from skill_lsp.resolve.bases import folders_holding
@@ -23,7 +24,7 @@ _FEWEST_OF_A_COPIED_PAGE = 4
 
 def why_doubtful(file: File, found: Resolved) -> str:
     if found.reference.kind == "import":
-        return _may_be_an_agents_note(file, found)
+        return _may_be_an_agents_note(file, found) or _is_memory_to_install(file)
     if found.reference.zone == "data":
         return ""
     doubt = _is_in_a_copy(file) or _is_built_into_a_plugin(file, found)
@@ -38,6 +39,12 @@ def _may_be_an_agents_note(file: File, found: Resolved) -> str:
     if file.kind is Kind.MEMORY or found.resolution.guesses.is_sure:
         return ""
     return "an agent may write it as it works" if re.search(_AGENTS_NOTES, found.resolution.expected) else ""
+
+
+def _is_memory_to_install(file: File) -> str:
+    is_kept_aside = file.kind is Kind.MEMORY and "/" in file.path and file.role.host_folder is None
+    is_for_users = is_kept_aside and (has_installer(file.view) or bool(file.role.plugin))
+    return "it may be there once this file is installed" if is_for_users else ""
 
 
 def _is_in_a_copy(file: File) -> str:

@@ -52,7 +52,7 @@ _DESCRIPTIVE = frozenset(
 )
 # Keys of which an author expects an effect, without hyphens or capitals. Others are records, such as `version`.
 _MEANT_TO_ACT = (
-    r"trigger|activat|invo[kc]|^auto|always|^when|glob|^paths|applyto|tool|model|permission|sandbox|readonly"
+    r"trigger|activat|invo[kc]|^auto(?:load|run)|always|^when|glob|^paths|applyto|tool|^model$|permission|sandbox|readonly"
     r"|temperature|timeout|^max|^disable|^enable|^hid|^subtask"
 )
 _IGNORED_IN_PLUGINS = ("permissionMode", "mcpServers", "hooks")
@@ -93,7 +93,8 @@ def _need(file: File, name: str) -> Consequence | None:
     if not file.doc.frontmatter:
         hosts += dropping(file, Cause.BAD_FRONTMATTER)
     need = consequence_here(file, usual, hosts)
-    if need and need.severity == "warning" and not hosts and _is_titled_as_a_command(file):
+    is_minor = (file.kind, name) == (Kind.SKILL, "name") or _is_titled_as_a_command(file)
+    if need and need.severity == "warning" and not hosts and (is_minor or _may_have_its_own_loader(file)):
         need = need._replace(severity="info")
     return None if need and (_is_no_agent_at_all(file) or _is_a_mere_document(file)) else need
 
@@ -102,6 +103,13 @@ def _is_titled_as_a_command(file: File) -> bool:
     """`# /notes: drafts release notes` is typed by the user, and its title says what it does."""
     title = file.doc.title
     return file.kind is Kind.SKILL and title is not None and bool(re.match(r"/[\w:-]+\W+\w", title.text))
+
+
+def _may_have_its_own_loader(file: File) -> bool:
+    """A `SKILL.md` with no frontmatter, deep in a program or in the hidden folder of some other tool."""
+    if file.kind is not Kind.SKILL or file.role.is_loaded or file.doc.frontmatter:
+        return False
+    return file.path.startswith(".") or (file.role.collection is None and file.path.count("/") > 2)
 
 
 def _is_a_mere_document(file: File) -> bool:

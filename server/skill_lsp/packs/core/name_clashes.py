@@ -47,7 +47,7 @@ def _is_registered(view: View, role: Role) -> bool:
     severity="warning",
     applies=lambda file: file.host.needs_unique_names and file.role.is_loaded,
     summary="Two agents, or two skills or commands, have one name in one host folder or plugin. A command that "
-    "only starts the skill of its name is left alone.",
+    "only starts the skill of its name is left alone, and so is a skill's exact copy.",
     rationale="Only one of them can be invoked. A skill beats a command; between equals the winner is arbitrary.",
     remedy="Rename one of them, or merge the two.",
     provenance=AGENT_DOCS,
@@ -78,7 +78,10 @@ def duplicate_name(file: File) -> Iterator[Problem]:
     is_declared = own.kind is not Kind.COMMAND and declared is not None and own.name.endswith(declared.text)
     first = rivals[0]
     outcome = "only one of them is used" if first.kind is own.kind else "it hides this command"
-    if first.kind is not own.kind and _only_hands_over(file, last_part(own.name)):
+    if own.kind is first.kind is Kind.SKILL and all(_is_a_copy_of(file, name.path) for name in rivals):
+        return
+    skill_names = (last_part(own.name), paths.name(paths.parent(first.path)))
+    if first.kind is not own.kind and any(_only_hands_over(file, name) for name in skill_names):
         return
     yield Problem(
         declared.span if declared and is_declared else file.doc.head,
@@ -86,6 +89,11 @@ def duplicate_name(file: File) -> Iterator[Problem]:
         related=tuple(Related(name.path, FILE_START, f"Also called {own.qualified}") for name in rivals),
         severity="info" if first.kind is not own.kind and _is_repeated_by(file, first.path) else None,
     )
+
+
+def _is_a_copy_of(skill: File, other: str) -> bool:
+    """Whichever of the two wins, the agent gets these words. Stubs are alike by accident."""
+    return skill.doc.line_count > _FEWEST_LINES_OF_A_COPY and skill.view.document(other).text == skill.text
 
 
 def _is_repeated_by(command: File, skill: str) -> bool:
@@ -100,7 +108,7 @@ def _only_hands_over(command: File, skill: str) -> bool:
     body, name = command.text[command.doc.body_start :], re.escape(skill)
     if len(body) < _LONGEST_WRAPPER:
         return "skill" in body.lower() and skill in body
-    orders = rf"(?i)\b(?:invoke|use|load|run|activate|follow) (?:the )?[`*]*(?:[\w-]+:)?{name}[`*]* skill\b"
+    orders = rf"(?i)\b(?:invoke|use|load|read|run|activate|apply|follow) (?:the )?[`*]*(?:[\w-]+:)?{name}[`*]* skill\b"
     return bool(re.search(rf"{orders}|\bskills?/{name}/SKILL\.md|\bSkill\W+(?:[\w-]+:)?{name}\b", body))
 
 

@@ -15,7 +15,12 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 _UNIT = (
     r"(?:mo|month|yr|year|week|day|hr|hour|min|minute|user|seat|request|call|million|[GT]B|MTok)\b(?![-./]\w)"
 )
+_USUAL_ARGUMENTS = 2
+_WORDS_OF_A_TASK = 6
 _MOST_ARGUMENTS = 20
+_FREE_TEXT = (
+    r"(?i)\.\.\.|…|descri|prompt|task|question|quer|topic|message|text|idea|request|goal|context|\w \w"
+)
 _PRICE = re.compile(
     rf"""\$(?<![\\\w$]\$)(\d{{1,2}})(?:
         (?:\.\d\d++|(?<=\$0)\.\d|(?:,\d{{3}})++)(?!\.?\d)
@@ -32,6 +37,19 @@ def _takes_arguments(file: File) -> bool:
     return bool(fields.get("argument-hint") or fields.get("arguments")) or "$ARGUMENTS" in file.text
 
 
+def _most_arguments(file: File) -> int:
+    """Each word of free text is one. A hint such as `[product-name]` asks for no more than it shows."""
+    hint = file.doc.fields.get("argument-hint")
+    written = hint.span.of(file.text) if hint else ""
+    if not written or re.search(_FREE_TEXT, written) or not written.isascii():
+        return _MOST_ARGUMENTS
+    return max(_WORDS_OF_A_TASK, 2 * len(written.split()))
+
+
+def _is_in_sample_figures(file: File, offset: int) -> bool:
+    return file.doc.zone(offset) == "fence" or any(each.span.holds(offset) for each in file.doc.blocks.tables)
+
+
 def _quoting(price: str) -> str:
     return with_fields(DESCRIPTION, body=f"Count the crates in $ARGUMENTS. Each costs {price}.")
 
@@ -43,7 +61,8 @@ def _quoting(price: str) -> str:
     severity="warning",
     fix="unsafe",
     applies=lambda file: file.host.expands_prompts,
-    summary="A price such as `$0.75` stands in a file that takes arguments.",
+    summary="A price such as `$0.75` stands in a file that takes arguments. It is an info where only many "
+    "arguments would reach it.",
     rationale="Claude Code replaces `$0` with the first argument, `$1` with the second and so on, in code blocks too.",
     remedy="Put a backslash before the dollar sign.",
     provenance=SKILL_DOCS,
@@ -56,14 +75,17 @@ def price_as_argument(file: File) -> Iterator[Problem]:
     for match in _PRICE.finditer(file.text, file.doc.body_start):
         if file.text.endswith("/", 0, match.start()) and file.text.startswith("/", match.end()):
             continue  # A folder in a path.
-        if (index := int(match[1])) >= _MOST_ARGUMENTS:
+        if (index := int(match[1])) >= _most_arguments(file):
             continue
+        is_likely = index < (
+            _USUAL_ARGUMENTS if _is_in_sample_figures(file, match.start()) else _WORDS_OF_A_TASK
+        )
         when = f"given {index + 1} or more arguments" if index else "given an argument"
         yield Problem(
             Span(*match.span()),
             f"When {when}, Claude Code puts one in place of the ${match[1]} of this price.",
             (Fix("Escape the dollar sign", (insert(match.start(), "\\"),)),),
-            "warning" if index < 10 else "info",
+            "warning" if is_likely else "info",
         )
 
 

@@ -10,6 +10,7 @@ from skill_lsp.db.view import View, remembered
 from skill_lsp.hosts.api import Host
 from skill_lsp.hosts.entries import Cause, Entry
 from skill_lsp.index.flattened_links import flattened_target
+from skill_lsp.index.kits import is_a_kit
 from skill_lsp.index.roles import is_a_tools_copy, placed_role
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.imports import importers_of, loaded_by
@@ -128,7 +129,7 @@ def _loss(file: File, path: str) -> Severity | None:
     sending = _SENDS_THE_READER.replace("NAME", re.escape(paths.name(path)))
     is_relied_on = any(re.search(sending, line) for line in naming)
     if is_relied_on or len(file.text) <= _LONGEST_STUB:
-        return "warning"
+        return "info" if is_in_sample(file.role) else "warning"
     return None if _leaves_host_to(hidden, paths.name(file.path)) else "info"
 
 
@@ -202,10 +203,10 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
 def _is_a_catalogue_of_agents(file: File) -> bool:
     """An `AGENTS.md` that names many of a plugin's or a kit's agents describes them to people."""
     folder = paths.parent(file.path)
-    if folder not in (file.role.plugin, "docs"):
+    if folder not in (file.role.plugin, "docs") and not is_a_kit(file.view):
         return False
     shelves = [paths.child(folder, "agents")]
-    if folder == "docs":
+    if folder != file.role.plugin:
         shelves += ["agents", ".claude/agents"]
     agents = [paths.stem(name) for shelf in shelves for name in file.view.listing(shelf)]
     named = sum(name in file.text for name in agents)

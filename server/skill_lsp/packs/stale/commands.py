@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from skill_lsp.index.kits import is_a_kit
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
@@ -112,6 +113,8 @@ def _is_prose(invocation: Invocation) -> bool:
 def _is_sure(file: File, invocation: Invocation) -> bool:
     if not all(invocation.runner.offer(file.view, each).is_complete for each in invocation.reach.likely):
         return False
+    if is_a_kit(file.view) or _is_defined_in_the_text(file, invocation.call.name.text):
+        return False
     # Where a sentence names several and none is defined, they are as likely another project's.
     line = file.doc.lines.line_at(invocation.call.name.span.start)
     alike = [each for each in invocations(file.view, file.path) if line.holds(each.call.name.span.start)]
@@ -119,6 +122,12 @@ def _is_sure(file: File, invocation: Invocation) -> bool:
         each.definition for each in alike
     )
     return not survey_of(file).may_be_borrowed and not (is_foreign and not invocation.command.is_shell)
+
+
+def _is_defined_in_the_text(file: File, name: str) -> bool:
+    """A fence shows what to add to the manifest."""
+    definition = re.compile(rf'(?m)^(?:\s*"{re.escape(name)}":|{re.escape(name)}:)')
+    return any(definition.search(file.text, *fence.body) for fence in file.doc.fences)
 
 
 def _problem(file: File, invocation: Invocation, is_sure: bool) -> Problem:

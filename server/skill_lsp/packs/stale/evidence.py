@@ -11,28 +11,30 @@ from skill_lsp.hosts.registry import host_folders
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
-from skill_lsp.packs.stale.wording import is_given_as_a_place
+from skill_lsp.packs.stale.wording import is_given_as_a_place, is_in_a_lesson
 from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.whereabouts import whereabouts
 from skill_lsp.resolve.bases import bases_for
 from skill_lsp.resolve.diagrams import folder_shown
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved
+from skill_lsp.rules.api import File
 from skill_lsp.syntax.code_scan import PLAIN_PATH
-from skill_lsp.syntax.intent import is_set_apart, lead_in, starts_item
+from skill_lsp.syntax.intent import column_title, is_set_apart, lead_in, starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
 _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
 _DATA = r"\.(?:jsonl?|txt|[ct]sv|plist|xlsx?|parquet)$"
 _RECORD = r"""(?ix)
     (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes
-               | changelog | handoff | scratch | lessons | learnings | memory | auto )
-    (?:[_-].*)? \.(?: md | txt | jsonl? | toml | ya?ml )$"""
+               | changelog | handoff | scratch | lessons | learnings | memory | memories | auto )
+    (?:[_-].*)? \.(?: mdc? | txt | jsonl? | toml | ya?ml )$"""
 _FOR_TESTS = (
     r"(?i)(?:^|/)(?:tests?|__tests__|spec)/"
     r"(?:data|fixtures|mocks|helpers|utils|factories|e2e|integration|unit|feature|browser)$"
 )
-_FOR_RECORDS = r"(?:^|/)docs?/(?:adrs?|decisions|plans|specs|rfcs)$|^(?:memory|sessions)$"
+_FOR_RECORDS = r"(?:^|/)docs?/(?:adrs?|decisions|plans|specs|rfcs)$|^(?:memory|sessions|data/[^/.]+)$"
+_A_LOG = r"(?i)decision|changelog|history"
 _A_TEST_FILE = r"[._](?:test|spec)\.\w+$|^test_"
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (
@@ -77,20 +79,49 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
     evidence = max(filter(None, tests), key=lambda each: each.is_strong, default=None)
     if not evidence:
         return None
-    is_moved = whereabouts(survey.file.view, evidence.expected, survey.file.path).is_sure
+    is_moved = _has_moved(survey.file, evidence.expected)
     if not is_moved and _is_yet_to_be_written(survey, reference):
         return None
     if survey.may_be_borrowed:
         fits_in_part = survey.fit.present > 0 and survey.fit.present * 2 >= survey.fit.absent
         is_ours = evidence.is_strong and (is_moved or fits_in_part)
         return evidence._replace(is_strong=False) if is_ours else None
-    if not is_moved and (_is_in_an_imagined_list(survey, reference) or _is_in_passing(survey, reference)):
+    is_weak = _is_told_of_elsewhere(survey, reference) or _is_a_record(survey.file)
+    if is_weak or (not is_moved and _may_never_have_been_here(survey, reference, evidence.expected)):
         return evidence._replace(is_strong=False)
-    if _is_told_of_elsewhere(survey, reference) or (not is_moved and _is_customary(evidence.expected)):
-        return evidence._replace(is_strong=False)
-    if not is_moved and re.search(_DATA, reference.target):
-        return evidence._replace(is_strong=False)  # Programs write these.
     return evidence
+
+
+def _has_moved(file: File, expected: str) -> bool:
+    """Folders share their names too often for one in another part of the tree to be this one."""
+    guesses = whereabouts(file.view, expected, file.path)
+    if not guesses.is_sure or paths.suffix(expected):
+        return guesses.is_sure
+    return paths.shared_depth(expected.lower(), guesses.candidates[0].lower()) > 0 or "/" not in expected
+
+
+def _may_never_have_been_here(survey: Survey, reference: Reference, expected: str) -> bool:
+    return (
+        _is_in_an_imagined_list(survey, reference)
+        or _is_in_passing(survey, reference)
+        or _may_say_where_things_go(survey, reference)
+        or is_in_a_lesson(survey.file.doc, reference.span)
+        or _is_customary(expected)
+        or bool(re.search(_DATA, reference.target))  # Programs write these.
+    )
+
+
+def _may_say_where_things_go(survey: Survey, reference: Reference) -> bool:
+    """A table whose rows start with a kind of code gives the folder for it, whether or not there is any yet."""
+    document, is_a_folder = survey.file.doc, not re.fullmatch(_FILE_NAME, reference.target)
+    is_in_a_table = bool(column_title(document, reference.span.start))
+    return is_a_folder and is_in_a_table and not starts_item(document, reference)
+
+
+def _is_a_record(file: File) -> bool:
+    """An imported record of decisions or changes tells how things were."""
+    is_named_so = re.search(_FOR_RECORDS, paths.parent(file.path)) or re.search(_A_LOG, paths.name(file.path))
+    return file.kind is Kind.IMPORTED and bool(is_named_so)
 
 
 def _is_customary(path: str) -> bool:
@@ -197,6 +228,8 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         fits = False  # It shows where a test would go.
     if diagram.root and not shown.is_named and shown.present < _FEWEST_THAT_IDENTIFY:
         fits = False  # Any folder may have two of its entries.
+    if file.role.skill is not None or is_in_a_lesson(file.doc, reference.span):
+        fits = fits and _has_moved(file, resolution.expected)  # It may show how such a part is to be built.
     return Evidence(resolution.base, resolution.expected, fits and is_lasting and not survey.may_be_borrowed)
 
 
@@ -229,7 +262,13 @@ def _starts(survey: Survey, reference: Reference) -> Iterator[Base]:
     file = survey.file
     yield from bases_for(file.view, file.role, reference)
     folder = paths.parent(reference.target.removeprefix("./").rstrip("/"))
-    if folder and not reference.within and (holders := ending_in(file.view, folder, file.path)):
+    is_from_the_root = folder.partition("/")[0] in host_folders()
+    if (
+        folder
+        and not reference.within
+        and not is_from_the_root
+        and (holders := ending_in(file.view, folder, file.path))
+    ):
         yield Base(Origin.NAMED, holders[0].removesuffix(folder).rstrip("/"))
 
 

@@ -61,9 +61,13 @@ def stale_glob(file: File) -> Iterator[Problem]:
         is_sure = "/" in glob.fixed_part or (is_dead and len(globs) == 1)
         yield _gone(file, glob, guesses[glob], is_dead, is_strong=is_scoped and is_sure)
     if not is_dead:
-        # Beside globs that match, one for a tool's folder is a spare, and several are a plan.
-        is_strong = is_scoped and len(traceless) == 1 and not traceless[0].fixed_part.startswith(".")
-        yield from (_gone(file, glob, guesses[glob], is_dead, is_strong) for glob in traceless)
+        # Beside globs that match, it is as often a spare or a plan.
+        yield from (_gone(file, glob, guesses[glob], is_dead, is_strong=False) for glob in traceless)
+    elif bare := next((glob for glob in judged if _lacks_its_asterisks(file, glob)), None):
+        meant = f"**/*{bare.pattern.lstrip('/')}"
+        message = f"{bare.pattern} matches only a file of just that name, so the rule is never loaded."
+        fix = Fix(f"Change to {meant}", (Edit(bare.span, meant),), manual=True)
+        yield Problem(bare.span, message + did_you_mean(meant), (fix,))
     elif not gone:
         yield _dead(file, judged)
     elif not moved:
@@ -72,7 +76,14 @@ def stale_glob(file: File) -> Iterator[Problem]:
         glob = (traceless or gone)[0]
         # One for a tool's folder, such as `.github/workflows`, waits for that tool to be set up.
         is_strong = is_strong and not re.fullmatch(r"\.github/workflows/?", glob.fixed_part)
-        yield _gone(file, glob, guesses[glob], is_dead, is_strong)
+        waits_for_a_kind_of_file = not traceless and not all(each.fixed_part for each in globs)
+        yield _gone(file, glob, guesses[glob], is_dead, is_strong and not waits_for_a_kind_of_file)
+
+
+def _lacks_its_asterisks(file: File, glob: RuleGlob) -> bool:
+    """As `.py` does, where there are such files."""
+    extension = re.fullmatch(r"/?(\.\w+)", glob.pattern)
+    return extension is not None and bool(first_match(file.view, file.role, f"**/*{extension[1]}"))
 
 
 def _is_covered(file: File, glob: RuleGlob, globs: list[RuleGlob]) -> bool:

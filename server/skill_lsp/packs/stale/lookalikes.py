@@ -21,8 +21,8 @@ _STAND_IN = r"""(?x)
   | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | (?:^|/) (?: task | file | item | step | feature | story | test | page ) [-_]? 0* [123] \.
-  | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | abc | 123
-  | [_-][XY]\. | (?:^|/) ba[rz]\. | (?:^|[/_-]) [A-Z]*(?:NAME|SLUG) \b
+  | [_-](?:name\b|file\.) | [a-z]Name\b | XX | xx | NN | YYYY | (?:^|/) \d{6,8}-\d{4}- | abc | 123
+  | [_-][XYN][./] | (?:^|/) ba[rz]\. | (?:^|[/_-]) [A-Z]*(?:NAME|SLUG) \b
   | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | (?:\b|test_)(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)
     (?:^|/) [._]? (?: git | node_modules | dist | build | out | outputs? | target | coverage | tmp | temp | cache | logs?
@@ -36,6 +36,7 @@ _LONGEST_NAME = 255
 _SLASH_COMMAND = r"/[\w:-]+"
 _MAKE_FILES = ("mkdir", "touch", "tee", "ln")
 _NEED_NO_FILE = ("rm", "git", "echo", "curl", "wget", "docker", "ssh", "test", "[")
+_MAY_FAIL = r"2> ?/dev/null|\|\| *(?:true|echo)\b"
 _COPIES = ("cp", "mv", "copy", "rsync", "scp")
 _WRITES_TO = (
     r"-o|-O|--?(?:out|dest|target|save|log|report|export|write|template|example)\S*|init|new|create|add"
@@ -62,12 +63,16 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
         return "it reads as a placeholder"
     if paths.name(expected) in file.view.listing(paths.parent(expected)):
         return "it is a symlink, whose target may be installed later"
+    if re.search(r"\.\w{2,4}/\.?\w{2,4}$", written) and file.view.is_file(paths.parent(expected)):
+        return "it names two files, by their two extensions"
     if file.text.startswith("(", reference.span.end):
         return "it names a function"
     if written.startswith(".") and written.rstrip("/").count("/") == 1 and f"~/{written}" in file.text:
         return "it is a place where any project may keep a tool's files, as the home folder may"
     if _is_short_for_an_entry(file, reference, expected):
         return "it is the start of a longer name that is there"
+    if _has_its_timestamp_cut(file, expected):
+        return "it is there, with more digits in its timestamp"
     if written.endswith("/") or not (others := in_other_languages(file.view, expected)):
         return ""
     suffix = paths.suffix(written)
@@ -87,14 +92,21 @@ def _is_short_for_an_entry(file: File, reference: Reference, expected: str) -> b
     )
 
 
+def _has_its_timestamp_cut(file: File, expected: str) -> bool:
+    parts = re.fullmatch(r"(\d{4,})(\D.*)", paths.name(expected))
+    names = file.view.listing(paths.parent(expected)) if parts else ()
+    return parts is not None and any(name.startswith(parts[1]) and name.endswith(parts[2]) for name in names)
+
+
 def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
     view = file.view
     runtime_paths = globs.compiled(view.settings.runtime_paths)
     if runtime_paths.cover(expected) or runtime_paths.cover(written):
         return "it is listed under runtime-paths"
     # A folder that git would hold nothing of is not in a checkout.
-    inside = (expected,) if paths.suffix(expected) else (expected, f"{expected}/file")
-    if any(may_be_generated(view, path, file.path) for path in (*inside, paths.join("", written)) if path):
+    places = [place for place in (expected, paths.join("", written)) if place]
+    inside = [f"{place}/file" for place in places if not paths.suffix(place)]
+    if any(may_be_generated(view, path, file.path) for path in (*places, *inside)):
         return "git ignores it, so it may be generated"
     if is_in_absent_submodule(view, expected):
         return "it lies in a submodule that is not checked out"
@@ -125,6 +137,8 @@ def _is_not_read_by_its_command(survey: Survey, reference: Reference) -> str:
         return "it is a sample argument of a slash command"
     if command.within and not entered_folders(survey.file.view, survey.file.role, command.within):
         return "its command runs in a folder that is not here"
+    if re.search(_MAY_FAIL, survey.file.doc.lines.line_at(reference.span.start).of(survey.file.text)):
+        return "its command only looks whether it is there"
     return "its command does not need it to be here" if command.program in _NEED_NO_FILE else ""
 
 

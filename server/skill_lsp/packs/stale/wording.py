@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 from skill_lsp.model.text import Span
 from skill_lsp.syntax.document import Document
-from skill_lsp.syntax.intent import lead_in
+from skill_lsp.syntax.intent import column_title, lead_in
 
 _REACH = 160
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?][*_]*\s|[。；！]"
 _ABSENT_ON_EITHER_SIDE = r"""(?ix)
     \b(?: removed | deleted | deprecated | retired | dropped | obsolete | former(?:ly)? | previously | superseded | legacy
-        | replaced | renamed | moved | forbidden | banned | anti-?patterns? | git-?ignored | untracked | upstream
+        | replaced | renamed | moved | forbidden | banned | anti-?patterns? | git-?ignored? | used\ to | untracked | upstream
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
         | (?:single|specific|one)\ test | if\ any | as\ needed | reserved | empty\ for\ now
         | arriv(?:es|ing)\ in | placeholder | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
+        | removid[oa] | eliminad[oa] | supprimée? | entfernt
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~ | \( (?:phase|milestone|sprint|v) \ ? \d+ \+? \)
     | 不再 | 不存在 | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式 | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
@@ -33,7 +34,7 @@ _ABSENT_BEFORE = r"""(?ix)
     | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
 _MADE_BEFORE = r"""(?ix)
     \b(?: creat(?:e|es|ed|ing) | (?:auto-?|re)?generat(?:e|es|ed|ing) | outputs? | writ(?:es|ten) | saved?
-        | adding | new | download(?:s|ed)? | runtime | artifacts? | produces )\b
+        | adding | new | download(?:s|ed)? | runtime | artifacts? | produces | binary )\b
     | 创建 | 建立 | 新建 | 新增 | 生成 | 输出 | 产物 | 写入 | 保存"""
 _MADE_AFTER = r"""(?ix)
     \b(?: created | (?:auto-?|re)?generated | written | downloaded | create\ it | at\ run\ ?time | new\) )
@@ -46,12 +47,17 @@ _NOT_THE_PRESENT = r"""(?ix)
         | (?:target|intended|desired|ideal) \ (?:\w+\ )? (?:structure|layout|architecture|state)
         | deprecated | removed | legacy | changelog | recent\ changes | anti-?patterns? | don['’]ts?
         | do\ not | never | avoid | forbidden | bad | wrong | (?:in)?correct | new | adding | creating | e\.g | if | when\ you
-        | resolved | fixed | prior\ to | previously | used\ to\ be | history | historical | (?:pr|issue)\ \#?\d+ )\b
+        | resolved | fixed | prior\ to | previously | used\ to\ be | history | historical | (?:pr|issue)\ \#?\d+
+        | instead\ of | rather\ than | (?:created|generated)\ by )\b
+    | \n\W* (?:over|not) \W*$
     | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시 | целев | планир | пример"""
 _A_PLAN = r"""(?ix)
     \b(?: planned | roadmap | proposed | (?:target|future|desired) \ (?:\w+\ )? (?:structure|layout|architecture) )
     | \w\ (?:cible|objetivo|alvo)\b | \bziel(?:arch|strukt) | целев | 规划 | 目标(?:架构|结构|目录)"""
-_AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` or "
+_A_LESSON = (
+    r"(?i)\b(?:examples?|naming|(?:adding|creating|add|create|writing) (?:an? )?new|tutorial|walkthrough)\b"
+)
+_AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
 _DEEPEST_HEADING = 7
 _GIVES_A_PLACE = r"""(?ix)
     (?: ^ | [:：→>|=] | ['’]s | \b(?: in | at | under | inside | into | from | via | with | to | is | are | of | on | for
@@ -77,7 +83,17 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     has_an_alternative = re.compile(_AN_ALTERNATIVE).match(document.text, span.end, span.end + 10)
     if has_an_alternative or _is_a_second_guess(document, span):
         return True  # One of several choices.
-    return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span))) or _is_in_a_plan(document, span)
+    if document.zone(span.start) == "fence" and _is_in_a_group_marked_wrong(document, span):
+        return True
+    return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span))) or _is_under(
+        _A_PLAN, document, span
+    )
+
+
+def _is_in_a_group_marked_wrong(document: Document, span: Span) -> bool:
+    """In a fence, a mark holds for the lines under it, up to a blank one."""
+    before = document.text[max(0, span.start - 2 * _REACH) : span.start]
+    return bool(re.match(r"[#/\s]*[❌✗✘🚫]", re.split(r"\n\n|```.*\n", before)[-1]))
 
 
 def _is_a_second_guess(document: Document, span: Span) -> bool:
@@ -87,11 +103,16 @@ def _is_a_second_guess(document: Document, span: Span) -> bool:
     return bool(name and re.search(rf"[`/]{name}`? or `?$", before))
 
 
-def _is_in_a_plan(document: Document, span: Span) -> bool:
+def is_in_a_lesson(document: Document, span: Span) -> bool:
+    """Somewhere under a heading such as "Adding a new route", whose steps go through a made-up case."""
+    return _is_under(_A_LESSON, document, span)
+
+
+def _is_under(words: str, document: Document, span: Span) -> bool:
     """A section such as "Target architecture" holds for its subsections too."""
     level = _DEEPEST_HEADING
     for heading in reversed([each for each in document.headings if each.span.start < span.start]):
-        if 1 < heading.level < level and re.search(_A_PLAN, heading.text):
+        if 1 < heading.level < level and re.search(words, heading.text):
             return True
         level = min(level, heading.level)
     return False
@@ -114,7 +135,8 @@ def is_said_to_be_made(document: Document, span: Span) -> bool:
     if re.search(_MADE_BEFORE, before) or re.search(_MADE_AFTER, after):
         return True
     is_listed = document.zone(span.start) != "fence"
-    return is_listed and bool(re.search(_LISTS_WHAT_TO_MAKE, _introduction(document, span)))
+    titles = f"{_introduction(document, span)}\n{column_title(document, span.start)}"
+    return is_listed and bool(re.search(_LISTS_WHAT_TO_MAKE, titles))
 
 
 def _introduction(document: Document, span: Span) -> str:

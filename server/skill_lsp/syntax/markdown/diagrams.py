@@ -72,8 +72,18 @@ def _diagrams_in(text: str, body: Span) -> Iterator[Diagram]:
         if not match["branch"] and column == margin:
             yield Diagram(root, tuple(entries))
             root, entries, above = entry, [], []
-        elif match["branch"] or not re.search("[├└┣┗]", body.of(text)):  # Else a note runs on.
+        elif match["branch"] or not _may_continue_a_note(text, body, entries, column):
             above = [(start, folder) for start, folder in above if start < column]
             entries.append(entry._replace(folder=above[-1][1].path if above else ""))
             above.append((column, entries[-1]))
     yield Diagram(root, tuple(entries))
+
+
+def _may_continue_a_note(text: str, body: Span, entries: list[Entry], column: int) -> bool:
+    """For a line without a branch: the others have one, or it starts under the note of the entry above."""
+    if re.search("[├└┣┗]", body.of(text)):
+        return True
+    if not entries or not entries[-1].note:
+        return False
+    last = entries[-1]
+    return column >= text.index(last.note, last.span.end) - (text.rfind("\n", 0, last.span.start) + 1)

@@ -23,8 +23,9 @@ _IMPORT = re.compile(
 )
 _END_OF_IMPORT = re.compile(
     r"""</\w | <br                                      # a tag
-      | (?<=\.md) (?: [^\x00-\x7f]                      # a script that is written without spaces
-                    | _++ [.:!?*\\]*+ (?=$|</\w|<br) )  # the end of emphasis""",
+      | (?: (?<=\.md) | (?<=\.mdc) )
+        (?: [^\x00-\x7f]                                # a script that is written without spaces
+          | _++ [.:!?*\\]*+ (?=$|</\w|<br) )            # the end of emphasis""",
     re.VERBOSE,
 )
 _EXTENSION = re.compile(
