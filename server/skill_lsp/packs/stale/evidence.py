@@ -86,6 +86,9 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
         fits_in_part = survey.fit.present > 0 and survey.fit.present * 2 >= survey.fit.absent
         is_ours = evidence.is_strong and (is_moved or fits_in_part)
         return evidence._replace(is_strong=False) if is_ours else None
+    is_known_to_be_gone = is_moved or any(part in gone for part in paths.descent(evidence.expected))
+    if not is_known_to_be_gone and _may_say_where_things_go(survey, reference):
+        return evidence._replace(is_strong=False)
     is_weak = _is_told_of_elsewhere(survey, reference) or _is_a_record(survey.file)
     if is_weak or (not is_moved and _may_never_have_been_here(survey, reference, evidence.expected)):
         return evidence._replace(is_strong=False)
@@ -104,7 +107,6 @@ def _may_never_have_been_here(survey: Survey, reference: Reference, expected: st
     return (
         _is_in_an_imagined_list(survey, reference)
         or _is_in_passing(survey, reference)
-        or _may_say_where_things_go(survey, reference)
         or is_in_a_lesson(survey.file.doc, reference.span)
         or _is_customary(expected)
         or bool(re.search(_DATA, reference.target))  # Programs write these.
