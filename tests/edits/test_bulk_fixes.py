@@ -251,12 +251,19 @@ def test_flattened_symlinks_are_reported(tmp_path):
         *((link, True) for link in (".claude/agents/a.md", ".claude/settings.json", ".cursor/rules/a.mdc")),
         *((link, False) for link in ("src/a.py", ".claude/debug/latest", ".github/workflows/a.yml")),
         (".runs/7/.claude/skills/a", False),
+        ("skills/a/.history/latest.md", False),
     ],
 )
 def test_a_dangling_symlink_is_reported_where_a_host_reads(tmp_path, link, is_read, target):
     (tmp_path / link).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / link).symlink_to(target)
     assert loud(tmp_path) == [("LD-16", link)] * is_read
+
+
+def test_a_symlink_into_a_dependency_waits_for_the_install(tmp_path):
+    (tmp_path / ".claude/skills").mkdir(parents=True)
+    (tmp_path / ".claude/skills/a").symlink_to("../../node_modules/a/skill")
+    assert loud(tmp_path) == []
 
 
 def test_a_symlink_that_comes_to_life_is_noticed_through_the_cache(tmp_path):

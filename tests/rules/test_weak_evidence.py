@@ -26,6 +26,7 @@ HOOK = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh bin/a.
 LAYERED = {"context/a.md": "# A\n", "prompts/a.md": "# A\n"}
 ELM = "skills/elm/SKILL.md"
 KIT = {"install.sh": "", "skills/oak/SKILL.md": "---\nname: oak\ndescription: Counts.\n---\nGo.\n"}
+LAYOUT = "```\nsrc/\n├── a.py\n├── b.py\n└── barn.py\n```\n"
 SCRIPTS = {"package.json": '{"scripts": {"build": "tsc"}}'}
 
 
@@ -87,8 +88,32 @@ DEMOTED = {
     ),
     "a rule's sample of a test's place": (
         "ST-01",
-        CODE | {".claude/rules/a.md": "```\nsrc/\n├── a.py\n├── b.py\n└── test_b.py\n```\n"},
-        CODE | {".claude/rules/a.md": "```\nsrc/\n├── a.py\n├── b.py\n└── barn.py\n```\n"},
+        CODE | {".claude/rules/a.md": LAYOUT.replace("barn", "test_b")},
+        CODE | {".claude/rules/a.md": LAYOUT},
+    ),
+    "a picture in a reference page": (
+        "REF-02",
+        page("![A](pictures/a.png)\n"),
+        skill("![A](pictures/a.png)"),
+    ),
+    "a sample that ends a long file": ("U-11", skill(COMMAND + "\n```sh\nmake"), skill("```sh\nmake")),
+    "plain text among Copilot's prompts": (
+        "HL-03",
+        {".github/prompts/sort.md": "Sort.\n"},
+        {".github/prompts/sort.md": "---\ndescription: Sorts.\n---\nSort.\n"},
+    ),
+    "a document in a tool's folder": (
+        "ST-01",
+        {
+            "AGENTS.md": "Notes are in `docs/a.md` and in `.flow/barns.md`.\n",
+            "docs/a.md": "",
+            ".flow/a.md": "",
+        },
+        {
+            "AGENTS.md": "Notes are in `docs/a.md` and in `.flow/barns.sh`.\n",
+            "docs/a.md": "",
+            ".flow/a.md": "",
+        },
     ),
     "a translation": (
         "REF-04",
@@ -247,6 +272,51 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "a long line that ends the frontmatter": (
+        "LD-02",
+        {INSTALLED: "---\ndescription: Counts.\n--------\n\nGo.\n"},
+        {INSTALLED: "---\ndescription: Counts.\n--\n\nGo.\n"},
+    ),
+    "the layout that each part follows": (
+        "ST-01",
+        CODE | {"AGENTS.md": f"Each part follows this:\n\n{LAYOUT}"},
+        CODE | {"AGENTS.md": f"The code is here:\n\n{LAYOUT}"},
+    ),
+    "several scripts in one word": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": "Run `npm run build/watch`.\n"},
+        SCRIPTS | {"AGENTS.md": "Run `npm run lint/watch`.\n"},
+    ),
+    "a nested rule's glob from the root": (
+        "ST-04",
+        {"api/.claude/rules/a.md": "---\npaths: api/src/*.py\n---\nPin.\n", "api/src/a.py": ""},
+        {"api/.claude/rules/a.md": "---\npaths: api/lib/*.py\n---\nPin.\n", "api/src/a.py": ""},
+    ),
+    "a mode of a command": (
+        "REF-05",
+        NAMED | skill("Run /orchard:ash:fast.", ELM),
+        NAMED | skill("Run /orchard:oak:fast.", ELM),
+    ),
+    "a page on writing skills": (
+        "REF-04",
+        page("See `references/a.md`.\n", "skills/ash/references/skill_creation.md"),
+        page("See `references/a.md`.\n"),
+    ),
+    "a skill's snapshots": (
+        "REF-02",
+        page("[A](a.md)\n", "skills/ash/snapshots/v1.md"),
+        page("[A](a.md)\n", "skills/ash/guides/v1.md"),
+    ),
+    "an archived project": (
+        "LD-05",
+        {"archive/kit/.claude/agents/a.md": "---\nname: a\n---\nGo.\n"},
+        {".claude/agents/archive/a.md": "---\nname: a\n---\nGo.\n"},
+    ),
+    "a comment among servers": (
+        "CF-02",
+        {".vscode/mcp.json": '{"servers": {"//a": "Off for now"}}'},
+        {".vscode/mcp.json": '{"servers": {"a": "Off for now"}}'},
+    ),
     "a sample at the end of a reference page": (
         "U-11",
         page("```sh\nmake\n\nmake test\n"),
@@ -714,3 +784,16 @@ def test_a_glob_that_lost_its_asterisks_is_told_so():
     files = CODE | {".cursor/rules/a.mdc": "---\nglobs: .py\n---\nPin.\n"}
     [found] = Sandbox(files, select="ST-04").findings()
     assert found.message.endswith("Did you mean **/*.py?")
+
+
+def test_a_misspelt_ending_is_replaced_and_not_added_to():
+    [found] = Sandbox(
+        {".github/instructions/a.intructions.md": "---\napplyTo: '**'\n---\nPin.\n"}, select="LD-01"
+    ).findings()
+    assert found.message.endswith(".github/instructions/a.instructions.md.")
+
+
+def test_a_skill_whose_name_repeats_its_plugin_is_the_one_meant():
+    files = PLUGIN | skill(path="skills/orchard-plan/SKILL.md") | skill(path="skills/planner/SKILL.md")
+    [found] = Sandbox(files | skill("Run /orchard:plan."), select="REF-05").findings()
+    assert found.message.endswith("Did you mean orchard:orchard-plan?")

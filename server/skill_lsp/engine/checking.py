@@ -12,7 +12,7 @@ from skill_lsp.db.view import View
 from skill_lsp.engine.suppression import Reported, suppress
 from skill_lsp.index.flattened_links import flattened_target
 from skill_lsp.index.territory import repository_of
-from skill_lsp.index.vendored import ARCHIVED, TEMPLATE, why_vendored
+from skill_lsp.index.vendored import ARCHIVED, TEMPLATE, is_in_archive, why_vendored
 from skill_lsp.model.edits import Fix, keeps_other_bytes
 from skill_lsp.model.findings import LOUD, Finding, Safety, Severity, louder
 from skill_lsp.model.kinds import Kind
@@ -100,7 +100,10 @@ def _stops_loading(file: File, rule: Rule, problem: Problem, vendored: str) -> b
     if not (rule.stops_loading or problem.fatal) or file.kind is Kind.SKILL_FILE or vendored == TEMPLATE:
         return False
     # An archive is where files are put so that they do not load.
-    return (severity == "error" and file.role.is_loaded) if vendored == ARCHIVED else severity in LOUD
+    if vendored == ARCHIVED:
+        is_loaded = file.role.is_loaded and not is_in_archive(file.view, file.role.project)
+        return severity == "error" and is_loaded
+    return severity in LOUD
 
 
 def _is_off(settings: Settings, rule_id: str) -> bool:

@@ -8,15 +8,18 @@ from collections.abc import Iterator
 from skill_lsp.db.tree import Tree
 from skill_lsp.db.view import View
 from skill_lsp.engine.checking import DANGLING_RULE, FLATTENED_RULE, UNREADABLE_RULE, findings_on_path
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.flattened_links import describe_flattened, flattened_target
 from skill_lsp.index.roles import is_read_by_a_host
 from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.model.files import DANGLING
 from skill_lsp.model.findings import Finding
+from skill_lsp.model.roles import MANIFEST_FOLDER
 from skill_lsp.model.settings import CONFIG_FILE
 
 _LINKED_FOLDERS = ("skills", "commands", "agents", "rules")
+_INSTALLED_OR_BUILT = frozenset({"node_modules", "dist", "build"})
 _MISNAMED_RULE = "LS-03"
 _NEAR_NAMES = r"(?i)\.skill[-_]?lsp(?:rc)?(?:\.(?:ya?ml|json|toml))?|skill[-_]lsp\.ya?ml"
 
@@ -74,12 +77,13 @@ def _dead_ends(view: View, tree: Tree) -> Iterator[tuple[str, str, str]]:
 
 
 def _comes_with_setting_up(view: View, target: str) -> bool:
-    return "node_modules" in target.split("/") or is_in_absent_submodule(view, target)
+    return not _INSTALLED_OR_BUILT.isdisjoint(target.split("/")) or is_in_absent_submodule(view, target)
 
 
 def _is_in_a_tools_folder(link: str) -> bool:
-    """A host's folder inside another hidden one is a tool's copy or log, where nobody starts a host."""
-    return sum(folder.startswith(".") for folder in link.split("/")[:-1]) > 1
+    """A hidden folder that is no host's, or a host's inside another, holds a tool's copies or logs."""
+    hidden = [folder for folder in link.split("/")[:-1] if folder.startswith(".")]
+    return len(hidden) > 1 or any(folder not in (*host_folders(), MANIFEST_FOLDER) for folder in hidden)
 
 
 def _flattened_folders(view: View) -> Iterator[tuple[str, str, str]]:

@@ -59,7 +59,8 @@ _CODE_FOLDERS = {
     "cmd",
 }
 
-_OF_TESTS = r"(?i)(?:^|/)(?:evals?|evaluations?|tests?|test-[\w-]+|runs|results|transcripts|benchmarks?)/"
+_OF_TESTS = r"""(?ix) (?:^|/) (?: evals? | evaluations? | tests? | test-[\w-]+ | runs | results | transcripts | benchmarks?
+    | snapshots | changelogs? | \.[\w-]+ | 20\d\d-?\d\d-?\d\d [^/]* ) /"""
 _FIXTURES = (
     r"(?:^|/)(?:Fixtures|TestData|[\w-]+[-_]fixtures|fixtures[-_][\w-]+"
     r"|\.evals?|[\w-]*skill-snapshot|[\w-]+-workspace/iteration-\d+)/"
@@ -88,7 +89,7 @@ def why_vendored(view: View, path: str) -> str:
         _installed_by(view, path)
         or (_MARKED if _is_marked(view, path) else "")
         or (_THIRD_PARTY if re.search(_OF_THIRD_PARTIES, path) else "")
-        or (ARCHIVED if _is_in_archive(view, paths.parent(path)) or re.search(_SHELVED_FILE, path) else "")
+        or (ARCHIVED if is_in_archive(view, paths.parent(path)) or re.search(_SHELVED_FILE, path) else "")
         or (TEMPLATE if re.search(_TEMPLATE_NAME, paths.name(path)) else "")
         or (TEMPLATE if re.search(_SKELETON, path) else "")
         or (_TEST_RECORD if _is_test_record(view, path) else "")
@@ -166,8 +167,8 @@ def _linguist_lines(view: View, folder: str) -> list[tuple[str, str, bool]]:
 
 
 @remembered
-def _is_in_archive(view: View, folder: str) -> bool:
-    return bool(folder) and (_is_archive(view, folder) or _is_in_archive(view, paths.parent(folder)))
+def is_in_archive(view: View, folder: str) -> bool:
+    return bool(folder) and (_is_archive(view, folder) or is_in_archive(view, paths.parent(folder)))
 
 
 def _is_archive(view: View, folder: str) -> bool:

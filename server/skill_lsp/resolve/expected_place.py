@@ -212,6 +212,8 @@ def _for_resource(miss: MissingPath, folder: str) -> Base | str:
         return _NOT_ASKED_FOR
     if _is_said_to_be_elsewhere(miss) or speaks_of_another_skill(miss.document, miss.reference):
         return _OF_THE_USER
+    if miss.is_on_a_page_about_skills:
+        return _IN_A_SAMPLE
     if miss.is_short_for_a_longer_path:
         return "the file names another folder for it"
     if _is_for_skills_alone(miss):

@@ -36,7 +36,7 @@ _SKILL_TEMPLATES = ("skill-template", "template-skill", "_template")
 _MOST_MENTIONS_READ = 20
 _BLANK = r"\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>"
 _ONE_EXAMPLE = r"(?i)(?:^|[_.-])(?:example|sample)[_.-]|-readme\."
-_ABOUT_SKILLS = r"(?:^|-)(?:plugin|skill)s?-(?:creat|manag|dev|author|writ|build)"
+_ABOUT_SKILLS = r"(?:^|-)(?:plugin|skill)s?[-_](?:creat|manag|dev|author|writ|build)"
 _WRITING_SKILLS = r"(?<![\w/])SKILL\.md|\bplugin\.json"
 
 
@@ -101,6 +101,10 @@ class MissingPath:
         """Of the file's other paths into the same folder of its skill, at least half exist."""
         present, absent = _paths_into(self.view, self.role, self.first_part)
         return present > 0 and present >= absent - 1
+
+    @property
+    def is_on_a_page_about_skills(self) -> bool:
+        return self.role.kind in PARTS and bool(re.search(_ABOUT_SKILLS, paths.stem(self.role.path)))
 
     @property
     def may_teach_skills(self) -> bool:

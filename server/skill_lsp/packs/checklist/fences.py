@@ -14,6 +14,7 @@ from skill_lsp.packs.checklist.template import is_published
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.markdown.blocks import Fence
 
+_MOST_OF_A_FILE = 0.9
 # A fence at the very top, over frontmatter or a title.
 _WRAPPER = re.compile(
     r"\s*+(`{3,}+)(?:`*+(?:markdown|md|mdc|instructions|prompt|chatagent|skill)?\n++)++(?:---\n|# )"
@@ -45,7 +46,10 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
     opener = Span(start := text.index(last.marker, last.span.start), start + len(last.marker))
     if file.kind in PARTS and not _swallows_a_section(file, last) and not is_published(file, "U-11"):
         return  # A page is read as it stands, and one that ends in a sample loses nothing.
-    is_harmless = _ends_with_the_sample(file, last) and (file.kind in PARTS or _is_only_stray(file, opener))
+    is_a_short_tail = not document.nests and opener.start > _MOST_OF_A_FILE * len(text)
+    is_harmless = _ends_with_the_sample(file, last) and (
+        file.kind in PARTS or is_a_short_tail or _is_only_stray(file, opener)
+    )
     severity: Severity | None = "info" if is_harmless else None
     if wrapper := _WRAPPER.match(text, document.body_start):
         # Mending the fences would hide that the instructions are all code.

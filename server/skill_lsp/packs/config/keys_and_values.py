@@ -58,7 +58,7 @@ def _is_beyond_us(config: Config, mismatch: Mismatch) -> bool:
     """A comment written as a key, a template, or a name that the user knows better."""
     key = mismatch.key.text if mismatch.key else "key"
     is_comment = not key[:1].isalnum() and (mismatch.cause is Cause.UNKNOWN_KEY or config.is_bare)
-    return is_comment or mismatch.node.text.startswith(("{{", "{env:", "{file:"))
+    return is_comment or key.startswith("//") or mismatch.node.text.startswith(("{{", "{env:", "{file:"))
 
 
 def _wrong_type(file: File, config: Config, mismatch: Mismatch) -> Problem:

@@ -18,6 +18,7 @@ from skill_lsp.syntax.intent import says_see
 _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
 _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
 _AGENTS_NOTES = r"(?:^|/)\.\w+/memory/"
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FEWEST_OF_A_LAYOUT = 3
 _FEWEST_OF_A_COPIED_PAGE = 4
 
@@ -31,6 +32,8 @@ def why_doubtful(file: File, found: Resolved) -> str:
     if doubt := doubt or _is_written_for_its_installed_place(file, found):
         return doubt
     if found.reference.kind == "link":
+        if file.kind in PARTS and paths.suffix(found.reference.target).lower() in _IMAGES:
+            return "an agent reads the page without it"
         return "this page seems to be copied from elsewhere" if _is_a_copied_page(file) else ""
     return _may_be_the_users(file, found) or _may_start_elsewhere(file, found)
 

@@ -45,7 +45,7 @@ from skill_lsp.syntax.data.nodes import Node
 # Each set holds one idea as the hosts and kinds of file spell it, without hyphens or capitals.
 _COUNTERPARTS = ({"tools", "allowedtools"}, {"paths", "globs", "applyto"})
 # One typo from a field, yet words that people mean.
-_OWN_WORDS = frozenset({"mode", "modes", "models", "content", "agents", "names"})
+_OWN_WORDS = frozenset({"mode", "modes", "models", "content", "agent", "agents", "names"})
 # Fields of other kinds of file that only describe, so that nothing is lost when they are ignored.
 _DESCRIPTIVE = frozenset(
     {"name", "description", "metadata", "license", "compatibility", "color", "argument-hint", "when_to_use"}

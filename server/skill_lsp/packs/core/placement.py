@@ -15,6 +15,7 @@ from skill_lsp.model.edits import Fix, Move
 from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import MANIFEST_FOLDER, Role
+from skill_lsp.model.spelling import is_typo
 from skill_lsp.packs.core.samples import (
     DESCRIPTION,
     INSTALLED_SKILL,
@@ -189,7 +190,10 @@ def _rule_with_wrong_ending(view: View, role: Role) -> Misplacement | None:
     wanted, path = host_of(role).rule_ending, role.path
     if not wanted or role.seen_as != path or not path.endswith(".md") or path.endswith(wanted.ending):
         return None
-    move = Move(path, path.removesuffix(".md") + wanted.ending)
+    stem = path.removesuffix(".md")
+    if is_typo(paths.suffix(stem), wanted.ending.removesuffix(".md")):
+        stem = stem.removesuffix(paths.suffix(stem))
+    move = Move(path, stem + wanted.ending)
     is_meant_as_rule = wanted.is_meant_as_rule(view.document(path))
     if not wanted.fills_its_folder:
         return Misplacement(wanted.reason, move) if is_meant_as_rule else None

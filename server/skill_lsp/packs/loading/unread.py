@@ -142,7 +142,10 @@ def _unread_in_collection(file: File, entry: Entry) -> Problem | None:
         message = f"{entry.reason.text} Nothing in it loads unless an instruction points there."
         return Problem(file.doc.head, message, severity="info") if is_first else None
     message = f"This file is not loaded: {entry.reason.text}"
-    is_meant_to_load = file.kind is Kind.COMMAND or bool(file.doc.fields.pairs)
+    # Scripts and CI jobs keep plain text in a `prompts` folder too.
+    is_meant_to_load = bool(file.doc.fields.pairs) or (
+        file.kind is Kind.COMMAND and paths.name(folder) != "prompts"
+    )
     return Problem(file.doc.head, message, severity="warning" if is_first and is_meant_to_load else "info")
 
 

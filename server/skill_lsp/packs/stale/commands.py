@@ -90,6 +90,10 @@ def _may_work(file: File, invocation: Invocation) -> bool:
     runner, command, call, reach, _ = invocation
     if re.fullmatch(_STAND_IN, call.name.text) or _is_prose(invocation):
         return True
+    if "/" in call.name.text and any(
+        runner.offer(file.view, each).find(call.name.text.partition("/")[0]) for each in reach.likely
+    ):
+        return True  # Short for several, as `bump:patch/minor` is.
     if any(runner.is_provided_otherwise(file.view, manifest, call) for manifest in reach.likely):
         return True
     beside = (each for each in survey_of(file).code.commands if each.block == command.block)

@@ -34,8 +34,8 @@ _FOR_TESTS = (
     r"(?:data|fixtures|mocks|helpers|utils|factories|e2e|integration|unit|feature|browser)$"
 )
 _FOR_RECORDS = r"(?:^|/)docs?/(?:adrs?|decisions|plans|specs|rfcs)$|^(?:memory|sessions|data/[^/.]+)$"
-_A_LOG = r"(?i)decision|changelog|history"
 _A_TEST_FILE = r"[._](?:test|spec)\.\w+$|^test_"
+_A_LOG = r"(?i)decision|changelog|history"
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
@@ -129,7 +129,7 @@ def _is_a_record(file: File) -> bool:
 def _is_customary(path: str) -> bool:
     """A place where a kind of file would go, or one in which a tool keeps its state."""
     first, name = path.partition("/")[0], paths.name(path)
-    is_a_tools = first.startswith(".") and first not in host_folders() and not paths.suffix(name)
+    is_a_tools = first.startswith(".") and first not in host_folders() and paths.suffix(name) in ("", ".md")
     return is_a_tools or bool(re.search(_FOR_TESTS, path) or re.search(_FOR_RECORDS, path))
 
 
@@ -218,21 +218,26 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         return None
     if file.role.skill is not None and paths.is_within(shown.folder, file.role.skill) and not shown.is_named:
         return None  # Any skill's layout fits the one that shows it.
-    fits = fits and judged - shown.present <= _MOST_GONE_FROM_A_MAP
-    is_lasting = not re.search(_DATA, entry.name) and not re.search(_RECORD, entry.name)
-    if (
-        entry.name.endswith("/")
-        and not has_children
-        and (file.kind is Kind.RULE or _is_customary(resolution.expected))
-    ):
-        fits = False  # It may say where such files would go.
-    if file.kind is Kind.RULE and re.search(_A_TEST_FILE, entry.name):
-        fits = False  # It shows where a test would go.
-    if diagram.root and not shown.is_named and shown.present < _FEWEST_THAT_IDENTIFY:
-        fits = False  # Any folder may have two of its entries.
-    if file.role.skill is not None or is_in_a_lesson(file.doc, reference.span):
-        fits = fits and _has_moved(file, resolution.expected)  # It may show how such a part is to be built.
-    return Evidence(resolution.base, resolution.expected, fits and is_lasting and not survey.may_be_borrowed)
+    # Any folder may have two of its entries.
+    is_identified = not diagram.root or shown.is_named or shown.present >= _FEWEST_THAT_IDENTIFY
+    is_a_map = fits and is_identified and judged - shown.present <= _MOST_GONE_FROM_A_MAP
+    is_strong = is_a_map and not survey.may_be_borrowed and not _may_be_drawn_ahead(file, found, has_children)
+    return Evidence(resolution.base, resolution.expected, is_strong)
+
+
+def _may_be_drawn_ahead(file: File, found: Resolved, has_children: bool) -> bool:
+    """The diagram shows what is yet to be written, or where such files would go."""
+    name, expected = found.reference.target, found.resolution.expected
+    if re.search(_DATA, name) or re.search(_RECORD, paths.name(expected)):
+        return True
+    is_a_bare_folder = name.endswith("/") and not has_children
+    if is_a_bare_folder and _is_customary(expected):
+        return True
+    if file.kind is Kind.RULE and (is_a_bare_folder or re.search(_A_TEST_FILE, name)):
+        return True
+    if file.role.skill is not None and not _has_moved(file, expected):
+        return True
+    return is_in_a_lesson(file.doc, found.reference.span)
 
 
 def _by_its_folders(survey: Survey, reference: Reference) -> Evidence | None:

@@ -118,7 +118,10 @@ def _can_be_judged(file: File, glob: RuleGlob) -> bool:
     """Not prose, a placeholder or a way out of the project, and not for files that git leaves out."""
     if re.search(r"[\s<>$~\\()|\"']|\.\./|\{\{", glob.pattern):
         return False
-    if _may_match_in_a_submodule(file, glob):
+    is_from_the_workspace = file.role.project and first_match(
+        file.view, file.role._replace(project=""), glob.pattern
+    )
+    if is_from_the_workspace or _may_match_in_a_submodule(file, glob):
         return False
     sample = paths.child(
         file.role.project, re.sub(r"\*+", "file", glob.pattern).removeprefix("./").strip("/")

@@ -93,7 +93,7 @@ class Survey:
     def may_be_borrowed(self) -> bool:
         """Skills, commands and agents are often copied in from collections, and speak of no code in particular."""
         file = self.file
-        if file.kind is Kind.MEMORY and _is_one_of_several_to_copy(file):
+        if file.kind is Kind.MEMORY and (file.role.skill or _is_one_of_several_to_copy(file)):
             return not self.fit.is_mostly_present
         if file.kind is not Kind.RULE:
             return file.kind not in (Kind.MEMORY, Kind.IMPORTED) and not self.fit.is_mostly_present

@@ -16,13 +16,14 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | replaced | renamed | moved | forbidden | banned | anti-?patterns? | git-?ignored? | used\ to | untracked | upstream
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
-        | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|needed|applicable)
-        | (?:single|specific|one)\ test | if\ any | as\ needed | reserved | empty\ for\ now
+        | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|implemented|needed|applicable)
+        | (?:single|specific|one)\ test | specific\ (?:\w+\ )?file | if\ any | as\ needed | reserved | empty\ for\ now
         | arriv(?:es|ing)\ in | placeholder | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
         | removid[oa] | eliminad[oa] | supprimée? | entfernt
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~ | \( (?:phase|milestone|sprint|v) \ ? \d+ \+? \)
-    | 不再 | 不存在 | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式 | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
+    | 不再 | 不存在 | 未(?:发现|找到) | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式
+    | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
     | 不在[時时] | 占位 | [(（]原 | 原[来先本] | (?<=\s) there \W*$
     | не\ существ | удал[её]н | устарел
     | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
@@ -48,7 +49,7 @@ _NOT_THE_PRESENT = r"""(?ix)
         | deprecated | removed | legacy | changelog | recent\ changes | anti-?patterns? | don['’]ts?
         | do\ not | never | avoid | forbidden | bad | wrong | (?:in)?correct | new | adding | creating | e\.g | if | when\ you
         | resolved | fixed | prior\ to | previously | used\ to\ be | history | historical | (?:pr|issue)\ \#?\d+
-        | instead\ of | rather\ than | (?:created|generated)\ by )\b
+        | (?:each|every)\ \w+\ (?:follows|should|must) | typical\w* | instead\ of | rather\ than | (?:created|generated)\ by )\b
     | \n\W* (?:over|not) \W*$
     | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시 | целев | планир | пример"""
 _A_PLAN = r"""(?ix)

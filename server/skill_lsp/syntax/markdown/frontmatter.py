@@ -12,7 +12,8 @@ from skill_lsp.syntax.data.yaml_text import parse_yaml
 MAX_FRONTMATTER_LENGTH = 64 * 1024
 
 _OPENER = re.compile(r"(\s*?)^---[ \t]*\n", re.MULTILINE)
-_CLOSER = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_CLOSER = re.compile(r"^-{3,}+[ \t]*$", re.MULTILINE)
+"""Formatters draw it out to a longer rule, which most hosts take for the end all the same."""
 _KEY = re.compile(r"^([A-Za-z_][\w.-]*+)[ \t]*:(?:[ \t]+|$)", re.MULTILINE)
 
 
