@@ -163,9 +163,12 @@ def test_gits_mode_counts_where_the_disk_has_none(tmp_path):
         (server(command="cmd", args=["/c", "npx", "logs"]), 0o755, "warning"),
         ({LOCAL: {"permissions": {"deny": ["Bash(powershell *)"]}}}, 0o644, "warning"),
         (server(type="http", url="https://logs.example.com/c/cmd"), 0o644, "warning"),
+        ({"install.sh": "date\n", "commands/sort.md": "Sort.\n"}, 0o755, "info"),
     ],
 )
-def test_a_missing_mode_is_advice_in_a_project_for_windows(tmp_path, files, mode_of_neighbour, severity):
+def test_a_missing_mode_is_advice_on_windows_or_before_an_install(
+    tmp_path, files, mode_of_neighbour, severity
+):
     scripts = {GUARD: "date\n", ".claude/hooks/other.sh": "date\n"}
     write_files(tmp_path, as_texts({SETTINGS: hook(RUNS_GUARD.removeprefix("sh ")), **scripts, **files}))
     (tmp_path / ".claude/hooks/other.sh").chmod(mode_of_neighbour)

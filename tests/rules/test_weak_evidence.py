@@ -105,12 +105,12 @@ DEMOTED = {
     "a document in a tool's folder": (
         "ST-01",
         {
-            "AGENTS.md": "Notes are in `docs/a.md` and in `.flow/barns.md`.\n",
+            "AGENTS.md": "- `docs/a.md`\n- `.flow/barns.md`\n",
             "docs/a.md": "",
             ".flow/a.md": "",
         },
         {
-            "AGENTS.md": "Notes are in `docs/a.md` and in `.flow/barns.sh`.\n",
+            "AGENTS.md": "- `docs/a.md`\n- `.flow/barns.sh`\n",
             "docs/a.md": "",
             ".flow/a.md": "",
         },
@@ -270,8 +270,29 @@ DEMOTED = {
         {"CLAUDE.md": "Go.\n", "templates/CLAUDE.md": "Go.\n", "templates/AGENTS.md": "Use pnpm.\n"},
         {"CLAUDE.md": "Go.\n", "web/CLAUDE.md": "Go.\n", "web/AGENTS.md": "Use pnpm.\n"},
     ),
+    "a Gemini agent in a plugin": (
+        "LD-06",
+        PLUGIN
+        | {"agents/a.md": "---\nname: a\ndescription: Counts.\nmodel: gemini-3\nmax_turns: 5\n---\nGo.\n"},
+        PLUGIN | {"agents/a.md": "---\nname: a\ndescription: Counts.\nmodel: opus\nmax_turns: 5\n---\nGo.\n"},
+    ),
 }
 SILENCED = {
+    "a library of documents among sources": (
+        "SK-01",
+        {"skills/studio/leads/a.md": "# A\n"},
+        {".claude/skills/studio/leads/a.md": "# A\n"},
+    ),
+    "a skill whose scripts an agent runs": (
+        "LD-17",
+        skill(path=INSTALLED) | reader("Use the `ash` skill. Its scripts are in .claude/skills/ash/scripts."),
+        skill(path=INSTALLED) | reader("Use the `ash` skill."),
+    ),
+    "a skill among a .NET project's fixtures": (
+        "LD-05",
+        {"tests/Fixtures/skills/ash/SKILL.md": "# Ash\n"},
+        {"kits/Fruit/skills/ash/SKILL.md": "# Ash\n"},
+    ),
     "a long line that ends the frontmatter": (
         "LD-02",
         {INSTALLED: "---\ndescription: Counts.\n--------\n\nGo.\n"},
@@ -289,8 +310,11 @@ SILENCED = {
     ),
     "a nested rule's glob from the root": (
         "ST-04",
+        {
+            "api/.github/instructions/a.instructions.md": "---\napplyTo: api/src/*.py\n---\nPin.\n",
+            "api/src/a.py": "",
+        },
         {"api/.claude/rules/a.md": "---\npaths: api/src/*.py\n---\nPin.\n", "api/src/a.py": ""},
-        {"api/.claude/rules/a.md": "---\npaths: api/lib/*.py\n---\nPin.\n", "api/src/a.py": ""},
     ),
     "a mode of a command": (
         "REF-05",

@@ -12,7 +12,7 @@ from skill_lsp.db.view import View
 from skill_lsp.engine.suppression import Reported, suppress
 from skill_lsp.index.flattened_links import flattened_target
 from skill_lsp.index.territory import repository_of
-from skill_lsp.index.vendored import ARCHIVED, TEMPLATE, is_in_archive, why_vendored
+from skill_lsp.index.vendored import ARCHIVED, TEMPLATE, TEST_RECORD, is_in_archive, why_vendored
 from skill_lsp.model.edits import Fix, keeps_other_bytes
 from skill_lsp.model.findings import LOUD, Finding, Safety, Severity, louder
 from skill_lsp.model.kinds import Kind
@@ -97,7 +97,11 @@ def _results(file: File, reported: Reported) -> list[Result]:
 
 def _stops_loading(file: File, rule: Rule, problem: Problem, vendored: str) -> bool:
     severity = problem.severity or rule.severity
-    if not (rule.stops_loading or problem.fatal) or file.kind is Kind.SKILL_FILE or vendored == TEMPLATE:
+    if (
+        not (rule.stops_loading or problem.fatal)
+        or file.kind is Kind.SKILL_FILE
+        or vendored in (TEMPLATE, TEST_RECORD)
+    ):
         return False
     # An archive is where files are put so that they do not load.
     if vendored == ARCHIVED:

@@ -19,7 +19,7 @@ TEMPLATE = "a template"
 _LOCKED = "listed in skills-lock.json"
 _BMAD = "installed by BMAD"
 _MARKED = "marked in .gitattributes"
-_TEST_RECORD = "test data, or the record of a run"
+TEST_RECORD = "test data, or the record of a run"
 _THIRD_PARTY = "in a folder of third-party code"
 _COPIED = "generated or scraped"
 
@@ -92,7 +92,7 @@ def why_vendored(view: View, path: str) -> str:
         or (ARCHIVED if is_in_archive(view, paths.parent(path)) or re.search(_SHELVED_FILE, path) else "")
         or (TEMPLATE if re.search(_TEMPLATE_NAME, paths.name(path)) else "")
         or (TEMPLATE if re.search(_SKELETON, path) else "")
-        or (_TEST_RECORD if _is_test_record(view, path) else "")
+        or (TEST_RECORD if _is_test_record(view, path) else "")
         or (_COPIED if _is_copied_page(view, path) else "")
     )
 

@@ -30,11 +30,7 @@ class Gemini(Host):
 
     def claims(self, role: Role, fields: Node) -> bool:
         tools = fields.get("tools")
-        has_own_tools = (
-            tools is not None
-            and bool(tools.items)
-            and "run_shell_command" in {each.text for each in tools.items}
-        )
+        has_own_tools = tools is not None and any(each.text == "run_shell_command" for each in tools.items)
         return role.kind is Kind.AGENT and (has_own_tools or fields.string("model").startswith("gemini-"))
 
     def started_in(self, view: View, folder: str) -> Session:

@@ -64,12 +64,9 @@ def skill_entry(file: File) -> Iterator[Problem]:
     if file.kind is Kind.SKILL or collection is None or not paths.is_within(file.path, collection):
         return
     name, _, inner = paths.relative(file.path, collection).partition("/")
-    is_in_a_library = not file.role.is_loaded and "/" in inner
-    if (
-        inner
-        and not is_in_a_library
-        and _skill_without_entry(file.view, paths.child(collection, name)) == file.path
-    ):
+    if not inner or ("/" in inner and not file.role.is_loaded):
+        return  # Where no host looks, folders within folders are a library of documents.
+    if _skill_without_entry(file.view, paths.child(collection, name)) == file.path:
         yield Problem(file.doc.head, f"The folder {name} has no SKILL.md, so it is not loaded as a skill.")
 
 

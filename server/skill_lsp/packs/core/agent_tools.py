@@ -80,11 +80,8 @@ def _is_told_to_invoke(file: File, found: Resolved) -> bool:
     if reference.form not in ("skill", "the skill") or start < file.doc.body_start:
         return False
     # An agent that is given the skill's path, or the folder of the skills, can read it.
-    is_given_its_place = (
-        f"skills/{reference.target}/" in file.text
-        or f"{reference.target}/SKILL.md" in file.text
-        or re.search(_SKILLS_FOLDER, file.text)
-    )
+    places = (f"skills/{reference.target}/", f"{reference.target}/SKILL.md")
+    is_given_its_place = any(place in file.text for place in places) or re.search(_SKILLS_FOLDER, file.text)
     if role_of(file.view, target).kind is not Kind.SKILL or is_given_its_place:
         return False
     before = file.text[max(file.doc.lines.line_at(start).start, start - _LOOK_BEHIND) : start].lower()

@@ -109,7 +109,8 @@ def _may_have_its_own_loader(file: File) -> bool:
     """A `SKILL.md` with no frontmatter, deep in a program or in the hidden folder of some other tool."""
     if file.kind is not Kind.SKILL or file.role.is_loaded or file.doc.frontmatter:
         return False
-    return file.path.startswith(".") or (file.role.collection is None and file.path.count("/") > 2)
+    is_among_skills = any(folder.endswith("skills") for folder in file.path.split("/"))
+    return file.path.startswith(".") or (not is_among_skills and file.path.count("/") > 2)
 
 
 def _is_a_mere_document(file: File) -> bool:
@@ -349,5 +350,5 @@ def unknown_field(file: File) -> Iterator[Problem]:
             # In damaged frontmatter, lines of prose are recovered as if they were keys.
             may_be_prose = problem.severity == "hint" or not key.text[0].islower()
             if not (may_be_prose and is_damaged):
-                is_advice = problem.severity is None and file.role.is_unloaded_copy
+                is_advice = problem.severity is None and (file.role.is_unloaded_copy or other_addressee(file))
                 yield problem._replace(severity="info") if is_advice else problem

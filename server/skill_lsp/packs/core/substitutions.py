@@ -77,15 +77,13 @@ def price_as_argument(file: File) -> Iterator[Problem]:
             continue  # A folder in a path.
         if (index := int(match[1])) >= _most_arguments(file):
             continue
-        is_likely = index < (
-            _USUAL_ARGUMENTS if _is_in_sample_figures(file, match.start()) else _WORDS_OF_A_TASK
-        )
+        likely = _USUAL_ARGUMENTS if _is_in_sample_figures(file, match.start()) else _WORDS_OF_A_TASK
         when = f"given {index + 1} or more arguments" if index else "given an argument"
         yield Problem(
             Span(*match.span()),
             f"When {when}, Claude Code puts one in place of the ${match[1]} of this price.",
             (Fix("Escape the dollar sign", (insert(match.start(), "\\"),)),),
-            "warning" if is_likely else "info",
+            "warning" if index < likely else "info",
         )
 
 

@@ -90,9 +90,8 @@ def _may_work(file: File, invocation: Invocation) -> bool:
     runner, command, call, reach, _ = invocation
     if re.fullmatch(_STAND_IN, call.name.text) or _is_prose(invocation):
         return True
-    if "/" in call.name.text and any(
-        runner.offer(file.view, each).find(call.name.text.partition("/")[0]) for each in reach.likely
-    ):
+    first, slash, _ = call.name.text.partition("/")
+    if slash and any(runner.offer(file.view, manifest).find(first) for manifest in reach.likely):
         return True  # Short for several, as `bump:patch/minor` is.
     if any(runner.is_provided_otherwise(file.view, manifest, call) for manifest in reach.likely):
         return True

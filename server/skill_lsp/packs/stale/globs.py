@@ -64,20 +64,27 @@ def stale_glob(file: File) -> Iterator[Problem]:
         # Beside globs that match, it is as often a spare or a plan.
         yield from (_gone(file, glob, guesses[glob], is_dead, is_strong=False) for glob in traceless)
     elif bare := next((glob for glob in judged if _lacks_its_asterisks(file, glob)), None):
-        meant = f"**/*{bare.pattern.lstrip('/')}"
-        message = f"{bare.pattern} matches only a file of just that name, so the rule is never loaded."
-        fix = Fix(f"Change to {meant}", (Edit(bare.span, meant),), manual=True)
-        yield Problem(bare.span, message + did_you_mean(meant), (fix,))
+        yield _bare_extension(bare)
     elif not gone:
         yield _dead(file, judged)
     elif not moved:
-        # A rule for many places, none of which has left a trace, is kept here for other projects.
-        is_strong = bool(traceless) or len(gone) < _PLACES_OF_ANOTHER_PROJECT
         glob = (traceless or gone)[0]
         # One for a tool's folder, such as `.github/workflows`, waits for that tool to be set up.
-        is_strong = is_strong and not re.fullmatch(r"\.github/workflows/?", glob.fixed_part)
-        waits_for_a_kind_of_file = not traceless and not all(each.fixed_part for each in globs)
-        yield _gone(file, glob, guesses[glob], is_dead, is_strong and not waits_for_a_kind_of_file)
+        waits_for_a_tool = re.fullmatch(r"\.github/workflows/?", glob.fixed_part)
+        is_strong = not waits_for_a_tool and (bool(traceless) or _was_written_for_this_code(globs, gone))
+        yield _gone(file, glob, guesses[glob], is_dead, is_strong)
+
+
+def _was_written_for_this_code(globs: list[RuleGlob], gone: list[RuleGlob]) -> bool:
+    """A rule for many places, none of which has left a trace, is for other projects. `**/*.test.ts` may yet match."""
+    return len(gone) < _PLACES_OF_ANOTHER_PROJECT and all(glob.fixed_part for glob in globs)
+
+
+def _bare_extension(glob: RuleGlob) -> Problem:
+    meant = f"**/*{glob.pattern.lstrip('/')}"
+    message = f"{glob.pattern} matches only a file of just that name, so the rule is never loaded."
+    fix = Fix(f"Change to {meant}", (Edit(glob.span, meant),), manual=True)
+    return Problem(glob.span, message + did_you_mean(meant), (fix,))
 
 
 def _lacks_its_asterisks(file: File, glob: RuleGlob) -> bool:
@@ -118,10 +125,7 @@ def _can_be_judged(file: File, glob: RuleGlob) -> bool:
     """Not prose, a placeholder or a way out of the project, and not for files that git leaves out."""
     if re.search(r"[\s<>$~\\()|\"']|\.\./|\{\{", glob.pattern):
         return False
-    is_from_the_workspace = file.role.project and first_match(
-        file.view, file.role._replace(project=""), glob.pattern
-    )
-    if is_from_the_workspace or _may_match_in_a_submodule(file, glob):
+    if _matches_from_the_workspace(file, glob) or _may_match_in_a_submodule(file, glob):
         return False
     sample = paths.child(
         file.role.project, re.sub(r"\*+", "file", glob.pattern).removeprefix("./").strip("/")
@@ -129,6 +133,14 @@ def _can_be_judged(file: File, glob: RuleGlob) -> bool:
     return not (
         glob.fixed_part and why_made_elsewhere(file, _place_of(file, glob))
     ) and not file.view.is_ignored(sample)
+
+
+def _matches_from_the_workspace(file: File, glob: RuleGlob) -> bool:
+    """A host that matches at any depth also sees the folders above a nested project."""
+    dialect = file.host.rule_globs
+    if not (file.role.project and dialect and dialect.matches_at_any_depth):
+        return False
+    return first_match(file.view, file.role._replace(project=""), glob.pattern) is not None
 
 
 def _may_match_in_a_submodule(file: File, glob: RuleGlob) -> bool:

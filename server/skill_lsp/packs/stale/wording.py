@@ -35,7 +35,7 @@ _ABSENT_BEFORE = r"""(?ix)
     | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
 _MADE_BEFORE = r"""(?ix)
     \b(?: creat(?:e|es|ed|ing) | (?:auto-?|re)?generat(?:e|es|ed|ing) | outputs? | writ(?:es|ten) | saved?
-        | adding | new | download(?:s|ed)? | runtime | artifacts? | produces | binary )\b
+        | symlink | adding | new | download(?:s|ed)? | runtime | artifacts? | produces | binary )\b
     | 创建 | 建立 | 新建 | 新增 | 生成 | 输出 | 产物 | 写入 | 保存"""
 _MADE_AFTER = r"""(?ix)
     \b(?: created | (?:auto-?|re)?generated | written | downloaded | create\ it | at\ run\ ?time | new\) )
