@@ -151,6 +151,28 @@ DEMOTED = {
         {"web/AGENTS.md": "Import `../../theme/tokens.md`.\n", "theme/tokens.md": ""},
     ),
     "an anchor within a reference page": ("REF-03", page("# A\n\n[B](#b)\n"), skill("# A\n\n[B](#b)")),
+    "an order on where code goes": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`. Jobs must live under `src/jobs/`.\n"},
+        CODE | {"AGENTS.md": "See `src/a.py`. Jobs live under `src/jobs/`.\n"},
+    ),
+    "a rule's folder for a kind of code": (
+        "ST-01",
+        CODE | {".claude/rules/a.md": "See `src/a.py`. Jobs are in `src/jobs/`.\n"},
+        CODE | {".claude/rules/a.md": "See `src/a.py`. Jobs are in `src/jobs.py`.\n"},
+    ),
+    "a module as an import writes it": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`. It comes from `src/jobs/queue`.\n", "src/jobs/a.py": ""},
+        CODE | {"AGENTS.md": "See `src/a.py`. It comes from `src/jobs/queue/`.\n", "src/jobs/a.py": ""},
+    ),
+    "a sample in a skill's page": (
+        "ST-01",
+        CODE
+        | skill(path=INSTALLED)
+        | {".claude/skills/ash/more.md": "See `src/a.py`, `src/b.py`, `src/barn.py`.\n"},
+        CODE | skill("See `src/a.py`, `src/b.py`, `src/barn.py`.", INSTALLED),
+    ),
     "a table of where code goes": (
         "ST-01",
         CODE | {"AGENTS.md": "See `src/a.py`.\n\n| For | Place |\n|-|-|\n| Jobs | `src/jobs/` |\n"},
@@ -821,3 +843,10 @@ def test_a_skill_whose_name_repeats_its_plugin_is_the_one_meant():
     files = PLUGIN | skill(path="skills/orchard-plan/SKILL.md") | skill(path="skills/planner/SKILL.md")
     [found] = Sandbox(files | skill("Run /orchard:plan."), select="REF-05").findings()
     assert found.message.endswith("Did you mean orchard:orchard-plan?")
+
+
+def test_another_packages_folder_is_not_offered_as_the_new_place():
+    files = {"AGENTS.md": "- `web/src/main.ts`\n- `web/src/hooks/`\n", "web/src/main.ts": ""}
+    for place, is_offered in (("admin/src/hooks", False), ("web/src/shared/hooks", True)):
+        [found] = Sandbox(files | {f"{place}/a.ts": ""}, select="ST-01").findings()
+        assert (place in found.message) == is_offered

@@ -41,11 +41,20 @@ def _moved(view: View, expected: str, source: str) -> list[str]:
         found = [each for each in found if not each.startswith(".")]  # Those are some tool's.
     if is_common_name(name) or (len(found) > 1 and not paths.suffix(name)):
         found = [each for each in found if each.split("/")[-2:] == expected.split("/")[-2:]]
+    if is_common_name(name) or not paths.suffix(name):
+        found = [each for each in found if not _is_another_packages(view, expected, each)]
     parts = set(expected.split("/"))
     shared = {each: len(parts.intersection(each.split("/"))) for each in found}
     most = max(shared.values(), default=0)
     best = [each for each in found if shared[each] == most]
     return best if len(best) <= MOST_GUESSES else []
+
+
+def _is_another_packages(view: View, expected: str, found: str) -> bool:
+    """The two part ways at a folder that is still there, and each package has its own `src/hooks`."""
+    fork = "/".join(expected.split("/")[: paths.shared_depth(expected, found) + 1])
+    is_usual = paths.name(paths.parent(expected)) == "src"
+    return is_usual and view.is_folder(fork) and not _keeps_its_folders(expected, found)
 
 
 def _keeps_its_folders(expected: str, found: str) -> bool:

@@ -11,6 +11,7 @@ from skill_lsp.hosts.registry import host_folders
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
+from skill_lsp.packs.stale.traces import FILE_NAME, has_children, has_moved, was_probably_here
 from skill_lsp.packs.stale.wording import is_given_as_a_place, is_in_a_lesson
 from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.whereabouts import whereabouts
@@ -20,10 +21,9 @@ from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import File
 from skill_lsp.syntax.code_scan import PLAIN_PATH
-from skill_lsp.syntax.intent import column_title, is_set_apart, lead_in, starts_item
+from skill_lsp.syntax.intent import is_set_apart, lead_in, starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
-_FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
 _DATA = r"\.(?:jsonl?|txt|[ct]sv|plist|xlsx?|parquet)$"
 _RECORD = r"""(?ix)
     (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes
@@ -35,7 +35,7 @@ _FOR_TESTS = (
 )
 _FOR_RECORDS = r"(?:^|/)docs?/(?:adrs?|decisions|plans|specs|rfcs)$|^(?:memory|sessions|data/[^/.]+)$"
 _A_TEST_FILE = r"[._](?:test|spec)\.\w+$|^test_"
-_A_LOG = r"(?i)decision|changelog|history"
+_A_LOG = r"(?i)decision|changelog|history|(?<![a-z])plan(?![a-z])"
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
@@ -67,8 +67,15 @@ class _Trail(NamedTuple):
 def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) -> Evidence | None:
     """`gone` holds the folders that other lines of the file have shown to be gone."""
     reference = found.reference
-    if reference.form == "diagram":
-        return _in_a_diagram(survey, found)
+    evidence = (
+        _in_a_diagram(survey, found) if reference.form == "diagram" else _in_the_text(survey, reference, gone)
+    )
+    if evidence and evidence.is_strong and not was_probably_here(survey, reference, evidence.expected, gone):
+        return evidence._replace(is_strong=False)
+    return evidence
+
+
+def _in_the_text(survey: Survey, reference: Reference, gone: Collection[str]) -> Evidence | None:
     if not _has_the_shape(survey, reference):
         return None
     tests = (
@@ -79,28 +86,17 @@ def evidence_for(survey: Survey, found: Resolved, gone: Collection[str] = ()) ->
     evidence = max(filter(None, tests), key=lambda each: each.is_strong, default=None)
     if not evidence:
         return None
-    is_moved = _has_moved(survey.file, evidence.expected)
+    is_moved = has_moved(survey.file, evidence.expected)
     if not is_moved and _is_yet_to_be_written(survey, reference):
         return None
     if survey.may_be_borrowed:
         fits_in_part = survey.fit.present > 0 and survey.fit.present * 2 >= survey.fit.absent
         is_ours = evidence.is_strong and (is_moved or fits_in_part)
         return evidence._replace(is_strong=False) if is_ours else None
-    is_known_to_be_gone = is_moved or any(part in gone for part in paths.descent(evidence.expected))
-    if not is_known_to_be_gone and _may_say_where_things_go(survey, reference):
-        return evidence._replace(is_strong=False)
     is_weak = _is_told_of_elsewhere(survey, reference) or _is_a_record(survey.file)
     if is_weak or (not is_moved and _may_never_have_been_here(survey, reference, evidence.expected)):
         return evidence._replace(is_strong=False)
     return evidence
-
-
-def _has_moved(file: File, expected: str) -> bool:
-    """Folders share their names too often for one in another part of the tree to be this one."""
-    guesses = whereabouts(file.view, expected, file.path)
-    if not guesses.is_sure or paths.suffix(expected):
-        return guesses.is_sure
-    return paths.shared_depth(expected.lower(), guesses.candidates[0].lower()) > 0 or "/" not in expected
 
 
 def _may_never_have_been_here(survey: Survey, reference: Reference, expected: str) -> bool:
@@ -113,15 +109,8 @@ def _may_never_have_been_here(survey: Survey, reference: Reference, expected: st
     )
 
 
-def _may_say_where_things_go(survey: Survey, reference: Reference) -> bool:
-    """A table whose rows start with a kind of code gives the folder for it, whether or not there is any yet."""
-    document, is_a_folder = survey.file.doc, not re.fullmatch(_FILE_NAME, reference.target)
-    is_in_a_table = bool(column_title(document, reference.span.start))
-    return is_a_folder and is_in_a_table and not starts_item(document, reference)
-
-
 def _is_a_record(file: File) -> bool:
-    """An imported record of decisions or changes tells how things were."""
+    """An imported record or plan tells how things were, or were to be."""
     is_named_so = re.search(_FOR_RECORDS, paths.parent(file.path)) or re.search(_A_LOG, paths.name(file.path))
     return file.kind is Kind.IMPORTED and bool(is_named_so)
 
@@ -180,7 +169,7 @@ def _has_the_shape(survey: Survey, reference: Reference) -> bool:
     written = reference.target
     if reference.zone == "prose" and "/" not in written:
         return False
-    if written.endswith("/") or re.fullmatch(_FILE_NAME, written):
+    if written.endswith("/") or re.fullmatch(FILE_NAME, written):
         return True
     command = survey.code.command_of.get(reference.span.start)
     return written.count("/") >= 2 or bool(command and command.program == "cd" and "/" in written)
@@ -205,8 +194,9 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         paths.child(resolution.base.folder, f"src/{entry.name.rstrip('/')}")
     ):
         return None  # It shows modules, and not the folder that holds them all.
-    has_children = any(other.folder == entry.path for other in diagram.entries)
-    if not (entry.name.endswith("/") or has_children or re.fullmatch(_FILE_NAME, entry.name)):
+    if not (
+        entry.name.endswith("/") or has_children(survey, reference) or re.fullmatch(FILE_NAME, entry.name)
+    ):
         return None
     folders = (
         paths.join(shown.folder, each.folder) for each in diagram.entries if PLAIN_PATH.fullmatch(each.name)
@@ -221,21 +211,18 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
     # Any folder may have two of its entries.
     is_identified = not diagram.root or shown.is_named or shown.present >= _FEWEST_THAT_IDENTIFY
     is_a_map = fits and is_identified and judged - shown.present <= _MOST_GONE_FROM_A_MAP
-    is_strong = is_a_map and not survey.may_be_borrowed and not _may_be_drawn_ahead(file, found, has_children)
+    is_strong = is_a_map and not survey.may_be_borrowed and not _may_be_drawn_ahead(survey, found)
     return Evidence(resolution.base, resolution.expected, is_strong)
 
 
-def _may_be_drawn_ahead(file: File, found: Resolved, has_children: bool) -> bool:
+def _may_be_drawn_ahead(survey: Survey, found: Resolved) -> bool:
     """The diagram shows what is yet to be written, or where such files would go."""
-    name, expected = found.reference.target, found.resolution.expected
+    file, name, expected = survey.file, found.reference.target, found.resolution.expected
     if re.search(_DATA, name) or re.search(_RECORD, paths.name(expected)):
         return True
-    is_a_bare_folder = name.endswith("/") and not has_children
-    if is_a_bare_folder and _is_customary(expected):
+    if name.endswith("/") and not has_children(survey, found.reference) and _is_customary(expected):
         return True
-    if file.kind is Kind.RULE and (is_a_bare_folder or re.search(_A_TEST_FILE, name)):
-        return True
-    if file.role.skill is not None and not _has_moved(file, expected):
+    if file.kind is Kind.RULE and re.search(_A_TEST_FILE, name):
         return True
     return is_in_a_lesson(file.doc, found.reference.span)
 

@@ -58,6 +58,7 @@ _A_PLAN = r"""(?ix)
 _A_LESSON = (
     r"(?i)\b(?:examples?|naming|(?:adding|creating|add|create|writing) (?:an? )?new|tutorial|walkthrough)\b"
 )
+_PRESCRIBES = r"(?i)\b(?:(?:must|should) (?:live|go|be)|go(?:es)?|belongs?|put|place|move|promote|extract)\b"
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
 _DEEPEST_HEADING = 7
 _GIVES_A_PLACE = r"""(?ix)
@@ -129,6 +130,11 @@ def is_given_as_a_place(document: Document, span: Span) -> bool:
     while earlier := re.search(_EARLIER_IN_A_ROW, before.rstrip("`")):
         before = before[: earlier.start()]
     return bool(re.search(_GIVES_A_PLACE, before))
+
+
+def is_prescribed(document: Document, span: Span) -> bool:
+    """Its sentence says where things are to go, and not where they are."""
+    return bool(re.search(_PRESCRIBES, _sentence_around(document, span).before))
 
 
 def is_said_to_be_made(document: Document, span: Span) -> bool:

@@ -1,0 +1,66 @@
+"""How much an absent path proves, by what it names and what it has left behind.
+
+A source file that is absent was nearly always here once. A folder is often planned, a convention, or empty and so
+unknown to git.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from skill_lsp.model import paths
+from skill_lsp.model.kinds import Kind
+from skill_lsp.packs.stale.survey import Survey
+from skill_lsp.packs.stale.wording import is_prescribed
+from skill_lsp.repo.whereabouts import in_other_languages, whereabouts
+from skill_lsp.rules.api import File
+from skill_lsp.syntax.intent import column_title, starts_item
+from skill_lsp.syntax.markdown.references import Reference
+
+FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
+
+
+def has_moved(file: File, expected: str) -> bool:
+    """Folders share their names too often for one in another part of the tree to be this one."""
+    guesses = whereabouts(file.view, expected, file.path)
+    if not guesses.is_sure or paths.suffix(expected):
+        return guesses.is_sure
+    return paths.shared_depth(expected.lower(), guesses.candidates[0].lower()) > 0 or "/" not in expected
+
+
+def was_probably_here(survey: Survey, reference: Reference, expected: str, gone: Collection[str]) -> bool:
+    """`gone` holds what other lines of the file have shown to be gone."""
+    file = survey.file
+    is_a_file = bool(re.fullmatch(FILE_NAME, reference.target))
+    is_source = is_a_file and not paths.is_markdown(reference.target)
+    has_left_a_trace = (
+        has_moved(file, expected)
+        or bool(in_other_languages(file.view, expected))
+        or any(part in gone for part in paths.descent(expected))
+    )
+    if file.role.skill is not None:
+        # Skills are full of samples, and many describe a library or a framework.
+        is_a_step = file.kind is Kind.SKILL and reference.form != "diagram"
+        return is_source and (has_left_a_trace or is_a_step)
+    if is_a_file or has_left_a_trace:
+        return True
+    if reference.form == "diagram":
+        return file.kind is not Kind.RULE or has_children(survey, reference)
+    return reference.zone == "fence" or not _may_say_where_code_goes(file, reference)
+
+
+def _may_say_where_code_goes(file: File, reference: Reference) -> bool:
+    """A rule, an order or a table's later column gives the folder for it, whether or not there is any yet."""
+    if not reference.target.endswith("/"):
+        return True  # It may also be a module, as an import writes it.
+    if file.kind is Kind.RULE or column_title(file.doc, reference.span.start):
+        return not starts_item(file.doc, reference)
+    return is_prescribed(file.doc, reference.span)
+
+
+def has_children(survey: Survey, reference: Reference) -> bool:
+    """For an entry of a diagram."""
+    entries = survey.code.diagram_of[reference.span].entries
+    own = next(entry for entry in entries if entry.span == reference.span)
+    return any(other.folder == own.path for other in entries)
