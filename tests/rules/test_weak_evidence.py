@@ -27,6 +27,7 @@ LAYERED = {"context/a.md": "# A\n", "prompts/a.md": "# A\n"}
 ELM = "skills/elm/SKILL.md"
 KIT = {"install.sh": "", "skills/oak/SKILL.md": "---\nname: oak\ndescription: Counts.\n---\nGo.\n"}
 LAYOUT = "```\nsrc/\n├── a.py\n├── b.py\n└── barn.py\n```\n"
+BARNS = {f"src/{name}.py": "" for name in "abcde"}
 SCRIPTS = {"package.json": '{"scripts": {"build": "tsc"}}'}
 
 
@@ -54,6 +55,10 @@ def skill(body="Do it.", path=ASH, fields=""):
 
 def page(text, path=PAGE):
     return skill() | {path: text, "skills/ash/scripts/sort.py": ""}
+
+
+def tree(names):
+    return "```\nsrc/\n" + "".join(f"├── {name}.py\n" for name in names.split()) + "```\n"
 
 
 def links(names):
@@ -171,7 +176,12 @@ DEMOTED = {
         CODE
         | skill(path=INSTALLED)
         | {".claude/skills/ash/more.md": "See `src/a.py`, `src/b.py`, `src/barn.py`.\n"},
-        CODE | skill("See `src/a.py`, `src/b.py`, `src/barn.py`.", INSTALLED),
+        CODE | {".claude/commands/ash.md": "See `src/a.py`, `src/b.py`, `src/barn.py`.\n"},
+    ),
+    "a diagram that lacks many entries": (
+        "ST-01",
+        BARNS | {"AGENTS.md": tree("a b c d e red blue green white")},
+        BARNS | {"AGENTS.md": tree("a b c d e red blue green")},
     ),
     "a table of where code goes": (
         "ST-01",
@@ -300,6 +310,27 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "the settings of a role that Codex is told of": (
+        "CF-02",
+        {
+            ".codex/config.toml": '[agents.a]\nconfig_file = "./agents/a.toml"\n',
+            ".codex/agents/a.toml": 'model = "m"\n',
+        },
+        {
+            ".codex/config.toml": '[agents.a]\ndescription = "Sorts."\n',
+            ".codex/agents/a.toml": 'model = "m"\n',
+        },
+    ),
+    "a diagram's future files": (
+        "ST-01",
+        CODE | {"AGENTS.md": LAYOUT.replace("└──", "\n# Future files:\n└──")},
+        CODE | {"AGENTS.md": LAYOUT.replace("└──", "\n# Other files:\n└──")},
+    ),
+    "commands that a program installs": (
+        "ST-01",
+        CODE | {"app/assets/.claude/commands/a.md": "See `src/a.py`, `src/b.py`, `src/barn.py`.\n"},
+        CODE | {"app/web/.claude/commands/a.md": "See `src/a.py`, `src/b.py`, `src/barn.py`.\n"},
+    ),
     "a library of documents among sources": (
         "SK-01",
         {"skills/studio/leads/a.md": "# A\n"},

@@ -176,7 +176,8 @@ def test_runtime_paths_are_not_judged():
 
 def test_a_skill_is_held_to_the_code_as_far_as_it_fits():
     gone = "Read `src/api/prices.ts`."
-    assert found(OURS + gone, SKILL) == [("src/api/prices.ts", "warning")]
+    assert found(OURS + gone, ".claude/commands/review.md") == [("src/api/prices.ts", "warning")]
+    assert found(OURS + gone, SKILL) == [("src/api/prices.ts", "info")]
     assert found(f"Read `src/index.ts`. {gone}", SKILL) == [("src/api/prices.ts", "info")]
     assert found(gone, SKILL) == []
     assert found(OURS + gone, ".claude/skills/review/EXAMPLES.md") == []

@@ -20,7 +20,7 @@ from skill_lsp.syntax.document import Document
 from skill_lsp.syntax.markdown.references import Reference
 
 _PLACEHOLDER = re.compile(
-    r"""[{}<>\[\]*$|…] | \.\.\. | path/to | %s
+    r"""[{}<>\[\]*$|…] | \.\.\. | path/to | path-to- | %s
       | (?:^|[/_.-]) (?:X{2,}|x{3,}|N{2,}|YYYY\w*|foo|bar\.|baz|xyz|your|my) (?:[/_.-]|$)  # a stand-in word in a name
       | [A-Z][_-] (?:ID|NAME|SLUG|[XN]-name) \. | (?:^|/) (?:SCRIPT|FILE|NAME) \. | (?:script|file|skill|feature)[_-]name\.
       | (?:^|/) (?: file | file-?name | name | url | link | path | X | x | N | some-?\w*  # a stand-in as a whole name

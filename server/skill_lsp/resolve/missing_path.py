@@ -104,12 +104,13 @@ class MissingPath:
 
     @property
     def is_on_a_page_about_skills(self) -> bool:
-        return self.role.kind in PARTS and bool(re.search(_ABOUT_SKILLS, paths.stem(self.role.path)))
+        names = (paths.stem(self.role.path), paths.name(self.role.skill or ""))
+        return self.role.kind in PARTS and any(re.search(_ABOUT_SKILLS, name) for name in names)
 
     @property
     def may_teach_skills(self) -> bool:
         """Its section names the files that make a skill or a plugin, so its paths may be those of one to be made."""
-        if self.role.kind in PARTS and re.search(_ABOUT_SKILLS, paths.name(self.role.skill or "")):
+        if self.is_on_a_page_about_skills:
             return True
         starts, teaching = _sections_on_skills(self.view, self.role.path)
         return bisect_right(starts, self.reference.span.start) in teaching

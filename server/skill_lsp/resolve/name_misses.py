@@ -12,7 +12,7 @@ from skill_lsp.index.plugins import plugin_at
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
-from skill_lsp.model.spelling import Guesses, certainly, guess, is_evident_typo, is_typo, nearest
+from skill_lsp.model.spelling import Guesses, guess, is_evident_typo, is_typo, nearest
 from skill_lsp.resolve.missing_path import SCRIPT_SUFFIXES
 from skill_lsp.resolve.resolution import UNKNOWN, Miss, Resolution
 from skill_lsp.syntax.document import Document
@@ -105,10 +105,9 @@ def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses
         return None  # A plugin's only skill handles its own sub-commands.
     if member.rpartition(":")[0] in members:
         return None  # A mode of one that exists, as in `/kit:plan:auto`.
-    repeats_the_plugin = f"{namespace}-{member}" in members
-    candidates, is_sure = (
-        certainly(f"{namespace}-{member}") if repeats_the_plugin else guess(member, members, _ALIKE)
-    )
+    if f"{namespace}-{member}" in members:
+        return Guesses((f"{namespace}:{namespace}-{member}",))
+    candidates, is_sure = guess(member, members, _ALIKE)
     return Guesses(tuple(f"{namespace}:{each}" for each in candidates), is_sure)
 
 

@@ -10,6 +10,7 @@ from skill_lsp.hosts.codex.limits import MEMORY_BYTES
 from skill_lsp.hosts.codex.policy import IMPLICIT_USE, POLICY_FILE
 from skill_lsp.hosts.codex.skills import read_skill
 from skill_lsp.hosts.collections import Collection, skills_in
+from skill_lsp.hosts.config.role_layers import role_layered_by
 from skill_lsp.hosts.entries import Budget, Cause, Cut, Entry, Loads, Reason
 from skill_lsp.hosts.fields import text_fault
 from skill_lsp.hosts.session import Found, Session
@@ -99,6 +100,8 @@ class CodexSession(Session):
         fields, fault = found.document.data
         if fault:
             return found.refused(Reason(Cause.UNREADABLE, f"It is not valid TOML: {fault.message}."))
+        if role := role_layered_by(self.view, found.entry.path):
+            return found.listed(*role)._replace(precedence=self.nearest_wins(found))
         for key in ("name", "description", "developer_instructions"):
             if refusal := text_fault(fields, key):
                 return found.refused(refusal._replace(remedy=f"Give {key} as text.", is_confirmed=False))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from skill_lsp.hosts.config import nouns
 from skill_lsp.hosts.config.files import MARKETPLACE, MCP_SERVERS, PLUGIN_MANIFEST
+from skill_lsp.hosts.config.role_layers import role_layered_by
 from skill_lsp.index.kits import has_installer
 from skill_lsp.model import paths
 from skill_lsp.model.findings import Severity
@@ -132,6 +133,8 @@ def rejected_value(file: File) -> Iterator[Problem]:
                 message = f"Servers stand at the top of this file. {wrapper.text} is taken for one, so {about.if_invalid}."
                 yield Problem(wrapper.span, message, severity=about.severity)
         elif mismatch.cause is Cause.MISSING_KEY and not _is_reported_elsewhere(config, mismatch):
+            if node is config.root and role_layered_by(file.view, file.path):
+                continue
             span = file.doc.head if node is config.root else node.span._replace(end=node.span.start + 1)
             yield Problem(
                 span, f"{mismatch.detail} is missing, so {about.if_invalid}.", severity=about.severity

@@ -11,7 +11,13 @@ from skill_lsp.hosts.registry import host_folders
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
-from skill_lsp.packs.stale.traces import FILE_NAME, has_children, has_moved, was_probably_here
+from skill_lsp.packs.stale.traces import (
+    FILE_NAME,
+    has_children,
+    has_left_a_trace,
+    has_moved,
+    was_probably_here,
+)
 from skill_lsp.packs.stale.wording import is_given_as_a_place, is_in_a_lesson
 from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.whereabouts import whereabouts
@@ -43,8 +49,8 @@ _DEED = (
 _REACH = 300
 _FEWEST_THAT_IDENTIFY = 3
 _SEVERAL_OTHERS = 3
-_MOST_GONE_FROM_A_MAP = 12
-"""A diagram that lacks more is as often a plan."""
+_MOST_GONE_FROM_A_MAP = 3
+_MOST_GONE_WITH_OTHER_SIGNS = 12
 _FENCE_FOLLOWS = re.compile(r"\s*(?:```|~~~)")
 _BETWEEN_ENTRIES = r"[`*\s]*[,、，+&][`*\s]*"
 
@@ -210,9 +216,19 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         return None  # Any skill's layout fits the one that shows it.
     # Any folder may have two of its entries.
     is_identified = not diagram.root or shown.is_named or shown.present >= _FEWEST_THAT_IDENTIFY
-    is_a_map = fits and is_identified and judged - shown.present <= _MOST_GONE_FROM_A_MAP
+    is_a_map = fits and is_identified and _lacks_few(survey, found, judged - shown.present)
     is_strong = is_a_map and not survey.may_be_borrowed and not _may_be_drawn_ahead(survey, found)
     return Evidence(resolution.base, resolution.expected, is_strong)
+
+
+def _lacks_few(survey: Survey, found: Resolved, absent: int) -> bool:
+    """A map that rots loses an entry or two. One that lacks many is as often a plan or a template."""
+    name = paths.name(found.resolution.expected)
+    in_the_text = (each.reference for each in survey.paths if each.reference.form != "diagram")
+    is_relied_on = any(name in each.target.split("/") for each in in_the_text)
+    if is_relied_on or has_left_a_trace(survey.file, found.resolution.expected):
+        return absent <= _MOST_GONE_WITH_OTHER_SIGNS
+    return absent <= _MOST_GONE_FROM_A_MAP
 
 
 def _may_be_drawn_ahead(survey: Survey, found: Resolved) -> bool:

@@ -21,7 +21,8 @@ _STAND_IN = r"""(?x)
   | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | (?:^|/) (?: task | file | item | step | feature | story | test | page ) [-_]? 0* [123] \.
-  | [_-](?:name\b|file\.) | [a-z]Name\b | XX | \dX_ | xx | NN | YY(?:YY|MM) | (?:^|/) \d{6,8}-\d{4}- | abc | 123
+  | [_-](?:name\b|file\.) | [a-z]Name(?![a-z]) | (?:^|/) \(\w+\)\.
+  | XX | \dX_ | xx | NN | YY(?:YY|MM) | (?:^|/) \d{6,8}-\d{4}- | abc | 123
   | [_-][XYN][./] | (?:^|/) ba[rz]\. | (?:^|[/_-]) [A-Z]*(?:NAME|SLUG) \b
   | \bv?x\.y | \.x\b | \b[xyz]\. | /[xyz](?:/|$) | (?:\b|test_)(?:feature|module|component)\."""
 _LOCAL_OR_BUILT = r"""(?ix)

@@ -29,21 +29,21 @@ def has_moved(file: File, expected: str) -> bool:
     return paths.shared_depth(expected.lower(), guesses.candidates[0].lower()) > 0 or "/" not in expected
 
 
+def has_left_a_trace(file: File, expected: str) -> bool:
+    return has_moved(file, expected) or bool(in_other_languages(file.view, expected))
+
+
 def was_probably_here(survey: Survey, reference: Reference, expected: str, gone: Collection[str]) -> bool:
     """`gone` holds what other lines of the file have shown to be gone."""
     file = survey.file
     is_a_file = bool(re.fullmatch(FILE_NAME, reference.target))
     is_source = is_a_file and not paths.is_markdown(reference.target)
-    has_left_a_trace = (
-        has_moved(file, expected)
-        or bool(in_other_languages(file.view, expected))
-        or any(part in gone for part in paths.descent(expected))
-    )
+    is_traced = has_left_a_trace(file, expected) or any(part in gone for part in paths.descent(expected))
     if file.role.skill is not None:
-        # Skills are full of samples, and many describe a library or a framework.
-        is_a_step = file.kind is Kind.SKILL and reference.form != "diagram"
-        return is_source and (has_left_a_trace or is_a_step)
-    if is_a_file or has_left_a_trace:
+        return (
+            is_source and is_traced
+        )  # Skills are full of samples, and many describe a library or a framework.
+    if is_a_file or is_traced:
         return True
     if reference.form == "diagram":
         return file.kind is not Kind.RULE or has_children(survey, reference)

@@ -15,7 +15,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
     \b(?: removed | deleted | deprecated | retired | dropped | obsolete | former(?:ly)? | previously | superseded | legacy
         | replaced | renamed | moved | forbidden | banned | anti-?patterns? | git-?ignored? | used\ to | untracked | upstream
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
-        | (?:not|n['’]t) \ (?:exist|available|present|committed|tracked|defined|implemented|configured|in\ th) \w*
+        | (?:not|n['’]t) \ (?:exist|available|present|built|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|implemented|needed|applicable)
         | (?:single|specific|one)\ test | specific\ (?:\w+\ )?file | if\ any | as\ needed | reserved | empty\ for\ now
         | arriv(?:es|ing)\ in | placeholder | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
@@ -35,7 +35,7 @@ _ABSENT_BEFORE = r"""(?ix)
     | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
 _MADE_BEFORE = r"""(?ix)
     \b(?: creat(?:e|es|ed|ing) | (?:auto-?|re)?generat(?:e|es|ed|ing) | outputs? | writ(?:es|ten) | saved?
-        | symlink | adding | new | download(?:s|ed)? | runtime | artifacts? | produces | binary )\b
+        | symlink | adding | new | download(?:s|ed)? | runtime | artifacts? | produces | binary | compiled )\b
     | 创建 | 建立 | 新建 | 新增 | 生成 | 输出 | 产物 | 写入 | 保存"""
 _MADE_AFTER = r"""(?ix)
     \b(?: created | (?:auto-?|re)?generated | written | downloaded | create\ it | at\ run\ ?time | new\) )
@@ -85,17 +85,19 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     has_an_alternative = re.compile(_AN_ALTERNATIVE).match(document.text, span.end, span.end + 10)
     if has_an_alternative or _is_a_second_guess(document, span):
         return True  # One of several choices.
-    if document.zone(span.start) == "fence" and _is_in_a_group_marked_wrong(document, span):
+    if document.zone(span.start) == "fence" and _is_in_a_marked_group(document, span):
         return True
     return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span))) or _is_under(
         _A_PLAN, document, span
     )
 
 
-def _is_in_a_group_marked_wrong(document: Document, span: Span) -> bool:
-    """In a fence, a mark holds for the lines under it, up to a blank one."""
+def _is_in_a_marked_group(document: Document, span: Span) -> bool:
+    """In a fence, a cross or a "Future:" holds for the lines under it, up to a blank one."""
     before = document.text[max(0, span.start - 2 * _REACH) : span.start]
-    return bool(re.match(r"[#/\s]*[❌✗✘🚫]", re.split(r"\n\n|```.*\n", before)[-1]))
+    return bool(
+        re.match(r"(?i)[#/\s]*(?:[❌✗✘🚫]|(?:future|planned)\b)", re.split(r"\n\n|```.*\n", before)[-1])
+    )
 
 
 def _is_a_second_guess(document: Document, span: Span) -> bool:
