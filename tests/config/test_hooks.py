@@ -163,12 +163,10 @@ def test_gits_mode_counts_where_the_disk_has_none(tmp_path):
         (server(command="cmd", args=["/c", "npx", "logs"]), 0o755, "warning"),
         ({LOCAL: {"permissions": {"deny": ["Bash(powershell *)"]}}}, 0o644, "warning"),
         (server(type="http", url="https://logs.example.com/c/cmd"), 0o644, "warning"),
-        ({"install.sh": "date\n", "commands/sort.md": "Sort.\n"}, 0o755, "info"),
+        ({"install.sh": "date\n", "commands/sort.md": "Sort.\n"}, 0o755, "warning"),
     ],
 )
-def test_a_missing_mode_is_advice_on_windows_or_before_an_install(
-    tmp_path, files, mode_of_neighbour, severity
-):
+def test_a_missing_mode_is_advice_in_a_project_for_windows(tmp_path, files, mode_of_neighbour, severity):
     scripts = {GUARD: "date\n", ".claude/hooks/other.sh": "date\n"}
     write_files(tmp_path, as_texts({SETTINGS: hook(RUNS_GUARD.removeprefix("sh ")), **scripts, **files}))
     (tmp_path / ".claude/hooks/other.sh").chmod(mode_of_neighbour)
@@ -187,3 +185,16 @@ def test_a_missing_mode_is_advice_on_windows_or_before_an_install(
 def test_an_ignored_matcher_is_advice_where_it_changes_nothing(event, matcher, code, severity):
     (found,) = checked({SETTINGS: hook(RUNS_GUARD, event, matcher), GUARD: code}).findings()
     assert (found.rule, found.severity) == ("CF-12", severity)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sets the mode on disk")
+@pytest.mark.parametrize(("script", "severity"), [("install.sh", "info"), ("lint.sh", "warning")])
+def test_a_missing_mode_is_advice_in_a_plugin_with_an_installer(tmp_path, script, severity):
+    plugin = {
+        ".claude-plugin/plugin.json": {"name": "orchard"},
+        "hooks/hooks.json": hook("${CLAUDE_PLUGIN_ROOT}/hooks/guard.sh"),
+        "hooks/guard.sh": "date\n",
+        "commands/sort.md": "Sort.\n",
+    }
+    write_files(tmp_path, as_texts(plugin | {script: "date\n"}))
+    assert [found["severity"] for found in check_json(tmp_path, "--select", "CF-16")] == [severity]

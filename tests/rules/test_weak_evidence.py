@@ -881,3 +881,47 @@ def test_another_packages_folder_is_not_offered_as_the_new_place():
     for place, is_offered in (("admin/src/hooks", False), ("web/src/shared/hooks", True)):
         [found] = Sandbox(files | {f"{place}/a.ts": ""}, select="ST-01").findings()
         assert (place in found.message) == is_offered
+
+
+def naming(sentence):
+    return CODE | {"CLAUDE.md": f"See `src/a.py` and `src/b.py`.\n\n{sentence}\n"}
+
+
+AN_APP = {"agents/bot.py": "", "setup.sh": ""}
+STILL_LOUD = {
+    "an import for the future": ("REF-01", {"CLAUDE.md": "Follow @docs/a.md in all future changes.\n"}),
+    "a forgotten closer above a rule": (
+        "LD-02",
+        {INSTALLED: "---\ndescription: Counts.\n\n# A\n\nMind: this: first\n\n-----\n"},
+    ),
+    "a rule among the fields": (
+        "HL-09",
+        {".claude/agents/a.md": "---\nname: a\ndescription: Counts.\n-----\ntools: Read\n---\nGo.\n"},
+    ),
+    "what a file is used for": ("ST-01", naming("`src/barn.py` is used to count.")),
+    "a binary format": ("ST-01", naming("The binary parser is in `src/barn.py`.")),
+    "a typical request": ("ST-01", naming("A typical request passes:\n\n- `src/barn.py`")),
+    "a command that reports its failure": (
+        "ST-01",
+        naming('```sh\npython src/barn.py || echo "failed"\n```'),
+    ),
+    "code in Go": ("ST-01", naming("The Go handlers are in `src/handlers/`.")),
+    "an app that has agents": ("ST-02", AN_APP | SCRIPTS | {"AGENTS.md": "Run `npm run lint`.\n"}),
+    "a typo in a kit": ("REF-01", KIT | {"api/CLAUDE.md": "@docs/style.md\n", "api/docs/styles.md": ""}),
+    "a command for backups": ("REF-02", {".claude/commands/db.backup.md": "[A](docs/a.md)\n"}),
+    "a script after an option": (
+        "REF-04",
+        page("# A\n") | skill("Run with `dry-run` (`scripts/deploy.py`)."),
+    ),
+    "a typo on a page about skills": (
+        "REF-04",
+        page("See `references/tones.md`.\n", "skills/ash/references/skill-creation.md")
+        | {"skills/ash/references/tone.md": ""},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", STILL_LOUD)
+def test_a_fault_that_only_resembles_an_exemption_stays_loud(name):
+    rule, files = STILL_LOUD[name]
+    assert severities(rule, files) in ({"warning"}, {"error"})

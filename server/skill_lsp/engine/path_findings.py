@@ -19,7 +19,7 @@ from skill_lsp.model.roles import MANIFEST_FOLDER
 from skill_lsp.model.settings import CONFIG_FILE
 
 _LINKED_FOLDERS = ("skills", "commands", "agents", "rules")
-_INSTALLED_OR_BUILT = frozenset({"node_modules", "dist", "build"})
+_INSTALLED_OR_BUILT = frozenset({"node_modules", "dist"})
 _MISNAMED_RULE = "LS-03"
 _NEAR_NAMES = r"(?i)\.skill[-_]?lsp(?:rc)?(?:\.(?:ya?ml|json|toml))?|skill[-_]lsp\.ya?ml"
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 
 from skill_lsp.db.view import View, remembered
+from skill_lsp.index.roles import is_for_people
+from skill_lsp.model import paths
 from skill_lsp.model.roles import MANIFEST_FOLDER
 
 _INSTALLER = r"(?i)(?:install|setup)(?:[-_]\w+)?\.(?:sh|ps1|py|m?js)"
@@ -14,11 +16,11 @@ _COLLECTIONS = ("skills", "agents", "commands")
 @remembered
 def has_installer(view: View) -> bool:
     """It may move the files, fill them in or make them executable, so how they lie here says less."""
-    has_files_to_install = any(view.is_folder(name) for name in _COLLECTIONS)
-    names = (
-        (name for folder in ("", "scripts") for name in view.listing(folder)) if has_files_to_install else ()
-    )
-    return any(re.fullmatch(_INSTALLER, name) and name != "setup.py" for name in names)
+    names = (*view.listing(""), *view.listing("scripts"))
+    if not any(re.fullmatch(_INSTALLER, name) and name != "setup.py" for name in names):
+        return False
+    files = (path for folder in _COLLECTIONS if view.is_folder(folder) for path in view.files_under(folder))
+    return any(paths.is_markdown(path) and not is_for_people(path) for path in files)
 
 
 def is_a_kit(view: View) -> bool:

@@ -89,7 +89,7 @@ def why_vendored(view: View, path: str) -> str:
         _installed_by(view, path)
         or (_MARKED if _is_marked(view, path) else "")
         or (_THIRD_PARTY if re.search(_OF_THIRD_PARTIES, path) else "")
-        or (ARCHIVED if is_in_archive(view, paths.parent(path)) or re.search(_SHELVED_FILE, path) else "")
+        or (ARCHIVED if is_in_archive(view, paths.parent(path)) or _is_an_earlier_version(view, path) else "")
         or (TEMPLATE if re.search(_TEMPLATE_NAME, paths.name(path)) else "")
         or (TEMPLATE if re.search(_SKELETON, path) else "")
         or (TEST_RECORD if _is_test_record(view, path) else "")
@@ -185,6 +185,14 @@ def _is_archive(view: View, folder: str) -> bool:
     if _CODE_FOLDERS.intersection(above) or (name.startswith("backup") and above[-1:] == ["commands"]):
         return False
     return not (view.is_folder(f"{folder}/src") or any(map(_is_code, view.listing(folder))))
+
+
+def _is_an_earlier_version(view: View, path: str) -> bool:
+    """A command or a rule that a host loads may well be called `db.backup.md`."""
+    if not re.search(_SHELVED_FILE, path):
+        return False
+    role = role_of(view, path)
+    return role.kind is Kind.SKILL_FILE or not role.is_loaded
 
 
 def _is_code(name: str) -> bool:

@@ -27,9 +27,9 @@ _STAND_IN_LABEL = r"(?i)\[(?:alt|alt text|link text|text|label|title|description
 _WEB_ADDRESS = r"www\.|[\w-]+\.(?:com|org|net|io|dev|ai)/"
 _OWNER_BEFORE = r"""(?ix)
     (?: (?<!this\ skill) (?<!the\ skill) (?<!this\ plugin) ['’]s  # the SDK's
-      | \b(?:your|their|its|project|repo)
-      | `[a-z]+(?:-[a-z]+)+` (?:\ skill)? )            # another skill, by its name
-    \s+ \(? [`*]* $"""
+      | \b(?:your|their|its|project|repo) )
+    \s+ [`*]* $"""
+_SKILL_BEFORE = r"`[a-z]+(?:-[a-z]+)+`(?: skill)?\s+\(?`$"
 _OWNER_AFTER = r"""(?ix)
     [`*]* \s+ \(? (?:in|from|of) \s+ (?!this\ (?:skill|plugin))
     [^.,;]{0,40} \b(?:repo|project|sdk|package|upstream|skill)"""
@@ -212,8 +212,8 @@ def _for_resource(miss: MissingPath, folder: str) -> Base | str:
         return _NOT_ASKED_FOR
     if _is_said_to_be_elsewhere(miss) or speaks_of_another_skill(miss.document, miss.reference):
         return _OF_THE_USER
-    if miss.is_on_a_page_about_skills:
-        return _IN_A_SAMPLE
+    if folder == "references" and _may_be_another_skills_page(miss, base):
+        return _OF_THE_USER
     if miss.is_short_for_a_longer_path:
         return "the file names another folder for it"
     if _is_for_skills_alone(miss):
@@ -229,6 +229,12 @@ def _for_resource(miss: MissingPath, folder: str) -> Base | str:
         paths.is_markdown(miss.written) or miss.intent == "listed" or says_see(miss.document, miss.reference)
     )
     return base if is_shipped else _OF_THE_USER
+
+
+def _may_be_another_skills_page(miss: MissingPath, base: Base) -> bool:
+    """That of a skill named right before it, or of one that the page teaches to write."""
+    is_suggested = miss.is_on_a_page_about_skills or re.search(_SKILL_BEFORE, miss.text_before(60))
+    return bool(is_suggested) and not misspellings(miss.view, base.follow(miss.written) or "")
 
 
 def _is_for_skills_alone(miss: MissingPath) -> bool:

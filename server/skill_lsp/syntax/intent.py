@@ -38,7 +38,7 @@ _OPTIONAL = (
     r"(?:(?:it|they|one|any|either|these|those|(?:\w+ ){0,2}files?|an?|the)\b[^.;,]{0,40}?)?"
     r"\b(?:exists?|present|available|found|missing|absent|there is|it has|you have)\b|\bif any\b"
     r"|\(optional\b|\boptionally\b|\boptional(?: \w+)?\W*(?::|it\b)|\bis optional\b|\bmay (?:not )?exist|\bnot yet\b"
-    r"|\b(?:not|non) impl[eé]ment|未实现|未実装|\bcoming soon\b|\bfuture\b|\(planned\)"
+    r"|\b(?:not|non) impl[eé]ment|未实现|未実装|\bcoming soon\b|\(planned\)"
     r"|\bto be (?:created|written|added|generated)\b"
     r"|\b(?:is|are|be|gets?) (?:created|generated|written)\b"
     r"|\b(?:is|was|were|been) \**(?:removed|deleted|gone)\b|\(when \w+\)|\bno longer\b|\bdoes(?: not|n't) exist\b"

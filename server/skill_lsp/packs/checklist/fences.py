@@ -28,7 +28,7 @@ _WRAPPER = re.compile(
     severity="warning",
     fix="unsafe",
     summary="A code fence is never closed, often because a fence inside another ended the outer one. In a "
-    "skill's other files, only one that swallows a section is reported.",
+    "skill's other files, only one that swallows a `##` section is reported.",
     rationale="All that follows counts as code, so imports there are skipped and instructions read as a sample.",
     remedy="Close the fence. Around a sample that has fences of its own, use more backticks.",
     provenance=PROVENANCE,

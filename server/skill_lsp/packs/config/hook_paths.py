@@ -129,6 +129,7 @@ _ROOTED = f'\\"$CLAUDE_PROJECT_DIR\\"/{_GUARD}'
     good=Example({**with_hook(running(f"sh {_ROOTED}")), _GUARD: "date\n"}, on_disk=True),
 )
 def hook_script_not_executable(file: File) -> Iterator[Problem]:
+    is_to_be_installed = file.role.host_folder is None and has_installer(file.view)
     for handler, launch, place, span in _starts(file):
         if not place or not launch.is_direct or place.path.endswith(_NEED_NO_MODE):
             continue
@@ -138,7 +139,7 @@ def hook_script_not_executable(file: File) -> Iterator[Problem]:
             yield Problem(
                 span,
                 f"{place.path} is not executable, so the hook fails on macOS and Linux. Run chmod +x on it.",
-                severity="info" if is_for_windows(file, place.path) or has_installer(file.view) else None,
+                severity="info" if is_for_windows(file, place.path) or is_to_be_installed else None,
             )
 
 

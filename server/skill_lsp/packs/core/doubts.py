@@ -10,7 +10,7 @@ from skill_lsp.model.kinds import PARTS, Kind
 from skill_lsp.resolve.bases import folders_holding
 from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
 from skill_lsp.resolve.near_misses import is_common_name
-from skill_lsp.resolve.resolution import Origin
+from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import File, once_a_check
 from skill_lsp.syntax.intent import says_see
@@ -25,7 +25,7 @@ _FEWEST_OF_A_COPIED_PAGE = 4
 
 def why_doubtful(file: File, found: Resolved) -> str:
     if found.reference.kind == "import":
-        return _may_be_an_agents_note(file, found) or _is_memory_to_install(file)
+        return _may_be_an_agents_note(file, found) or _is_memory_to_install(file, found)
     if found.reference.zone == "data":
         return ""
     doubt = _is_in_a_copy(file) or _is_built_into_a_plugin(file, found)
@@ -44,7 +44,9 @@ def _may_be_an_agents_note(file: File, found: Resolved) -> str:
     return "an agent may write it as it works" if re.search(_AGENTS_NOTES, found.resolution.expected) else ""
 
 
-def _is_memory_to_install(file: File) -> str:
+def _is_memory_to_install(file: File, found: Resolved) -> str:
+    if found.resolution.miss is Miss.MISSING and found.resolution.guesses.candidates:
+        return ""
     is_kept_aside = file.kind is Kind.MEMORY and "/" in file.path and file.role.host_folder is None
     is_for_users = is_kept_aside and (has_installer(file.view) or bool(file.role.plugin))
     return "it may be there once this file is installed" if is_for_users else ""

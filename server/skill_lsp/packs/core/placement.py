@@ -191,7 +191,7 @@ def _rule_with_wrong_ending(view: View, role: Role) -> Misplacement | None:
     if not wanted or role.seen_as != path or not path.endswith(".md") or path.endswith(wanted.ending):
         return None
     stem = path.removesuffix(".md")
-    if is_typo(paths.suffix(stem), wanted.ending.removesuffix(".md")):
+    if wanted.ending.endswith(".md") and is_typo(paths.suffix(stem), wanted.ending.removesuffix(".md")):
         stem = stem.removesuffix(paths.suffix(stem))
     move = Move(path, stem + wanted.ending)
     is_meant_as_rule = wanted.is_meant_as_rule(view.document(path))

@@ -62,7 +62,7 @@ def _quoting(price: str) -> str:
     fix="unsafe",
     applies=lambda file: file.host.expands_prompts,
     summary="A price such as `$0.75` stands in a file that takes arguments. It is an info where only many "
-    "arguments would reach it.",
+    "arguments would reach it, and is left alone where `argument-hint` asks for far fewer.",
     rationale="Claude Code replaces `$0` with the first argument, `$1` with the second and so on, in code blocks too.",
     remedy="Put a backslash before the dollar sign.",
     provenance=SKILL_DOCS,

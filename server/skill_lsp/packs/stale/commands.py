@@ -129,7 +129,7 @@ def _is_sure(file: File, invocation: Invocation) -> bool:
 
 def _is_defined_in_the_text(file: File, name: str) -> bool:
     """A fence shows what to add to the manifest."""
-    definition = re.compile(rf'(?m)^(?:\s*"{re.escape(name)}":|{re.escape(name)}:)')
+    definition = re.compile(rf'(?m)^(?:[ \t]*"{re.escape(name)}":|{re.escape(name)}:)')
     return any(definition.search(file.text, *fence.body) for fence in file.doc.fences)
 
 

@@ -37,7 +37,7 @@ _LONGEST_NAME = 255
 _SLASH_COMMAND = r"/[\w:-]+"
 _MAKE_FILES = ("mkdir", "touch", "tee", "ln")
 _NEED_NO_FILE = ("rm", "git", "echo", "curl", "wget", "docker", "ssh", "test", "[")
-_MAY_FAIL = r"2> ?/dev/null|\|\| *(?:true|echo)\b"
+_MAY_FAIL = r"2> ?/dev/null|\|\| *true\b"
 _COPIES = ("cp", "mv", "copy", "rsync", "scp")
 _WRITES_TO = (
     r"-o|-O|--?(?:out|dest|target|save|log|report|export|write|template|example)\S*|init|new|create|add"

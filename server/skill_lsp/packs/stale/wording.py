@@ -13,7 +13,8 @@ _REACH = 160
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?][*_]*\s|[。；！]"
 _ABSENT_ON_EITHER_SIDE = r"""(?ix)
     \b(?: removed | deleted | deprecated | retired | dropped | obsolete | former(?:ly)? | previously | superseded | legacy
-        | replaced | renamed | moved | forbidden | banned | anti-?patterns? | git-?ignored? | used\ to | untracked | upstream
+        | replaced | renamed | moved | forbidden | banned | anti-?patterns?
+        | git-?ignored | in\ \.gitignore | used\ to\ (?:be|serve|live) | untracked | upstream
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|built|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|implemented|needed|applicable)
@@ -35,7 +36,7 @@ _ABSENT_BEFORE = r"""(?ix)
     | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
 _MADE_BEFORE = r"""(?ix)
     \b(?: creat(?:e|es|ed|ing) | (?:auto-?|re)?generat(?:e|es|ed|ing) | outputs? | writ(?:es|ten) | saved?
-        | symlink | adding | new | download(?:s|ed)? | runtime | artifacts? | produces | binary | compiled )\b
+        | symlink | adding | new | download(?:s|ed)? | runtime | artifacts? | produces | compiled )\b | \b binary \W*$
     | 创建 | 建立 | 新建 | 新增 | 生成 | 输出 | 产物 | 写入 | 保存"""
 _MADE_AFTER = r"""(?ix)
     \b(?: created | (?:auto-?|re)?generated | written | downloaded | create\ it | at\ run\ ?time | new\) )
@@ -49,7 +50,8 @@ _NOT_THE_PRESENT = r"""(?ix)
         | deprecated | removed | legacy | changelog | recent\ changes | anti-?patterns? | don['’]ts?
         | do\ not | never | avoid | forbidden | bad | wrong | (?:in)?correct | new | adding | creating | e\.g | if | when\ you
         | resolved | fixed | prior\ to | previously | used\ to\ be | history | historical | (?:pr|issue)\ \#?\d+
-        | (?:each|every)\ \w+\ (?:follows|should|must) | typical\w* | instead\ of | rather\ than | (?:created|generated)\ by )\b
+        | (?:each|every)\ \w+\ (?:follows|should|must) | typical\ (?:\w+\ )?(?:layout|structure)
+        | instead\ of | rather\ than | (?:created|generated)\ by )\b
     | \n\W* (?:over|not) \W*$
     | [❌🚫] | 示例 | 範例 | 禁止 | 反模式 | 计划 | 规划 | 命名 | 新增 | 推荐 | 建议 | 예시 | целев | планир | пример"""
 _A_PLAN = r"""(?ix)
@@ -58,7 +60,7 @@ _A_PLAN = r"""(?ix)
 _A_LESSON = (
     r"(?i)\b(?:examples?|naming|(?:adding|creating|add|create|writing) (?:an? )?new|tutorial|walkthrough)\b"
 )
-_PRESCRIBES = r"(?i)\b(?:(?:must|should) (?:live|go|be)|go(?:es)?|belongs?|put|place|move|promote|extract)\b"
+_PRESCRIBES = r"(?i)\b(?:(?:must|should) (?:live|go|be)|go(?:es)? (?:in|into|under)|belongs?|put|place|move|promote|extract)\b"
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
 _DEEPEST_HEADING = 7
 _GIVES_A_PLACE = r"""(?ix)

@@ -12,8 +12,8 @@ from skill_lsp.syntax.data.yaml_text import parse_yaml
 MAX_FRONTMATTER_LENGTH = 64 * 1024
 
 _OPENER = re.compile(r"(\s*?)^---[ \t]*\n", re.MULTILINE)
-_CLOSER = re.compile(r"^-{3,}+[ \t]*$", re.MULTILINE)
-"""Formatters draw it out to a longer rule, which most hosts take for the end all the same."""
+_CLOSER = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_LONG_CLOSER = re.compile(r"^-{4,}+[ \t]*$", re.MULTILINE)
 _KEY = re.compile(r"^([A-Za-z_][\w.-]*+)[ \t]*:(?:[ \t]+|$)", re.MULTILINE)
 
 
@@ -41,7 +41,7 @@ def parse_frontmatter(text: str) -> Frontmatter | None:
     if not opener:
         return None
     first, start = opener.end(1), opener.end()
-    closer = _CLOSER.search(text, start)
+    closer = _find_closer(text, start)
     if (first or not closer) and not _KEY.match(text, start):
         return None
     if not closer:
@@ -65,6 +65,15 @@ def parse_frontmatter(text: str) -> Frontmatter | None:
         damaged = tuple(damage for damage in damaged if damage.fault.message == TOO_COMPLEX)
     fault = yaml_fault or Fault(root.span, "it is not a map of keys and values")
     return Frontmatter(span, content, fields, fault, damaged)
+
+
+def _find_closer(text: str, start: int) -> re.Match[str] | None:
+    """Formatters draw it out to a longer rule, which most hosts accept. That stands right under the last field."""
+    closer = _CLOSER.search(text, start)
+    gap = text.find("\n\n", start)
+    end = min(len(text) if gap < 0 else gap, closer.start() if closer else len(text))
+    rule = _LONG_CLOSER.search(text, start, end)
+    return rule if rule and not _KEY.search(text, rule.end(), end) else closer
 
 
 def _recover(text: str, content: Span) -> tuple[Node, tuple[Damage, ...]]:
