@@ -142,14 +142,14 @@ def _is_marked_as_an_example(document: Document, reference: Reference, before: s
     return bool(re.match(_COLUMN_OF_THE_PAST, column_title(document, start)))
 
 
-def _table_at(document: Document, offset: int) -> Span | None:
+def table_at(document: Document, offset: int) -> Span | None:
     tables = document.blocks.tables
     index = bisect_left(tables, ((offset + 1,),)) - 1
     return tables[index].span if index >= 0 and tables[index].span.touches(offset) else None
 
 
 def column_title(document: Document, offset: int) -> str:
-    if not (table := _table_at(document, offset)):
+    if not (table := table_at(document, offset)):
         return ""
     header = document.lines.line_at(table.start).of(document.text)
     before = document.text[document.lines.line_at(offset).start : offset]
@@ -225,7 +225,7 @@ def lead_in(document: Document, offset: int) -> str:
     index = bisect_left(items, ((offset + 1,),)) - 1
     if index >= 0 and items[index].span.touches(offset):
         return _line_before(document, items[index].list_start)
-    table = _table_at(document, offset)
+    table = table_at(document, offset)
     return _line_before(document, table.start) if table else ""
 
 

@@ -129,13 +129,13 @@ _ROOTED = f'\\"$CLAUDE_PROJECT_DIR\\"/{_GUARD}'
     good=Example({**with_hook(running(f"sh {_ROOTED}")), _GUARD: "date\n"}, on_disk=True),
 )
 def hook_script_not_executable(file: File) -> Iterator[Problem]:
-    is_to_be_installed = file.role.host_folder is None and has_installer(file.view)
     for handler, launch, place, span in _starts(file):
         if not place or not launch.is_direct or place.path.endswith(_NEED_NO_MODE):
             continue
         if launch.is_conditional and place.is_relative:
             continue
         if file.view.is_executable(place.path) is False and "chmod" not in handler.node.string("command"):
+            is_to_be_installed = file.role.host_folder is None and has_installer(file.view)
             yield Problem(
                 span,
                 f"{place.path} is not executable, so the hook fails on macOS and Linux. Run chmod +x on it.",

@@ -93,21 +93,27 @@ def _need(file: File, name: str) -> Consequence | None:
     if not file.doc.frontmatter:
         hosts += dropping(file, Cause.BAD_FRONTMATTER)
     need = consequence_here(file, usual, hosts)
-    is_minor = (file.kind, name) == (Kind.SKILL, "name") or _is_titled_as_a_command(file)
-    if need and need.severity == "warning" and not hosts and (is_minor or _may_have_its_own_loader(file)):
+    if need and need.severity == "warning" and not hosts and _can_do_without(file, name):
         need = need._replace(severity="info")
     return None if need and (_is_no_agent_at_all(file) or _is_a_mere_document(file)) else need
+
+
+def _can_do_without(file: File, name: str) -> bool:
+    """A skill's folder gives it a name, and some skills are never chosen by their description."""
+    if file.kind is not Kind.SKILL:
+        return False
+    return name == "name" or _is_titled_as_a_command(file) or _may_have_its_own_loader(file)
 
 
 def _is_titled_as_a_command(file: File) -> bool:
     """`# /notes: drafts release notes` is typed by the user, and its title says what it does."""
     title = file.doc.title
-    return file.kind is Kind.SKILL and title is not None and bool(re.match(r"/[\w:-]+\W+\w", title.text))
+    return title is not None and bool(re.match(r"/[\w:-]+\W+\w", title.text))
 
 
 def _may_have_its_own_loader(file: File) -> bool:
     """A `SKILL.md` with no frontmatter, deep in a program or in the hidden folder of some other tool."""
-    if file.kind is not Kind.SKILL or file.role.is_loaded or file.doc.frontmatter:
+    if file.role.is_loaded or file.doc.frontmatter:
         return False
     is_among_skills = any(folder.endswith("skills") for folder in file.path.split("/"))
     return file.path.startswith(".") or (not is_among_skills and file.path.count("/") > 2)

@@ -11,6 +11,7 @@ from skill_lsp.model.quoting import one_line
 from skill_lsp.model.text import Span
 from skill_lsp.packs.core.samples import COMMAND, DESCRIPTION, SKILL_DOCS, with_fields
 from skill_lsp.rules.api import Example, File, Problem, rule
+from skill_lsp.syntax.intent import table_at
 
 _UNIT = (
     r"(?:mo|month|yr|year|week|day|hr|hour|min|minute|user|seat|request|call|million|[GT]B|MTok)\b(?![-./]\w)"
@@ -47,7 +48,7 @@ def _most_arguments(file: File) -> int:
 
 
 def _is_in_sample_figures(file: File, offset: int) -> bool:
-    return file.doc.zone(offset) == "fence" or any(each.span.holds(offset) for each in file.doc.blocks.tables)
+    return file.doc.zone(offset) == "fence" or table_at(file.doc, offset) is not None
 
 
 def _quoting(price: str) -> str:
@@ -72,10 +73,11 @@ def _quoting(price: str) -> str:
 def price_as_argument(file: File) -> Iterator[Problem]:
     if "$" not in file.text or not _takes_arguments(file):
         return
+    most_arguments = _most_arguments(file)
     for match in _PRICE.finditer(file.text, file.doc.body_start):
         if file.text.endswith("/", 0, match.start()) and file.text.startswith("/", match.end()):
             continue  # A folder in a path.
-        if (index := int(match[1])) >= _most_arguments(file):
+        if (index := int(match[1])) >= most_arguments:
             continue
         likely = _USUAL_ARGUMENTS if _is_in_sample_figures(file, match.start()) else _WORDS_OF_A_TASK
         when = f"given {index + 1} or more arguments" if index else "given an argument"

@@ -11,13 +11,7 @@ from skill_lsp.hosts.registry import host_folders
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
-from skill_lsp.packs.stale.traces import (
-    FILE_NAME,
-    has_children,
-    has_left_a_trace,
-    has_moved,
-    was_probably_here,
-)
+from skill_lsp.packs.stale.traces import has_left_a_trace, has_moved, names_a_file, was_probably_here
 from skill_lsp.packs.stale.wording import is_given_as_a_place, is_in_a_lesson
 from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.whereabouts import whereabouts
@@ -99,7 +93,7 @@ def _in_the_text(survey: Survey, reference: Reference, gone: Collection[str]) ->
         fits_in_part = survey.fit.present > 0 and survey.fit.present * 2 >= survey.fit.absent
         is_ours = evidence.is_strong and (is_moved or fits_in_part)
         return evidence._replace(is_strong=False) if is_ours else None
-    is_weak = _is_told_of_elsewhere(survey, reference) or _is_a_record(survey.file)
+    is_weak = _is_told_of_elsewhere(survey, reference) or _is_an_imported_record(survey.file)
     if is_weak or (not is_moved and _may_never_have_been_here(survey, reference, evidence.expected)):
         return evidence._replace(is_strong=False)
     return evidence
@@ -115,7 +109,7 @@ def _may_never_have_been_here(survey: Survey, reference: Reference, expected: st
     )
 
 
-def _is_a_record(file: File) -> bool:
+def _is_an_imported_record(file: File) -> bool:
     """An imported record or plan tells how things were, or were to be."""
     is_named_so = re.search(_FOR_RECORDS, paths.parent(file.path)) or re.search(_A_LOG, paths.name(file.path))
     return file.kind is Kind.IMPORTED and bool(is_named_so)
@@ -175,7 +169,7 @@ def _has_the_shape(survey: Survey, reference: Reference) -> bool:
     written = reference.target
     if reference.zone == "prose" and "/" not in written:
         return False
-    if written.endswith("/") or re.fullmatch(FILE_NAME, written):
+    if written.endswith("/") or names_a_file(written):
         return True
     command = survey.code.command_of.get(reference.span.start)
     return written.count("/") >= 2 or bool(command and command.program == "cd" and "/" in written)
@@ -190,7 +184,7 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         return None
     if not file.view.is_folder(resolution.base.folder):
         return None
-    entry = next(entry for entry in diagram.entries if entry.span == reference.span)
+    entry = diagram.entry_at(reference.span)
     if any(
         file.view.exists(paths.child(home, entry.path))
         for home in (file.role.project, paths.parent(file.path))
@@ -200,9 +194,8 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
         paths.child(resolution.base.folder, f"src/{entry.name.rstrip('/')}")
     ):
         return None  # It shows modules, and not the folder that holds them all.
-    if not (
-        entry.name.endswith("/") or has_children(survey, reference) or re.fullmatch(FILE_NAME, entry.name)
-    ):
+    has_children = diagram.has_children(entry)
+    if not (entry.name.endswith("/") or has_children or names_a_file(entry.name)):
         return None
     folders = (
         paths.join(shown.folder, each.folder) for each in diagram.entries if PLAIN_PATH.fullmatch(each.name)
@@ -217,26 +210,28 @@ def _in_a_diagram(survey: Survey, found: Resolved) -> Evidence | None:
     # Any folder may have two of its entries.
     is_identified = not diagram.root or shown.is_named or shown.present >= _FEWEST_THAT_IDENTIFY
     is_a_map = fits and is_identified and _lacks_few(survey, found, judged - shown.present)
-    is_strong = is_a_map and not survey.may_be_borrowed and not _may_be_drawn_ahead(survey, found)
+    is_strong = is_a_map and not survey.may_be_borrowed and not _may_be_drawn_ahead(file, found, has_children)
     return Evidence(resolution.base, resolution.expected, is_strong)
 
 
 def _lacks_few(survey: Survey, found: Resolved, absent: int) -> bool:
     """A map that rots loses an entry or two. One that lacks many is as often a plan or a template."""
+    if absent <= _MOST_GONE_FROM_A_MAP:
+        return True
+    if absent > _MOST_GONE_WITH_OTHER_SIGNS:
+        return False
     name = paths.name(found.resolution.expected)
     in_the_text = (each.reference for each in survey.paths if each.reference.form != "diagram")
     is_relied_on = any(name in each.target.split("/") for each in in_the_text)
-    if is_relied_on or has_left_a_trace(survey.file, found.resolution.expected):
-        return absent <= _MOST_GONE_WITH_OTHER_SIGNS
-    return absent <= _MOST_GONE_FROM_A_MAP
+    return is_relied_on or has_left_a_trace(survey.file, found.resolution.expected)
 
 
-def _may_be_drawn_ahead(survey: Survey, found: Resolved) -> bool:
+def _may_be_drawn_ahead(file: File, found: Resolved, has_children: bool) -> bool:
     """The diagram shows what is yet to be written, or where such files would go."""
-    file, name, expected = survey.file, found.reference.target, found.resolution.expected
+    name, expected = found.reference.target, found.resolution.expected
     if re.search(_DATA, name) or re.search(_RECORD, paths.name(expected)):
         return True
-    if name.endswith("/") and not has_children(survey, found.reference) and _is_customary(expected):
+    if name.endswith("/") and not has_children and _is_customary(expected):
         return True
     if file.kind is Kind.RULE and re.search(_A_TEST_FILE, name):
         return True
@@ -273,12 +268,9 @@ def _starts(survey: Survey, reference: Reference) -> Iterator[Base]:
     yield from bases_for(file.view, file.role, reference)
     folder = paths.parent(reference.target.removeprefix("./").rstrip("/"))
     is_from_the_root = folder.partition("/")[0] in host_folders()
-    if (
-        folder
-        and not reference.within
-        and not is_from_the_root
-        and (holders := ending_in(file.view, folder, file.path))
-    ):
+    if not folder or reference.within or is_from_the_root:
+        return
+    if holders := ending_in(file.view, folder, file.path):
         yield Base(Origin.NAMED, holders[0].removesuffix(folder).rstrip("/"))
 
 

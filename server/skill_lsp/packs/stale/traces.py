@@ -18,7 +18,11 @@ from skill_lsp.rules.api import File
 from skill_lsp.syntax.intent import column_title, starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
-FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
+_FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
+
+
+def names_a_file(written: str) -> bool:
+    return re.fullmatch(_FILE_NAME, written) is not None
 
 
 def has_moved(file: File, expected: str) -> bool:
@@ -36,17 +40,18 @@ def has_left_a_trace(file: File, expected: str) -> bool:
 def was_probably_here(survey: Survey, reference: Reference, expected: str, gone: Collection[str]) -> bool:
     """`gone` holds what other lines of the file have shown to be gone."""
     file = survey.file
-    is_a_file = bool(re.fullmatch(FILE_NAME, reference.target))
-    is_source = is_a_file and not paths.is_markdown(reference.target)
+    is_a_file, is_in_a_skill = names_a_file(reference.target), file.role.skill is not None
+    if is_a_file and not is_in_a_skill:
+        return True
     is_traced = has_left_a_trace(file, expected) or any(part in gone for part in paths.descent(expected))
-    if file.role.skill is not None:
-        return (
-            is_source and is_traced
-        )  # Skills are full of samples, and many describe a library or a framework.
-    if is_a_file or is_traced:
+    if is_in_a_skill:
+        # Skills are full of samples, and many describe a library or a framework.
+        return is_traced and is_a_file and not paths.is_markdown(reference.target)
+    if is_traced:
         return True
     if reference.form == "diagram":
-        return file.kind is not Kind.RULE or has_children(survey, reference)
+        diagram = survey.code.diagram_of[reference.span]
+        return file.kind is not Kind.RULE or diagram.has_children(diagram.entry_at(reference.span))
     return reference.zone == "fence" or not _may_say_where_code_goes(file, reference)
 
 
@@ -57,10 +62,3 @@ def _may_say_where_code_goes(file: File, reference: Reference) -> bool:
     if file.kind is Kind.RULE or column_title(file.doc, reference.span.start):
         return not starts_item(file.doc, reference)
     return is_prescribed(file.doc, reference.span)
-
-
-def has_children(survey: Survey, reference: Reference) -> bool:
-    """For an entry of a diagram."""
-    entries = survey.code.diagram_of[reference.span].entries
-    own = next(entry for entry in entries if entry.span == reference.span)
-    return any(other.folder == own.path for other in entries)

@@ -62,6 +62,7 @@ _A_LESSON = (
 )
 _PRESCRIBES = r"(?i)\b(?:(?:must|should) (?:live|go|be)|go(?:es)? (?:in|into|under)|belongs?|put|place|move|promote|extract)\b"
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
+_MARKS_A_GROUP = r"(?i)[#/\s]*(?:[❌✗✘🚫]|(?:future|planned)\b)"
 _DEEPEST_HEADING = 7
 _GIVES_A_PLACE = r"""(?ix)
     (?: ^ | [:：→>|=] | ['’]s | \b(?: in | at | under | inside | into | from | via | with | to | is | are | of | on | for
@@ -89,17 +90,15 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
         return True  # One of several choices.
     if document.zone(span.start) == "fence" and _is_in_a_marked_group(document, span):
         return True
-    return bool(re.search(_NOT_THE_PRESENT, _introduction(document, span))) or _is_under(
-        _A_PLAN, document, span
-    )
+    is_introduced_so = re.search(_NOT_THE_PRESENT, _introduction(document, span))
+    return bool(is_introduced_so) or _is_under(_A_PLAN, document, span)
 
 
 def _is_in_a_marked_group(document: Document, span: Span) -> bool:
     """In a fence, a cross or a "Future:" holds for the lines under it, up to a blank one."""
     before = document.text[max(0, span.start - 2 * _REACH) : span.start]
-    return bool(
-        re.match(r"(?i)[#/\s]*(?:[❌✗✘🚫]|(?:future|planned)\b)", re.split(r"\n\n|```.*\n", before)[-1])
-    )
+    group = re.split(r"\n\n|```.*\n", before)[-1]
+    return bool(re.match(_MARKS_A_GROUP, group))
 
 
 def _is_a_second_guess(document: Document, span: Span) -> bool:

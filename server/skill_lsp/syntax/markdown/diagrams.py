@@ -39,6 +39,12 @@ class Diagram(NamedTuple):
     """The line above the first branch. It may be a path, or only the project's name."""
     entries: tuple[Entry, ...]
 
+    def entry_at(self, span: Span) -> Entry:
+        return next(entry for entry in self.entries if entry.span == span)
+
+    def has_children(self, entry: Entry) -> bool:
+        return any(other.folder == entry.path for other in self.entries)
+
 
 def find_diagrams(document: Scannable) -> list[Diagram]:
     text = document.text
@@ -63,6 +69,7 @@ def _diagrams_in(text: str, body: Span) -> Iterator[Diagram]:
     above: list[tuple[int, Entry]] = []
     """The entries that the next line may lie in, each with its column."""
     margin = None
+    has_branches = re.search("[├└┣┗]", body.of(text)) is not None
     for line in re.compile(r"[^\n]+").finditer(text, *body):
         if not (match := _LINE.fullmatch(text, *line.span())):
             continue
@@ -72,18 +79,18 @@ def _diagrams_in(text: str, body: Span) -> Iterator[Diagram]:
         if not match["branch"] and column == margin:
             yield Diagram(root, tuple(entries))
             root, entries, above = entry, [], []
-        elif match["branch"] or not _may_continue_a_note(text, body, entries, column):
-            above = [(start, folder) for start, folder in above if start < column]
-            entries.append(entry._replace(folder=above[-1][1].path if above else ""))
-            above.append((column, entries[-1]))
+            continue
+        if not match["branch"] and (has_branches or _starts_under_the_last_note(text, entries, column)):
+            continue  # A note runs on.
+        above = [(start, folder) for start, folder in above if start < column]
+        entries.append(entry._replace(folder=above[-1][1].path if above else ""))
+        above.append((column, entries[-1]))
     yield Diagram(root, tuple(entries))
 
 
-def _may_continue_a_note(text: str, body: Span, entries: list[Entry], column: int) -> bool:
-    """For a line without a branch: the others have one, or it starts under the note of the entry above."""
-    if re.search("[├└┣┗]", body.of(text)):
-        return True
+def _starts_under_the_last_note(text: str, entries: list[Entry], column: int) -> bool:
     if not entries or not entries[-1].note:
         return False
     last = entries[-1]
-    return column >= text.index(last.note, last.span.end) - (text.rfind("\n", 0, last.span.start) + 1)
+    line_start = text.rfind("\n", 0, last.span.start) + 1
+    return column >= text.index(last.note, last.span.end) - line_start
