@@ -28,6 +28,8 @@ ELM = "skills/elm/SKILL.md"
 KIT = {"install.sh": "", "skills/oak/SKILL.md": "---\nname: oak\ndescription: Counts.\n---\nGo.\n"}
 LAYOUT = "```\nsrc/\n├── a.py\n├── b.py\n└── barn.py\n```\n"
 BARNS = {f"src/{name}.py": "" for name in "abcde"}
+APPS = {f"apps/{app}/{name}": "" for app in ("ash", "elm") for name in ("package.json", "a.ts", "b.ts")}
+BOILERPLATE = "<laravel-boost-guidelines>\n\n{}\n\n</laravel-boost-guidelines>\n\n"
 SCRIPTS = {"package.json": '{"scripts": {"build": "tsc"}}'}
 
 
@@ -206,7 +208,37 @@ DEMOTED = {
     "a place for decisions": (
         "ST-01",
         {"AGENTS.md": "See `docs/a.md`. Decisions are in `docs/adr/`.\n", "docs/a.md": ""},
+        {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns.rst`.\n", "docs/a.md": ""},
+    ),
+    "a folder among documents": (
+        "ST-01",
         {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns/`.\n", "docs/a.md": ""},
+        {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns/` and `docs/b.rst`.\n", "docs/a.md": ""},
+    ),
+    "a package that is yet to come": (
+        "ST-01",
+        APPS | {"AGENTS.md": "```\napps/\n├── ash/\n├── elm/\n└── oak/\n```\n"},
+        APPS | {"AGENTS.md": "```\napps/\n├── ash/\n├── elm/\n└── oak/\n    └── main.ts\n```\n"},
+    ),
+    "a diagram in an imported design": (
+        "ST-01",
+        CODE | {"CLAUDE.md": "@docs/design.md\n", "docs/design.md": LAYOUT},
+        CODE | {"CLAUDE.md": LAYOUT},
+    ),
+    "a folder for tests to come": (
+        "ST-01",
+        {"AGENTS.md": "See `tests/a.py`. Probes are in `tests/curl/`.\n", "tests/a.py": ""},
+        {"AGENTS.md": "See `barn/a.py`. Probes are in `barn/curl/`.\n", "barn/a.py": ""},
+    ),
+    "a document as a program's input": (
+        "ST-01",
+        {"AGENTS.md": "See `docs/a.md`.\n\n```sh\nnode cli.js docs/page.md\n```\n", "docs/a.md": ""},
+        {"AGENTS.md": "See `docs/a.md`.\n\n```sh\ncat docs/page.md\n```\n", "docs/a.md": ""},
+    ),
+    "a script in a tool's boilerplate": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": BOILERPLATE.format("Run `npm run dev`.")},
+        SCRIPTS | {"AGENTS.md": BOILERPLATE.format("Pin.") + "Run `npm run dev`.\n"},
     ),
     "a misspelt field that sets the default": (
         "LD-06",
@@ -310,6 +342,26 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "a stand-in in capitals": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`. It is in `src/YOUR_BARN.py`.\n"},
+        CODE | {"AGENTS.md": "See `src/a.py`. It is in `src/BARN.py`.\n"},
+    ),
+    "a script that is to be added": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": "```sh\nnpm run lint  # to be added\n```\n"},
+        SCRIPTS | {"AGENTS.md": "```sh\nnpm run lint  # before a commit\n```\n"},
+    ),
+    "the manifest of a host's own plugins": (
+        "ST-02",
+        {".opencode/package.json": "{}", ".opencode/AGENTS.md": "Run `npm run lint`.\n"},
+        {".opencode/package.json": "{}", ".opencode/AGENTS.md": "Run `cd .opencode && npm run lint`.\n"},
+    ),
+    "a sentence with a dash in a plain fence": (
+        "ST-03",
+        {"Makefile": "all:\n", "AGENTS.md": "```\nmake it pass - GREEN\n```\n"},
+        {"Makefile": "all:\n", "AGENTS.md": "```\nmake green\n```\n"},
+    ),
     "the settings of a role that Codex is told of": (
         "CF-02",
         {
@@ -883,6 +935,21 @@ def test_another_packages_folder_is_not_offered_as_the_new_place():
         assert (place in found.message) == is_offered
 
 
+def test_a_packages_path_is_not_placed_in_another_package():
+    files = {
+        "web/CLAUDE.md": "- `src/a.ts`\n- `src/b.ts`\n- `src/client/c.ts`\n",
+        "admin/src/client/d.ts": "",
+    }
+    [found] = Sandbox(files | {"web/src/a.ts": "", "web/src/b.ts": ""}, select="ST-01").findings()
+    assert found.message.startswith("web/src/client/c.ts does not exist")
+
+
+def test_a_target_may_lie_in_a_part_that_cannot_be_read():
+    files = {"Makefile": "include absent.mk\nall:\n", "AGENTS.md": "Run `make lint`.\n"}
+    [found] = Sandbox(files, select="ST-03").findings()
+    assert found.message == "Makefile has no target named lint, unless a part that cannot be read defines it."
+
+
 def naming(sentence):
     return CODE | {"CLAUDE.md": f"See `src/a.py` and `src/b.py`.\n\n{sentence}\n"}
 
@@ -899,6 +966,7 @@ STILL_LOUD = {
         {".claude/agents/a.md": "---\nname: a\ndescription: Counts.\n-----\ntools: Read\n---\nGo.\n"},
     ),
     "what a file is used for": ("ST-01", naming("`src/barn.py` is used to count.")),
+    "a word that ends in like": ("ST-01", naming("The Git-like store is in `src/barn.py`.")),
     "a binary format": ("ST-01", naming("The binary parser is in `src/barn.py`.")),
     "a typical request": ("ST-01", naming("A typical request passes:\n\n- `src/barn.py`")),
     "a command that reports its failure": (

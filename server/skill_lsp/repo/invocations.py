@@ -91,8 +91,13 @@ def reach_of(view: View, role: Role, runner: Runner, command: Command, call: Cal
     if not (is_certain and likely):
         above = (each for folder in folders for each in paths.ancestors(folder))
         likely += [path for folder in above for path in _manifests_at(view, runner, folder)]
-    likely = list(dict.fromkeys(likely))
+    # A manifest in a host's folder is for its plugins and hooks, and the agent works in the project.
+    likely = [each for each in dict.fromkeys(likely) if ways or not _is_a_hosts(role, each)]
     return Reach(likely, [] if is_certain else [each for each in every if each not in likely])
+
+
+def _is_a_hosts(role: Role, manifest: str) -> bool:
+    return bool(role.host_folder) and paths.parent(manifest) == role.host_folder
 
 
 def _manifests_at(view: View, runner: Runner, folder: str) -> Iterator[str]:

@@ -10,7 +10,7 @@ from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
 from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
-from skill_lsp.packs.stale.wording import is_said_to_be_absent
+from skill_lsp.packs.stale.wording import is_a_tools_boilerplate, is_said_to_be_absent
 from skill_lsp.repo.invocations import Invocation, invocations
 from skill_lsp.repo.other_names import asking_for
 from skill_lsp.rules.api import Example, File, Problem, rule
@@ -104,7 +104,7 @@ def _may_work(file: File, invocation: Invocation) -> bool:
 def _is_prose(invocation: Invocation) -> bool:
     """ "make sure that it builds", in code that is not marked as shell."""
     command = invocation.command
-    words = [word.text for word in command.words]
+    words = [word.text for word in command.words if word.text not in ("-", "–", "—")]
     return (
         invocation.runner.noun == "target"
         and not command.is_shell
@@ -114,7 +114,7 @@ def _is_prose(invocation: Invocation) -> bool:
 
 
 def _is_sure(file: File, invocation: Invocation) -> bool:
-    if not all(invocation.runner.offer(file.view, each).is_complete for each in invocation.reach.likely):
+    if not _is_read_whole(file, invocation) or is_a_tools_boilerplate(file.doc, invocation.call.name.span):
         return False
     if is_a_kit(file.view) or _is_defined_in_the_text(file, invocation.call.name.text):
         return False
@@ -125,6 +125,10 @@ def _is_sure(file: File, invocation: Invocation) -> bool:
         each.definition for each in alike
     )
     return not survey_of(file).may_be_borrowed and not (is_foreign and not invocation.command.is_shell)
+
+
+def _is_read_whole(file: File, invocation: Invocation) -> bool:
+    return all(invocation.runner.offer(file.view, each).is_complete for each in invocation.reach.likely)
 
 
 def _is_defined_in_the_text(file: File, name: str) -> bool:
@@ -145,6 +149,8 @@ def _problem(file: File, invocation: Invocation, is_sure: bool) -> Problem:
         if (written := asking_for(invocation, meant))
     )
     consequence = "so the command fails" if is_sure else "so the command may fail"
+    if not _is_read_whole(file, invocation):
+        consequence = "unless a part that cannot be read defines it"
     message = f"{reach.likely[0]} has no {runner.noun} named {call.name.text}, {consequence}."
     return Problem(
         call.name.span, message + did_you_mean(*guesses.candidates), fixes, None if is_sure else "info"

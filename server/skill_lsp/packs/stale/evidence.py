@@ -12,7 +12,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
 from skill_lsp.packs.stale.traces import has_left_a_trace, has_moved, names_a_file, was_probably_here
-from skill_lsp.packs.stale.wording import is_given_as_a_place, is_in_a_lesson
+from skill_lsp.packs.stale.wording import is_a_tools_boilerplate, is_given_as_a_place, is_in_a_lesson
 from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.whereabouts import whereabouts
 from skill_lsp.resolve.bases import bases_for
@@ -40,6 +40,7 @@ _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
 )
+_READERS = ("cat", "less", "head", "tail", "sed", "grep", "rg", "open", "code", "Read")
 _REACH = 300
 _FEWEST_THAT_IDENTIFY = 3
 _SEVERAL_OTHERS = 3
@@ -93,7 +94,11 @@ def _in_the_text(survey: Survey, reference: Reference, gone: Collection[str]) ->
         fits_in_part = survey.fit.present > 0 and survey.fit.present * 2 >= survey.fit.absent
         is_ours = evidence.is_strong and (is_moved or fits_in_part)
         return evidence._replace(is_strong=False) if is_ours else None
-    is_weak = _is_told_of_elsewhere(survey, reference) or _is_an_imported_record(survey.file)
+    is_weak = (
+        _is_told_of_elsewhere(survey, reference)
+        or _is_an_imported_record(survey.file)
+        or is_a_tools_boilerplate(survey.file.doc, reference.span)
+    )
     if is_weak or (not is_moved and _may_never_have_been_here(survey, reference, evidence.expected)):
         return evidence._replace(is_strong=False)
     return evidence
@@ -105,8 +110,15 @@ def _may_never_have_been_here(survey: Survey, reference: Reference, expected: st
         or _is_in_passing(survey, reference)
         or is_in_a_lesson(survey.file.doc, reference.span)
         or _is_customary(expected)
+        or _is_a_sample_input(survey, reference)
         or bool(re.search(_DATA, reference.target))  # Programs write these.
     )
+
+
+def _is_a_sample_input(survey: Survey, reference: Reference) -> bool:
+    """A document that is handed to a program shows how to call it, where a script is needed to run at all."""
+    command = survey.code.command_of.get(reference.span.start)
+    return command is not None and command.program not in _READERS and paths.is_markdown(reference.target)
 
 
 def _is_an_imported_record(file: File) -> bool:
@@ -235,6 +247,8 @@ def _may_be_drawn_ahead(file: File, found: Resolved, has_children: bool) -> bool
         return True
     if file.kind is Kind.RULE and re.search(_A_TEST_FILE, name):
         return True
+    if file.kind is Kind.IMPORTED and not has_left_a_trace(file, expected):
+        return True  # A design is written before the code.
     return is_in_a_lesson(file.doc, found.reference.span)
 
 
@@ -270,7 +284,12 @@ def _starts(survey: Survey, reference: Reference) -> Iterator[Base]:
     is_from_the_root = folder.partition("/")[0] in host_folders()
     if not folder or reference.within or is_from_the_root:
         return
-    if holders := ending_in(file.view, folder, file.path):
+    holders = ending_in(file.view, folder, file.path)
+    home = paths.parent(file.path)
+    if home and file.view.is_folder(paths.child(home, folder.partition("/")[0])):
+        # A package's own `src/` is not short for that of another.
+        holders = [each for each in holders if paths.is_within(each, home)]
+    if holders:
         yield Base(Origin.NAMED, holders[0].removesuffix(folder).rstrip("/"))
 
 

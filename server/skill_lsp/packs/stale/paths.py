@@ -18,6 +18,8 @@ from skill_lsp.rules.messages import did_you_mean
 from skill_lsp.syntax.code_scan import PLAIN_PATH
 from skill_lsp.syntax.markdown.references import Reference
 
+_MOST_ROUNDS = 3
+"""A file that is gone vouches for a folder, and that for the paths inside it."""
 _CODE = {"src/routes/firings.py": "", "src/storage/postgres/queries.py": ""}
 
 
@@ -51,9 +53,13 @@ def stale_path(file: File) -> Iterator[Problem]:
         if found.reference.kind == "path" and found.resolution.target is None and not found.resolution.miss
         if found.reference.span.start not in labels
     ]
-    stale = _judged(survey, absent, set())
-    if gone := {topmost_absent(file.view, each.expected) for each in stale.values() if each.is_strong}:
+    gone: set[str] = set()
+    for _ in range(_MOST_ROUNDS):
         stale = _judged(survey, absent, gone)
+        shown = {topmost_absent(file.view, each.expected) for each in stale.values() if each.is_strong}
+        if shown <= gone:
+            break
+        gone |= shown
     return (_problem(file, reference, evidence) for reference, evidence in stale.items())
 
 

@@ -1,14 +1,17 @@
 """How much an absent path proves, by what it names and what it has left behind.
 
 A source file that is absent was nearly always here once. A folder is often planned, a convention, or empty and so
-unknown to git.
+unknown to git. It counts as gone only with a second sign: a trace, a file in it, a command that needs it, modules
+beside it, or rot on another line.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from itertools import islice
 
+from skill_lsp.db.view import View, remembered
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.packs.stale.survey import Survey
@@ -19,6 +22,13 @@ from skill_lsp.syntax.intent import column_title, starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
 _FILE_NAME = r".*[^/.]\.[a-z][a-z0-9]{0,9}|(?:.*/)?(?:Makefile|Dockerfile|\.\w[\w.-]+)"
+_OF_TESTS = r"(?i)(?:^|/)(?:tests?|__tests__|specs?|e2e)(?:/|$)"
+_MANIFESTS = frozenset({"package.json", "pyproject.toml", "Cargo.toml", "go.mod", "composer.json", "pom.xml"})
+_SOURCE_SUFFIXES = frozenset(
+    ".py .ts .tsx .js .jsx .mjs .vue .svelte .astro .go .rs .java .kt .scala .cs .xaml .axaml .swift .dart "  # noqa: SIM905
+    ".rb .php .ex .c .h .cc .cpp .hpp .lua .zig".split()
+)
+_MOST_FILES_LOOKED_AT = 40
 
 
 def names_a_file(written: str) -> bool:
@@ -49,10 +59,27 @@ def was_probably_here(survey: Survey, reference: Reference, expected: str, gone:
         return is_traced and is_a_file and not paths.is_markdown(reference.target)
     if is_traced:
         return True
+    has_a_second_sign = bool(gone) or _holds_modules(file.view, paths.parent(expected))
     if reference.form == "diagram":
-        diagram = survey.code.diagram_of[reference.span]
-        return file.kind is not Kind.RULE or diagram.has_children(diagram.entry_at(reference.span))
-    return reference.zone == "fence" or not _may_say_where_code_goes(file, reference)
+        return _shows_a_file_inside(survey, reference) or (has_a_second_sign and file.kind is not Kind.RULE)
+    return reference.zone == "fence" or (has_a_second_sign and not _may_say_where_code_goes(file, reference))
+
+
+@remembered
+def _holds_modules(view: View, folder: str) -> bool:
+    """It lies inside a package's code. Folders for documents, data, tests and whole packages are made when needed."""
+    if not folder or re.search(_OF_TESTS, folder):
+        return False
+    names = [paths.name(path) for path in islice(view.files_under(folder), _MOST_FILES_LOOKED_AT)]
+    sources = sum(paths.suffix(name) in _SOURCE_SUFFIXES for name in names)
+    holds_packages = any(name in _MANIFESTS for name in (*names, *view.listing(folder)))
+    return 2 * sources > len(names) and not holds_packages
+
+
+def _shows_a_file_inside(survey: Survey, reference: Reference) -> bool:
+    diagram = survey.code.diagram_of[reference.span]
+    folder = diagram.entry_at(reference.span).path
+    return any(paths.is_within(each.folder, folder) and names_a_file(each.name) for each in diagram.entries)
 
 
 def _may_say_where_code_goes(file: File, reference: Reference) -> bool:

@@ -15,7 +15,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
     \b(?: removed | deleted | deprecated | retired | dropped | obsolete | former(?:ly)? | previously | superseded | legacy
         | replaced | renamed | moved | forbidden | banned | anti-?patterns?
         | git-?ignored | in\ \.gitignore | used\ to\ (?:be|serve|live) | untracked | upstream
-        | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
+        | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | to\ be\ added | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|built|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|implemented|needed|applicable)
         | (?:single|specific|one)\ test | specific\ (?:\w+\ )?file | if\ any | as\ needed | reserved | empty\ for\ now
@@ -24,13 +24,13 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~ | \( (?:phase|milestone|sprint|v) \ ? \d+ \+? \)
     | 不再 | 不存在 | 未(?:发现|找到) | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式
-    | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
+    | 上游 | 尚未 | 待[实创建] | [需待]添加 | 计划中 | 未来 | 可选 | [若如]有
     | 不在[時时] | 占位 | [(（]原 | 原[来先本] | (?<=\s) there \W*$
     | не\ существ | удал[её]н | устарел
     | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
 _ABSENT_BEFORE = r"""(?ix)
     \b(?: no | not | never | \w+n['’]t | avoid | without | instead | rather\ than | old | legacy | was | replaces
-        | e\.g | eg | ex | examples? | for\ instance | such\ as | like | will | would
+        | e\.g | eg | ex | examples? | for\ instance | such\ as | (?<!-)like | will | would
         | nicht | kein\w* | pas | jamais | nunca | não | не | z\.\ ?b | exemple | ejemplo | exemplo | например )\b
     | \b (?! (?:project|repo|repository|app|package|module|skill|it|that|here) ['’] ) \w+['’]s \W*$
     | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
@@ -63,6 +63,7 @@ _A_LESSON = (
 _PRESCRIBES = r"(?i)\b(?:(?:must|should) (?:live|go|be)|go(?:es)? (?:in|into|under)|belongs?|put|place|move|promote|extract)\b"
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
 _MARKS_A_GROUP = r"(?i)[#/\s]*(?:[❌✗✘🚫]|(?:future|planned)\b)"
+_BOILERPLATE_TAG = "laravel-boost-guidelines"
 _DEEPEST_HEADING = 7
 _GIVES_A_PLACE = r"""(?ix)
     (?: ^ | [:：→>|=] | ['’]s | \b(?: in | at | under | inside | into | from | via | with | to | is | are | of | on | for
@@ -111,6 +112,12 @@ def _is_a_second_guess(document: Document, span: Span) -> bool:
 def is_in_a_lesson(document: Document, span: Span) -> bool:
     """Somewhere under a heading such as "Adding a new route", whose steps go through a made-up case."""
     return _is_under(_A_LESSON, document, span)
+
+
+def is_a_tools_boilerplate(document: Document, span: Span) -> bool:
+    """The tool writes the same block into every project, and overwrites a correction."""
+    opener = document.text.rfind(f"<{_BOILERPLATE_TAG}>", 0, span.start)
+    return opener >= 0 and document.text.find(f"</{_BOILERPLATE_TAG}>", opener) > span.start
 
 
 def _is_under(words: str, document: Document, span: Span) -> bool:
