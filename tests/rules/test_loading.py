@@ -276,7 +276,7 @@ def test_a_copy_that_its_plugin_does_not_load_gets_only_advice():
 
 
 def test_a_move_replaces_nothing():
-    [finding] = loading({".claude/skills/pack.md": page(ABOUT), SKILL: page(ABOUT)}).findings()
+    [finding] = loading({".claude/skills/pack.md": page(ABOUT) + "Pin.\n", SKILL: page(ABOUT)}).findings()
     assert finding.fix is None and "is taken" in finding.message
 
 

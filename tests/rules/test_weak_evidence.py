@@ -210,6 +210,31 @@ DEMOTED = {
         {"AGENTS.md": "See `docs/a.md`. Decisions are in `docs/adr/`.\n", "docs/a.md": ""},
         {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns.rst`.\n", "docs/a.md": ""},
     ),
+    "a template with fences that ends a long file": (
+        "U-11",
+        skill(COMMAND + NESTED),
+        skill(COMMAND + NESTED + "Never push.\n"),
+    ),
+    "a misplaced copy of a file that loads": (
+        "LD-01",
+        PLUGIN | {".claude-plugin/commands/a.md": COMMAND, "commands/a.md": COMMAND},
+        PLUGIN | {".claude-plugin/commands/a.md": COMMAND, "commands/a.md": "Go.\n"},
+    ),
+    "a program's templates of its own kind of skill": (
+        "LD-05",
+        {"core/templates/skills/ash/SKILL.md": "# Ash\n\nGo.\n"},
+        {"core/shared/skills/ash/SKILL.md": "# Ash\n\nGo.\n"},
+    ),
+    "the files of a folder outside": (
+        "REF-04",
+        page("") | skill("See `~/work/barn/`. Scripts:\n\n- `scripts/count.sh`: counts"),
+        page("") | skill("Scripts:\n\n- `scripts/count.sh`: counts"),
+    ),
+    "shared skills that the instructions link to": (
+        "HL-06",
+        skill(path=".agents/skills/ash/SKILL.md") | {"CLAUDE.md": "[Ash](.agents/skills/ash/SKILL.md)\n"},
+        skill(path=".agents/skills/ash/SKILL.md") | {"CLAUDE.md": "Go.\n"},
+    ),
     "a folder among documents": (
         "ST-01",
         {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns/`.\n", "docs/a.md": ""},
@@ -342,6 +367,25 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "a project's settings in a plugin that is rooted there": (
+        "CF-04",
+        {
+            ".claude/.claude-plugin/plugin.json": '{"name": "a"}',
+            ".claude/settings.json": '{"env": {"A": "1"}}',
+        },
+        {"p/.claude-plugin/plugin.json": '{"name": "a"}', "p/settings.json": '{"env": {"A": "1"}}'},
+    ),
+    "the sources of OpenCode's agents": (
+        "LD-05",
+        skill(path="opencode/skills/ash/SKILL.md")
+        | {"opencode/agents/a.md": "---\ndescription: Counts.\n---\nGo.\n"},
+        skill(path="kit/skills/ash/SKILL.md") | {"kit/agents/a.md": "---\ndescription: Counts.\n---\nGo.\n"},
+    ),
+    "what GSD installs": (
+        "REF-02",
+        {".claude/commands/gsd/plan.md": "[A](../a.md)\n"},
+        {".claude/commands/team/plan.md": "[A](../a.md)\n"},
+    ),
     "a stand-in in capitals": (
         "ST-01",
         CODE | {"AGENTS.md": "See `src/a.py`. It is in `src/YOUR_BARN.py`.\n"},

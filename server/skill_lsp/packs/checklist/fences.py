@@ -47,9 +47,8 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
     opener = Span(start := text.index(last.marker, last.span.start), start + len(last.marker))
     if file.kind in PARTS and not _swallows_a_section(file, last) and not is_published(file, "U-11"):
         return  # A page is read as it stands, and one that ends in a sample loses nothing.
-    is_a_short_tail = not document.nests and opener.start > _MOST_OF_A_FILE * len(text)
     is_harmless = _ends_with_the_sample(file, last) and (
-        file.kind in PARTS or is_a_short_tail or _is_only_stray(file, opener)
+        file.kind in PARTS or _is_a_short_tail(file, last) or _is_only_stray(file, opener)
     )
     severity: Severity | None = "info" if is_harmless else None
     if wrapper := _WRAPPER.match(text, document.body_start):
@@ -67,6 +66,13 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
     else:
         message = "This fence is never closed, so the rest of the file counts as code."
         yield Problem(opener, message, (_close(file, last, opener),), severity)
+
+
+def _is_a_short_tail(file: File, last: Fence) -> bool:
+    """With nested fences, only the template that ends the file is read amiss, and no instruction is lost."""
+    if nests := file.doc.nests:
+        return 2 * nests[0].opener.start > len(file.text) and not last.body.of(file.text).strip()
+    return last.span.start > _MOST_OF_A_FILE * len(file.text)
 
 
 def _is_only_stray(file: File, opener: Span) -> bool:

@@ -16,6 +16,7 @@ from skill_lsp.hosts.config.files import (
     ConfigFile,
     config_file_at,
 )
+from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.plugins import MANIFEST, plugin_at
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind, declare_kind
@@ -56,7 +57,9 @@ def config_file_of(view: View, role: Role) -> ConfigFile | None:
     if role.kind in _BY_KIND:
         return _BY_KIND[role.kind]
     if role.kind is Kind.SETTINGS:
-        return PLUGIN_SETTINGS if role.host_folder is None else _by_place(view, role.seen_as) or SETTINGS
+        # A plugin may be rooted in a project's `.claude`, whose settings are then the project's too.
+        is_a_projects = role.host_folder is not None or paths.name(paths.parent(role.path)) in host_folders()
+        return (_by_place(view, role.seen_as) or SETTINGS) if is_a_projects else PLUGIN_SETTINGS
     return _by_place(view, role.seen_as) if role.kind is CONFIGURATION else None
 
 

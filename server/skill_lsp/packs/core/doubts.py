@@ -13,11 +13,12 @@ from skill_lsp.resolve.near_misses import is_common_name
 from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import File, once_a_check
-from skill_lsp.syntax.intent import says_see
+from skill_lsp.syntax.intent import lead_in, says_see
 
 _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
 _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
 _AGENTS_NOTES = r"(?:^|/)\.\w+/memory/"
+_OUTSIDE_FOLDER = r"`(?:~|/Users|/home)/(?!\.)[\w./-]+/`"
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FEWEST_OF_A_LAYOUT = 3
 _FEWEST_OF_A_COPIED_PAGE = 4
@@ -35,7 +36,17 @@ def why_doubtful(file: File, found: Resolved) -> str:
         if file.kind in PARTS and paths.suffix(found.reference.target).lower() in _IMAGES:
             return "an agent reads the page without it"
         return "this page seems to be copied from elsewhere" if _is_a_copied_page(file) else ""
-    return _may_be_the_users(file, found) or _may_start_elsewhere(file, found)
+    return (
+        _may_be_the_users(file, found)
+        or _may_start_elsewhere(file, found)
+        or _is_listed_for_a_folder_outside(file, found)
+    )
+
+
+def _is_listed_for_a_folder_outside(file: File, found: Resolved) -> str:
+    lead = lead_in(file.doc, found.reference.span.start)
+    is_outside = re.search(_OUTSIDE_FOLDER, lead) and not found.resolution.guesses.candidates
+    return "it may lie in the folder that its list is about" if is_outside else ""
 
 
 def _may_be_an_agents_note(file: File, found: Resolved) -> str:

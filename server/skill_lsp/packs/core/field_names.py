@@ -116,7 +116,8 @@ def _may_have_its_own_loader(file: File) -> bool:
     if file.role.is_loaded or file.doc.frontmatter:
         return False
     is_among_skills = any(folder.endswith("skills") for folder in file.path.split("/"))
-    return file.path.startswith(".") or (not is_among_skills and file.path.count("/") > 2)
+    is_in_a_program = file.path.count("/") > 2 and (not is_among_skills or "templates/" in file.path)
+    return file.path.startswith(".") or is_in_a_program
 
 
 def _is_a_mere_document(file: File) -> bool:

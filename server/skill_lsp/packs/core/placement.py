@@ -236,6 +236,10 @@ def _symlink_in_the_way(view: View, move: Move) -> str | None:
     return next((link for link in leading_in if not paths.is_within(link, move.path)), None)
 
 
+def _holds_a_copy(file: File, place: str) -> bool:
+    return file.view.is_file(place) and file.view.document(place).text == file.text
+
+
 _TEXT = with_fields(DESCRIPTION)
 
 
@@ -262,6 +266,9 @@ def misplaced_file(file: File) -> Iterator[Problem]:
         return
     move, message = found.move, found.reason
     fixes: tuple[Fix, ...] = ()
+    if move and _holds_a_copy(file, place := move.to + file.path[len(move.path) :]):
+        yield Problem(file.doc.head, f"{message} The same text is loaded from {place}.", severity="info")
+        return
     if move and file.view.exists(move.to):
         message += f" Its place, {move.to}, is taken."
     elif move and (link := _symlink_in_the_way(file.view, move)):
