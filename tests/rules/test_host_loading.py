@@ -277,6 +277,16 @@ def test_rewriting_tools_loses_no_comment_and_invents_no_tool(before, after):
     assert sandbox.texts()[".gemini/agents/a.md"] == page(after)
 
 
+@pytest.mark.parametrize("ending", ["", "\n---\n\nPin: it: down\n"])
+def test_a_long_closing_line_is_named_and_shortened(ending):
+    sound = page() + ending
+    sandbox = loading({SHARED: sound.replace("\n---\n", "\n------\n", 1), **CODEX, **COPILOT})
+    [found] = sandbox.findings()
+    assert sandbox.flagged(found) == "------"
+    sandbox.fix(unsafe=True)
+    assert sandbox.texts()[SHARED] == sound
+
+
 @pytest.mark.parametrize(("name", "rules"), [("agent--sort", []), ("agent--weigh", ["HL-06"])])
 def test_a_generated_copy_may_have_its_kind_before_its_name(name, rules):
     plugin = {

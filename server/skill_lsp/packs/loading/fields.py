@@ -50,6 +50,9 @@ def rejected_by_host(file: File) -> Iterator[Problem]:
         if not _is_left_to_the_core(file, reading):
             by_field.setdefault(reading.entry.reason.field, []).append(reading)
     for field, readings in by_field.items():
+        if not field and (problem := _long_closer(file, readings)):
+            yield problem
+            continue
         sentences = dict.fromkeys(_sentence(file, readings, each) for each in readings)
         message = " ".join((*sentences, readings[0].entry.reason.remedy))
         # Through a symlink, other hosts may read the fields that this one rejects.
@@ -59,6 +62,22 @@ def rejected_by_host(file: File) -> Iterator[Problem]:
         )
         fixes = correcting(file.doc, readings[0].entry.reason.corrections) if is_only_reader else ()
         yield Problem(_place(file, field, readings[0]), message, fixes, _severity(file, readings))
+
+
+def _long_closer(file: File, readings: list[Reading]) -> Problem | None:
+    """The host only knows that it found no frontmatter, or a faulty one that runs on to the next `---`."""
+    frontmatter = file.doc.frontmatter
+    if not frontmatter or any(each.entry.reason.cause is not Cause.BAD_FRONTMATTER for each in readings):
+        return None
+    closer = Span(frontmatter.content.end, frontmatter.span.end)
+    if frontmatter.fault or not closer.of(file.text).startswith("----"):
+        return None
+    hosts = [each.host for each in readings]
+    message = (
+        f"{hosts_do(hosts, 'drops', 'drop')} this {file.kind}. Close its frontmatter with just three dashes."
+    )
+    fix = Fix("Shorten to ---", (Edit(closer, "---"),))
+    return Problem(closer, message, (fix,), _severity(file, readings))
 
 
 def _is_left_to_the_core(file: File, reading: Reading) -> bool:
