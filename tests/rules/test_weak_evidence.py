@@ -230,11 +230,6 @@ DEMOTED = {
         page("") | skill("See `~/work/barn/`. Scripts:\n\n- `scripts/count.sh`: counts"),
         page("") | skill("Scripts:\n\n- `scripts/count.sh`: counts"),
     ),
-    "shared skills that the instructions link to": (
-        "HL-06",
-        skill(path=".agents/skills/ash/SKILL.md") | {"CLAUDE.md": "[Ash](.agents/skills/ash/SKILL.md)\n"},
-        skill(path=".agents/skills/ash/SKILL.md") | {"CLAUDE.md": "Go.\n"},
-    ),
     "a folder among documents": (
         "ST-01",
         {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns/`.\n", "docs/a.md": ""},
@@ -1011,6 +1006,33 @@ STILL_LOUD = {
     ),
     "what a file is used for": ("ST-01", naming("`src/barn.py` is used to count.")),
     "a word that ends in like": ("ST-01", naming("The Git-like store is in `src/barn.py`.")),
+    "a name that starts with MY": ("ST-01", naming("It is in `src/MYSQL.py`.")),
+    "what has to be added": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": "Run `npm run gen` if a field has to be added.\n"},
+    ),
+    "a target with a note after a dash": (
+        "ST-03",
+        {"Makefile": "all:\n", "AGENTS.md": "```\nmake deploy — ship it\n```\n"},
+    ),
+    "a folder of code beside many pictures": (
+        "ST-01",
+        naming("Jobs are in `src/jobs/`.") | {f"src/0/{number}.svg": "" for number in range(50)},
+    ),
+    "instructions between a template and a last fence": (
+        "U-11",
+        skill(COMMAND * 2 + NESTED + "\n## Safety\n\nNever push.\n\n```\nmake\n```"),
+    ),
+    "a misplaced copy that alone has the script": (
+        "LD-01",
+        skill(path=INSTALLED)
+        | skill(path=".claude/skills/trees/ash/SKILL.md")
+        | {".claude/skills/trees/ash/a.sh": ""},
+    ),
+    "a skill's script after a folder that it reads": (
+        "REF-04",
+        page("") | skill("It reads `~/Downloads/`. Scripts:\n\n- `scripts/count.sh`: counts"),
+    ),
     "a binary format": ("ST-01", naming("The binary parser is in `src/barn.py`.")),
     "a typical request": ("ST-01", naming("A typical request passes:\n\n- `src/barn.py`")),
     "a command that reports its failure": (

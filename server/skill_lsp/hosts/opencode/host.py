@@ -31,7 +31,7 @@ class OpenCode(Host):
     def claims(self, role: Role, fields: Node) -> bool:
         tools = fields.get("tools")
         has_own_form = fields.string("mode") in AGENT_MODES or (tools is not None and tools.type == "map")
-        return role.kind is Kind.AGENT and (has_own_form or f"/{self.id}/agents/" in f"/{role.path}")
+        return role.kind is Kind.AGENT and has_own_form
 
     def started_in(self, view: View, folder: str) -> Session:
         from skill_lsp.hosts.opencode.session import OpenCodeSession

@@ -71,7 +71,7 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
 def _is_a_short_tail(file: File, last: Fence) -> bool:
     """With nested fences, only the template that ends the file is read amiss, and no instruction is lost."""
     if nests := file.doc.nests:
-        return 2 * nests[0].opener.start > len(file.text) and not last.body.of(file.text).strip()
+        return 2 * nests[0].opener.start > len(file.text) and not file.text[nests[0].closer.end :].strip()
     return last.span.start > _MOST_OF_A_FILE * len(file.text)
 
 

@@ -18,7 +18,7 @@ from skill_lsp.syntax.intent import lead_in, says_see
 _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
 _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
 _AGENTS_NOTES = r"(?:^|/)\.\w+/memory/"
-_OUTSIDE_FOLDER = r"`(?:~|/Users|/home)/(?!\.)[\w./-]+/`"
+_OUTSIDE_FOLDER = r"(?i)\b(?:see|at|in|under) `(?:~|/Users|/home)/(?!\.)[\w./-]+/`"
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FEWEST_OF_A_LAYOUT = 3
 _FEWEST_OF_A_COPIED_PAGE = 4
@@ -44,8 +44,11 @@ def why_doubtful(file: File, found: Resolved) -> str:
 
 
 def _is_listed_for_a_folder_outside(file: File, found: Resolved) -> str:
-    lead = lead_in(file.doc, found.reference.span.start)
-    is_outside = re.search(_OUTSIDE_FOLDER, lead) and not found.resolution.guesses.candidates
+    reference, resolution = found
+    if (resolution.base and resolution.base.prefix) or reference.target.startswith("references/"):
+        return ""
+    lead = lead_in(file.doc, reference.span.start)
+    is_outside = re.search(_OUTSIDE_FOLDER, lead) and not resolution.guesses.candidates
     return "it may lie in the folder that its list is about" if is_outside else ""
 
 

@@ -88,6 +88,8 @@ def _field_meant(key: str, host: str, kind: Kind) -> str | None:
 
 def _need(file: File, name: str) -> Consequence | None:
     """What follows from a missing field here."""
+    if name == "name" and _lies_in_another_hosts_sources(file):
+        return None
     usual = file.host.without_field(file.role, file.doc.fields, name)
     hosts = dropping(file, Cause.MISSING_FIELD, name)
     if not file.doc.frontmatter:
@@ -96,6 +98,12 @@ def _need(file: File, name: str) -> Consequence | None:
     if need and need.severity == "warning" and not hosts and _can_do_without(file, name):
         need = need._replace(severity="info")
     return None if need and (_is_no_agent_at_all(file) or _is_a_mere_document(file)) else need
+
+
+def _lies_in_another_hosts_sources(file: File) -> bool:
+    """As in `<host>/agents/`. That host may name an agent after its file."""
+    owner = paths.name(paths.parent(file.role.collection or ""))
+    return file.kind is Kind.AGENT and not file.role.is_loaded and owner in hosts() and owner != file.host.id
 
 
 def _can_do_without(file: File, name: str) -> bool:
@@ -116,7 +124,8 @@ def _may_have_its_own_loader(file: File) -> bool:
     if file.role.is_loaded or file.doc.frontmatter:
         return False
     is_among_skills = any(folder.endswith("skills") for folder in file.path.split("/"))
-    is_in_a_program = file.path.count("/") > 2 and (not is_among_skills or "templates/" in file.path)
+    is_embedded = re.search(r"/(?:embed\w*[-_]\w+|embedded|templates)/", file.path) is not None
+    is_in_a_program = file.path.count("/") > 2 and (is_embedded or not is_among_skills)
     return file.path.startswith(".") or is_in_a_program
 
 

@@ -236,8 +236,11 @@ def _symlink_in_the_way(view: View, move: Move) -> str | None:
     return next((link for link in leading_in if not paths.is_within(link, move.path)), None)
 
 
-def _holds_a_copy(file: File, place: str) -> bool:
-    return file.view.is_file(place) and file.view.document(place).text == file.text
+def _is_copied_there(file: File, move: Move) -> bool:
+    """With the files that go with it."""
+    view = file.view
+    place, *beside = (move.to + path[len(move.path) :] for path in (file.path, *view.files_under(move.path)))
+    return view.is_file(place) and view.document(place).text == file.text and all(map(view.is_file, beside))
 
 
 _TEXT = with_fields(DESCRIPTION)
@@ -266,8 +269,8 @@ def misplaced_file(file: File) -> Iterator[Problem]:
         return
     move, message = found.move, found.reason
     fixes: tuple[Fix, ...] = ()
-    if move and _holds_a_copy(file, place := move.to + file.path[len(move.path) :]):
-        yield Problem(file.doc.head, f"{message} The same text is loaded from {place}.", severity="info")
+    if move and _is_copied_there(file, move):
+        yield Problem(file.doc.head, f"{message} The same text is loaded from {move.to}.", severity="info")
         return
     if move and file.view.exists(move.to):
         message += f" Its place, {move.to}, is taken."

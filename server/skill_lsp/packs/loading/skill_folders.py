@@ -12,7 +12,6 @@ from skill_lsp.hosts.entries import Cause
 from skill_lsp.hosts.registry import hosts as known_hosts
 from skill_lsp.index.names import all_names, last_part
 from skill_lsp.index.plugins import plugin_at
-from skill_lsp.index.roles import role_of
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.readers import home_folder
 from skill_lsp.model import paths
@@ -21,7 +20,6 @@ from skill_lsp.model.findings import Severity
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import MANIFEST_FOLDER
 from skill_lsp.packs.loading.samples import DOCUMENTED, SHARED_SKILL, USES_CLAUDE, with_fields
-from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import listed
 from skill_lsp.rules.readings import hosts_do, in_use, own_readings
@@ -169,7 +167,4 @@ def _severity(file: File, gaps: list[_Gap]) -> Severity:
     if owner_of(file.role.seen_as):
         is_read = any(entry.reason.cause is not Cause.FOREIGN for _, entry in own_readings(file))
         return "info" if is_read else "warning"
-    # Instructions that link to the skills lead any host to them.
-    referrers = file.view.facts(REFERRERS, file.path)
-    is_linked = any(role_of(file.view, path).kind is Kind.MEMORY for path in referrers)
-    return "info" if is_linked or all(gap.is_optional for gap in gaps) else "warning"
+    return "info" if all(gap.is_optional for gap in gaps) else "warning"

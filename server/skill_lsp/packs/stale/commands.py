@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from skill_lsp.index.kits import is_a_kit
 from skill_lsp.model.edits import Edit, Fix
@@ -104,7 +105,7 @@ def _may_work(file: File, invocation: Invocation) -> bool:
 def _is_prose(invocation: Invocation) -> bool:
     """ "make sure that it builds", in code that is not marked as shell."""
     command = invocation.command
-    words = [word.text for word in command.words if word.text not in ("-", "–", "—")]
+    words = list(takewhile(lambda text: text not in ("-", "–", "—"), (word.text for word in command.words)))
     return (
         invocation.runner.noun == "target"
         and not command.is_shell

@@ -40,7 +40,7 @@ _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
 )
-_READERS = ("cat", "less", "head", "tail", "sed", "grep", "rg", "open", "code", "Read")
+_USUAL_TOOL = r"cat|bat|less|more|glow|head|tail|sed|awk|grep|rg|wc|diff|ls|cp|mv|open|code|n?vim?|nano|Read"
 _REACH = 300
 _FEWEST_THAT_IDENTIFY = 3
 _SEVERAL_OTHERS = 3
@@ -118,7 +118,8 @@ def _may_never_have_been_here(survey: Survey, reference: Reference, expected: st
 def _is_a_sample_input(survey: Survey, reference: Reference) -> bool:
     """A document that is handed to a program shows how to call it, where a script is needed to run at all."""
     command = survey.code.command_of.get(reference.span.start)
-    return command is not None and command.program not in _READERS and paths.is_markdown(reference.target)
+    is_for_a_program = command is not None and not re.fullmatch(_USUAL_TOOL, command.program)
+    return is_for_a_program and paths.is_markdown(reference.target)
 
 
 def _is_an_imported_record(file: File) -> bool:

@@ -17,7 +17,8 @@ from skill_lsp.syntax.markdown.commands import Command
 from skill_lsp.syntax.markdown.references import Reference
 
 _STAND_IN = r"""(?x)
-    (?:^|[/_.-]) (?: [Mm]y | [Yy]our | [Nn]ew | [Ss]ome | [Ff]oo | Xx+ | MY | YOUR ) (?: [A-Z_.-] | / | $ )
+    (?:^|[/_.-]) (?: [Mm]y | [Yy]our | [Nn]ew | [Ss]ome | [Ff]oo | Xx+ ) (?: [A-Z_.-] | / | $ )
+  | (?:^|[/_.-]) (?: MY | YOUR ) [_-]
   | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | (?:^|/) (?: task | file | item | step | feature | story | test | page ) [-_]? 0* [123] \.

@@ -28,6 +28,7 @@ _SOURCE_SUFFIXES = frozenset(
     ".py .ts .tsx .js .jsx .mjs .vue .svelte .astro .go .rs .java .kt .scala .cs .xaml .axaml .swift .dart "  # noqa: SIM905
     ".rb .php .ex .c .h .cc .cpp .hpp .lua .zig".split()
 )
+_MOST_FOLDERS_LOOKED_AT = 20
 _MOST_FILES_LOOKED_AT = 40
 
 
@@ -70,10 +71,17 @@ def _holds_modules(view: View, folder: str) -> bool:
     """It lies inside a package's code. Folders for documents, data, tests and whole packages are made when needed."""
     if not folder or re.search(_OF_TESTS, folder):
         return False
-    names = [paths.name(path) for path in islice(view.files_under(folder), _MOST_FILES_LOOKED_AT)]
-    sources = sum(paths.suffix(name) in _SOURCE_SUFFIXES for name in names)
-    holds_packages = any(name in _MANIFESTS for name in (*names, *view.listing(folder)))
-    return 2 * sources > len(names) and not holds_packages
+    inner = (paths.child(folder, name) for name in sorted(view.listing(folder)))
+    folders = [folder, *islice(filter(view.is_folder, inner), _MOST_FOLDERS_LOOKED_AT)]
+    if any(not _MANIFESTS.isdisjoint(view.listing(each)) for each in folders):
+        return False
+    return 2 * sum(_is_mostly_source(view, each) for each in folders) >= len(folders)
+
+
+def _is_mostly_source(view: View, folder: str) -> bool:
+    suffixes = [paths.suffix(path) for path in islice(view.files_under(folder), _MOST_FILES_LOOKED_AT)]
+    direct = [suffix for name in view.listing(folder) if (suffix := paths.suffix(name))]
+    return any(2 * sum(each in _SOURCE_SUFFIXES for each in some) > len(some) for some in (direct, suffixes))
 
 
 def _shows_a_file_inside(survey: Survey, reference: Reference) -> bool:

@@ -15,7 +15,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
     \b(?: removed | deleted | deprecated | retired | dropped | obsolete | former(?:ly)? | previously | superseded | legacy
         | replaced | renamed | moved | forbidden | banned | anti-?patterns?
         | git-?ignored | in\ \.gitignore | used\ to\ (?:be|serve|live) | untracked | upstream
-        | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | to\ be\ added | no\ such
+        | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|built|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|implemented|needed|applicable)
         | (?:single|specific|one)\ test | specific\ (?:\w+\ )?file | if\ any | as\ needed | reserved | empty\ for\ now
@@ -23,8 +23,9 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | removid[oa] | eliminad[oa] | supprimée? | entfernt
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
     | [❌✗✘🚫⛔] | ~~ | \( (?:phase|milestone|sprint|v) \ ? \d+ \+? \)
+    | (?: [(（] | ^\W* ) (?: to\ be\ added | [需待]添加 ) \W*$
     | 不再 | 不存在 | 未(?:发现|找到) | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式
-    | 上游 | 尚未 | 待[实创建] | [需待]添加 | 计划中 | 未来 | 可选 | [若如]有
+    | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
     | 不在[時时] | 占位 | [(（]原 | 原[来先本] | (?<=\s) there \W*$
     | не\ существ | удал[её]н | устарел
     | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
