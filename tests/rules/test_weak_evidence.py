@@ -96,7 +96,7 @@ DEMOTED = {
     "a rule's sample of a test's place": (
         "ST-01",
         CODE | {".claude/rules/a.md": LAYOUT.replace("barn", "test_b")},
-        CODE | {".claude/rules/a.md": LAYOUT},
+        CODE | {"AGENTS.md": LAYOUT.replace("barn", "test_b")},
     ),
     "a picture in a reference page": (
         "REF-02",
@@ -230,6 +230,52 @@ DEMOTED = {
         page("") | skill("See `~/work/barn/`. Scripts:\n\n- `scripts/count.sh`: counts"),
         page("") | skill("Scripts:\n\n- `scripts/count.sh`: counts"),
     ),
+    "a layout that is ordered": (
+        "ST-01",
+        CODE | {"AGENTS.md": "Organize it so:\n" + LAYOUT},
+        CODE | {"AGENTS.md": "It looks so:\n" + LAYOUT},
+    ),
+    "a line of a script": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n```sh\nset -eu\npython src/barn.py\n```\n"},
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n```sh\npython src/barn.py\n```\n"},
+    ),
+    "a command's sample report": (
+        "ST-01",
+        CODE | {".claude/commands/a.md": "See `src/a.py` and `src/b.py`.\n\n```\nsrc/barn.py 82%\n```\n"},
+        CODE | {".claude/commands/a.md": "See `src/a.py` and `src/b.py`.\n\n```\npython src/barn.py\n```\n"},
+    ),
+    "a program's hidden state": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py` and `src/b.py`. Jobs are in `src/.run/jobs.pids`.\n"},
+        CODE | {"AGENTS.md": "See `src/a.py` and `src/b.py`. Jobs are in `src/run/jobs.pids`.\n"},
+    ),
+    "an import that is quoted": (
+        "ST-01",
+        {"tests/CLAUDE.md": "It comes from `../src/barn.ts`.\n", "src/a.ts": "", "js/src/barn.ts": ""},
+        {"tests/CLAUDE.md": "It comes from `../src/barn.sql`.\n", "src/a.ts": "", "js/src/barn.sql": ""},
+    ),
+    "a moved glob that another takes in": (
+        "ST-04",
+        {
+            ".claude/rules/a.md": "---\npaths: [src/barn/*.py, '**/*.py']\n---\nPin.\n",
+            "src/app/barn/a.py": "",
+        },
+        {
+            ".claude/rules/a.md": "---\npaths: [src/barn/*.py, '**/*.md']\n---\nPin.\n",
+            "src/app/barn/a.py": "",
+        },
+    ),
+    "a script that lies where a source skill is used": (
+        "REF-04",
+        page("") | skill("Run `scripts/count.py`.") | {"barn/scripts/count.py": ""},
+        page("") | skill("Run `scripts/count.py`."),
+    ),
+    "a plugin's agent that names a foreign skill's page": (
+        "REF-04",
+        PLUGIN | {"agents/elm.md": prompt("elm") + "See `references/barns.md`.\n"},
+        PLUGIN | {"agents/elm.md": prompt("elm") + "See `references/barns.md`.\n", "references/a.md": ""},
+    ),
     "a folder among documents": (
         "ST-01",
         {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns/`.\n", "docs/a.md": ""},
@@ -362,6 +408,40 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "an empty folder that Unity knows": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`. Jobs are in `src/jobs/`.\n", "src/jobs.meta": ""},
+        CODE | {"AGENTS.md": "See `src/a.py`. Jobs are in `src/jobs/`.\n"},
+    ),
+    "packages with slashes between them": (
+        "ST-01",
+        {f"p/{name}/a.py": "" for name in ("ash", "elm", "oak")}
+        | {"p/fir/AGENTS.md": "It is used by `ash/elm/oak`.\n"},
+        {f"p/{name}/a.py": "" for name in ("ash", "oak")}
+        | {"p/fir/AGENTS.md": "It is used by `ash/elm/oak`.\n"},
+    ),
+    "a script of a submodule that is not checked out": (
+        "ST-02",
+        SCRIPTS | {".gitmodules": "path = web\n", "AGENTS.md": "Run `npm run lint` from `web/`.\n"},
+        SCRIPTS | {".gitmodules": "path = web\n", "AGENTS.md": "Run `npm run lint`.\n"},
+    ),
+    "the tests of skills": (
+        "LD-01",
+        {".claude/tests/skills/ash.md": "# Test\n\nGo.\n"},
+        {".claude/skills/ash.md": "# Test\n\nGo.\n"},
+    ),
+    "a plugin's workflow script": (
+        "REF-05",
+        PLUGIN | skill("Run /orchard:sort-crates.") | {"workflows/sort-crates.js": ""},
+        PLUGIN | skill("Run /orchard:sort-crates."),
+    ),
+    "a page of a skill for creating skills": (
+        "REF-04",
+        skill(path="skills/creating-skills/SKILL.md")
+        | {"skills/creating-skills/references/a.md": "Read `references/barns.md`.\n"},
+        skill(path="skills/creating-barns/SKILL.md")
+        | {"skills/creating-barns/references/a.md": "Read `references/barns.md`.\n"},
+    ),
     "a project's settings in a plugin that is rooted there": (
         "CF-04",
         {

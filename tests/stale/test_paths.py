@@ -186,9 +186,9 @@ def test_a_skill_is_held_to_the_code_as_far_as_it_fits():
 
 def test_a_rule_from_a_collection_must_name_something_of_ours():
     text, path = "- `src/api/`\n- `src/storage/`\n- `src/hooks/`\n", ".claude/rules/react/layout.md"
-    assert found(text, ".claude/rules/layout.md") == [("src/hooks/", "warning")]
-    assert found(text, path) == [("src/hooks/", "info")]
-    assert found(OURS + text, path) == [("src/hooks/", "warning")]
+    for rule in (path, ".claude/rules/layout.md"):
+        assert found(text, rule) == [("src/hooks/", "info")]
+        assert found(OURS + text, rule) == [("src/hooks/", "warning")]
 
 
 def test_a_list_of_folders_is_a_map_in_a_memory_file_and_a_convention_in_a_rule():

@@ -36,7 +36,7 @@ _SKILL_TEMPLATES = ("skill-template", "template-skill", "_template")
 _MOST_MENTIONS_READ = 20
 _BLANK = r"\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>"
 _ONE_EXAMPLE = r"(?i)(?:^|[_.-])(?:example|sample)[_.-]|-readme\."
-_ABOUT_SKILLS = r"(?:^|-)(?:plugin|skill)s?[-_](?:creat|manag|dev|author|writ|build)"
+_ABOUT_SKILLS = r"(?:^|-)(?:plugin|skill)s?[-_](?:creat|manag|dev|author|writ|build)|^(?:creat|writ|author|build)\w*-skills?$"
 _WRITING_SKILLS = r"(?<![\w/])SKILL\.md|\bplugin\.json"
 
 

@@ -94,6 +94,8 @@ def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses
     members = list(view.facts(NAMESPACES, namespace).values())
     if not members or exists(reference.target, "qualified"):
         return None
+    if any(paths.name(paths.parent(each)) == "workflows" for each in view.named(f"{member}.js")):
+        return None  # A workflow script is invoked like a command.
     is_close = any(is_typo(member, other) for other in members) or nearest(member, members, _NEARLY_THE_SAME)
     # Without a slash, `build:prod` may be anything: a script, a label, an image tag.
     if reference.form == "qualified" and not is_close and ("-" not in member or re.search("[/:]", member)):

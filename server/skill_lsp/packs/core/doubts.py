@@ -8,7 +8,7 @@ from skill_lsp.index.kits import has_installer
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import PARTS, Kind
 from skill_lsp.resolve.bases import folders_holding
-from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
+from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS, own_folder_of
 from skill_lsp.resolve.near_misses import is_common_name
 from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.resolve.resolver import Resolved
@@ -40,7 +40,22 @@ def why_doubtful(file: File, found: Resolved) -> str:
         _may_be_the_users(file, found)
         or _may_start_elsewhere(file, found)
         or _is_listed_for_a_folder_outside(file, found)
+        or _may_be_found_where_it_is_used(file, found)
     )
+
+
+def _may_be_found_where_it_is_used(file: File, found: Resolved) -> str:
+    """Only a skill surely has a folder of its own, and only once it is installed."""
+    reference, resolution = found
+    if not resolution.base or resolution.base.prefix or not (folder := own_folder_of(reference.target)):
+        return ""
+    holders = folders_holding(file.view, reference.target.removeprefix("./"))
+    if file.role.skill is None:
+        has_such_files = holders or file.view.is_folder(paths.child(resolution.base.folder, folder))
+        return "it may belong to a skill from elsewhere" if file.role.in_plugin and not has_such_files else ""
+    homes = [each for each in holders if not file.view.is_file(f"{each}/SKILL.md")]
+    is_elsewhere = homes and not file.role.is_loaded and not resolution.guesses.is_sure
+    return f"it is there if the skill is used in {homes[0]}" if is_elsewhere else ""
 
 
 def _is_listed_for_a_folder_outside(file: File, found: Resolved) -> str:
@@ -138,4 +153,5 @@ def _may_start_elsewhere(file: File, found: Resolved) -> str:
     if not written.startswith("../") or paths.is_markdown(written):
         return ""
     is_common = is_common_name(paths.name(written)) or re.search(r"/\.\w", written)
-    return "it may be written from another folder" if file.kind is Kind.MEMORY or is_common else ""
+    is_on_code = file.kind in (Kind.MEMORY, Kind.RULE)
+    return "it may be written from another folder" if is_on_code or is_common else ""

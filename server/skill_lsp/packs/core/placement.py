@@ -101,6 +101,8 @@ def _is_listed(view: View, role: Role) -> bool:
 def _stray_skill(view: View, role: Role) -> Misplacement | None:
     if role.collection is None or role.seen_as != role.path:
         return None
+    if not role.in_plugin and paths.parent(role.collection) != role.host_folder:
+        return None  # A folder such as `tests/skills` is about skills, and holds none.
     name, folder = paths.name(role.path), paths.parent(role.path)
     fields = view.document(role.path).fields
     in_own_folder = Move(role.path, f"{folder}/SKILL.md")

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from skill_lsp.index.kits import is_a_kit
+from skill_lsp.index.territory import absent_submodules
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
+from skill_lsp.model.text import Span
 from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
 from skill_lsp.packs.stale.wording import is_a_tools_boilerplate, is_said_to_be_absent
 from skill_lsp.repo.invocations import Invocation, invocations
@@ -96,10 +98,18 @@ def _may_work(file: File, invocation: Invocation) -> bool:
         return True  # Short for several, as `bump:patch/minor` is.
     if any(runner.is_provided_otherwise(file.view, manifest, call) for manifest in reach.likely):
         return True
+    if _may_run_in_a_submodule(file, call.name.span):
+        return True
     beside = (each for each in survey_of(file).code.commands if each.block == command.block)
     return any(each.program in _ELSEWHERE for each in beside) or is_said_to_be_absent(
         file.doc, call.name.span
     )
+
+
+def _may_run_in_a_submodule(file: File, span: Span) -> bool:
+    """The text names one that is not checked out, and so has no manifest to read."""
+    around = file.doc.block_at(span.start).of(file.text)
+    return any(f"{folder}/" in around for folder in absent_submodules(file.view))
 
 
 def _is_prose(invocation: Invocation) -> bool:

@@ -9,12 +9,17 @@ from typing import NamedTuple
 
 from skill_lsp.hosts.registry import host_folders
 from skill_lsp.model import paths
-from skill_lsp.model.kinds import Kind
+from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.packs.stale.survey import Survey, Tally
 from skill_lsp.packs.stale.traces import has_left_a_trace, has_moved, names_a_file, was_probably_here
-from skill_lsp.packs.stale.wording import is_a_tools_boilerplate, is_given_as_a_place, is_in_a_lesson
+from skill_lsp.packs.stale.wording import (
+    is_a_tools_boilerplate,
+    is_given_as_a_place,
+    is_in_a_lesson,
+    is_introduced_as_an_order,
+)
 from skill_lsp.repo.elsewhere import ending_in
-from skill_lsp.repo.whereabouts import whereabouts
+from skill_lsp.repo.whereabouts import topmost_absent, whereabouts
 from skill_lsp.resolve.bases import bases_for
 from skill_lsp.resolve.diagrams import folder_shown
 from skill_lsp.resolve.resolution import Base, Origin
@@ -34,13 +39,14 @@ _FOR_TESTS = (
     r"(?:data|fixtures|mocks|helpers|utils|factories|e2e|integration|unit|feature|browser)$"
 )
 _FOR_RECORDS = r"(?:^|/)docs?/(?:adrs?|decisions|plans|specs|rfcs)$|^(?:memory|sessions|data/[^/.]+)$"
-_A_TEST_FILE = r"[._](?:test|spec)\.\w+$|^test_"
 _A_LOG = r"(?i)decision|changelog|history|(?<![a-z])plan(?![a-z])"
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
 )
 _USUAL_TOOL = r"cat|bat|less|more|glow|head|tail|sed|awk|grep|rg|wc|diff|ls|cp|mv|open|code|n?vim?|nano|Read"
+_OF_A_SCRIPT = r"(?m)^(?:#!/|set -[a-z]*e)"
+_IMPORTED_BY_PATH = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".dart", ".h")
 _REACH = 300
 _FEWEST_THAT_IDENTIFY = 3
 _SEVERAL_OTHERS = 3
@@ -98,6 +104,7 @@ def _in_the_text(survey: Survey, reference: Reference, gone: Collection[str]) ->
         _is_told_of_elsewhere(survey, reference)
         or _is_an_imported_record(survey.file)
         or is_a_tools_boilerplate(survey.file.doc, reference.span)
+        or _may_quote_an_import(reference)
     )
     if is_weak or (not is_moved and _may_never_have_been_here(survey, reference, evidence.expected)):
         return evidence._replace(is_strong=False)
@@ -111,6 +118,8 @@ def _may_never_have_been_here(survey: Survey, reference: Reference, expected: st
         or is_in_a_lesson(survey.file.doc, reference.span)
         or _is_customary(expected)
         or _is_a_sample_input(survey, reference)
+        or _is_in_a_sample_fence(survey, reference)
+        or _is_in_a_hidden_folder_to_be(survey.file, expected)
         or bool(re.search(_DATA, reference.target))  # Programs write these.
     )
 
@@ -120,6 +129,31 @@ def _is_a_sample_input(survey: Survey, reference: Reference) -> bool:
     command = survey.code.command_of.get(reference.span.start)
     is_for_a_program = command is not None and not re.fullmatch(_USUAL_TOOL, command.program)
     return is_for_a_program and paths.is_markdown(reference.target)
+
+
+def _is_in_a_sample_fence(survey: Survey, reference: Reference) -> bool:
+    """The text of a script, or the report that a command or an agent is to give."""
+    command = survey.code.command_of.get(reference.span.start)
+    if not command or reference.zone != "fence":
+        return False
+    is_a_report = (
+        survey.file.kind in INVOCABLE and not command.is_shell and command.program == reference.target
+    )
+    return is_a_report or bool(re.search(_OF_A_SCRIPT, command.block.of(survey.file.text)))
+
+
+def _is_in_a_hidden_folder_to_be(file: File, expected: str) -> bool:
+    """Programs make these for their state."""
+    absent = topmost_absent(file.view, expected)
+    return (
+        absent != expected and paths.name(absent).startswith(".") and paths.name(absent) not in host_folders()
+    )
+
+
+def _may_quote_an_import(reference: Reference) -> bool:
+    """Then it starts from the file that imports it."""
+    is_upward = reference.zone == "code" and reference.target.startswith("../")
+    return is_upward and paths.suffix(reference.target) in _IMPORTED_BY_PATH
 
 
 def _is_an_imported_record(file: File) -> bool:
@@ -246,10 +280,12 @@ def _may_be_drawn_ahead(file: File, found: Resolved, has_children: bool) -> bool
         return True
     if name.endswith("/") and not has_children and _is_customary(expected):
         return True
-    if file.kind is Kind.RULE and re.search(_A_TEST_FILE, name):
+    # A design is written before the code, and a rule or an order shows how things are to be.
+    is_a_model = file.kind in (Kind.IMPORTED, Kind.RULE) or is_introduced_as_an_order(
+        file.doc, found.reference.span
+    )
+    if is_a_model and not has_left_a_trace(file, expected):
         return True
-    if file.kind is Kind.IMPORTED and not has_left_a_trace(file, expected):
-        return True  # A design is written before the code.
     return is_in_a_lesson(file.doc, found.reference.span)
 
 

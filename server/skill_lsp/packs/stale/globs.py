@@ -56,10 +56,12 @@ def stale_glob(file: File) -> Iterator[Problem]:
     guesses = {glob: _respellings(file, glob, _place_of(file, glob)) for glob in gone}
     moved = [glob for glob in gone if guesses[glob].candidates]
     traceless = [glob for glob in gone if glob not in moved and _may_have_been_here(file, glob)]
-    for glob in (glob for glob in moved if not _is_covered(file, glob, globs)):
+    for glob in moved:
         # A single name, such as `data/`, turns up somewhere in most repositories.
-        is_sure = "/" in glob.fixed_part or (is_dead and len(globs) == 1)
-        yield _gone(file, glob, guesses[glob], is_dead, is_strong=is_scoped and is_sure)
+        is_particular, is_covered = "/" in glob.fixed_part, _is_covered(file, glob, globs)
+        is_sure = (is_particular and not is_covered) or (is_dead and len(globs) == 1)
+        if is_particular or not is_covered:
+            yield _gone(file, glob, guesses[glob], is_dead, is_strong=is_scoped and is_sure)
     if not is_dead:
         # Beside globs that match, it is as often a spare or a plan.
         yield from (_gone(file, glob, guesses[glob], is_dead, is_strong=False) for glob in traceless)
@@ -98,9 +100,7 @@ def _is_covered(file: File, glob: RuleGlob, globs: list[RuleGlob]) -> bool:
     guesses = _respellings(file, glob, _place_of(file, glob))
     files = [first_match(file.view, file.role, pattern) or "" for pattern in guesses.candidates]
     others = compiled(tuple(each.pattern for each in globs if each != glob))
-    return "/" not in glob.fixed_part and all(
-        others.cover(paths.relative(path, file.role.project)) for path in files
-    )
+    return all(others.cover(paths.relative(path, file.role.project)) for path in files)
 
 
 def _dead(file: File, globs: list[RuleGlob]) -> Problem:

@@ -35,6 +35,7 @@ _LOCAL_OR_BUILT = r"""(?ix)
 _AGENTS_NOTES = r"(?:^|/)\.\w+/(?:(?:agent-)?memory|sessions)/"
 _RECORDS_OF_RUNS = r"(?:^|/)(?:reports|screenshots|logs|outputs)/(?:.*/)?[^/]*\.(?:md|png|jpe?g|pdf)$"
 _LONGEST_NAME = 255
+_SEVERAL = 3
 _SLASH_COMMAND = r"/[\w:-]+"
 _MAKE_FILES = ("mkdir", "touch", "tee", "ln")
 _NEED_NO_FILE = ("rm", "git", "echo", "curl", "wget", "docker", "ssh", "test", "[")
@@ -67,6 +68,8 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
         return "it is a symlink, whose target may be installed later"
     if re.search(r"\.\w{2,4}/\.?\w{2,4}$", written) and file.view.is_file(paths.parent(expected)):
         return "it names two files, by their two extensions"
+    if _lists_folders(file, written):
+        return "it lists several folders, with slashes between them"
     if file.text.startswith("(", reference.span.end):
         return "it names a function"
     if written.startswith(".") and written.rstrip("/").count("/") == 1 and f"~/{written}" in file.text:
@@ -82,6 +85,14 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
     if not suffix or is_compiled_import or any(paths.stem(other) == paths.name(expected) for other in others):
         return "it names a module, as an import does"
     return "" if re.fullmatch(r"\.[a-z][a-z0-9]{0,4}", suffix) else "it names a member of a module"
+
+
+def _lists_folders(file: File, written: str) -> bool:
+    names = written.split("/")
+    if len(names) < _SEVERAL or not all(names):
+        return False
+    homes = paths.ancestors(file.path)
+    return any(all(file.view.is_folder(paths.child(home, name)) for name in names) for home in homes)
 
 
 def _is_short_for_an_entry(file: File, reference: Reference, expected: str) -> bool:
@@ -114,6 +125,8 @@ def why_made_elsewhere(file: File, expected: str, written: str = "") -> str:
         return "it lies in a submodule that is not checked out"
     absent = topmost_absent(view, expected)
     holder = paths.parent(absent)
+    if not paths.suffix(absent) and view.is_file(f"{absent}.meta"):
+        return "Unity keeps a record of its folder, which git leaves out while it is empty"
     if re.search(_AGENTS_NOTES, expected):
         return "agents write there as they work"
     if re.search(_RECORDS_OF_RUNS, expected):

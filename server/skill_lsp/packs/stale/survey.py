@@ -99,7 +99,11 @@ class Survey:
             return file.kind not in (Kind.MEMORY, Kind.IMPORTED) and not self.fit.is_mostly_present
         # Collections of rules come with a folder for each language or framework.
         below_the_host = paths.relative(file.path, file.role.host_folder or "")
-        return below_the_host.count("/") > 1 and not any(map(self._is_particular, self.paths))
+        return below_the_host.count("/") > 1 and not self.names_a_particular
+
+    @lazy
+    def names_a_particular(self) -> bool:
+        return any(map(self._is_particular, self.paths))
 
     def _is_particular(self, found: Resolved) -> bool:
         """It is here, and not merely as `tests/unit/` or `src/index.ts` is in any project."""

@@ -52,17 +52,21 @@ def was_probably_here(survey: Survey, reference: Reference, expected: str, gone:
     """`gone` holds what other lines of the file have shown to be gone."""
     file = survey.file
     is_a_file, is_in_a_skill = names_a_file(reference.target), file.role.skill is not None
-    if is_a_file and not is_in_a_skill:
+    # A rule that is copied from a collection suggests a framework's usual layout.
+    may_be_stock = (
+        file.kind is Kind.RULE and not paths.is_markdown(expected) and not survey.names_a_particular
+    )
+    if is_a_file and not is_in_a_skill and not may_be_stock:
         return True
     is_traced = has_left_a_trace(file, expected) or any(part in gone for part in paths.descent(expected))
     if is_in_a_skill:
         # Skills are full of samples, and many describe a library or a framework.
         return is_traced and is_a_file and not paths.is_markdown(reference.target)
-    if is_traced:
-        return True
+    if is_traced or may_be_stock:
+        return is_traced
     has_a_second_sign = bool(gone) or _holds_modules(file.view, paths.parent(expected))
     if reference.form == "diagram":
-        return _shows_a_file_inside(survey, reference) or (has_a_second_sign and file.kind is not Kind.RULE)
+        return _shows_a_file_inside(survey, reference) or has_a_second_sign
     return reference.zone == "fence" or (has_a_second_sign and not _may_say_where_code_goes(file, reference))
 
 

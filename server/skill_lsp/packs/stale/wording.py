@@ -62,6 +62,7 @@ _A_LESSON = (
     r"(?i)\b(?:examples?|naming|(?:adding|creating|add|create|writing) (?:an? )?new|tutorial|walkthrough)\b"
 )
 _PRESCRIBES = r"(?i)\b(?:(?:must|should) (?:live|go|be)|go(?:es)? (?:in|into|under)|belongs?|put|place|move|promote|extract)\b"
+_ORDERS_A_LAYOUT = r"(?im)^\W*(?:organi[sz]e|follow|use|keep)\b|\b(?:should|must)\b"
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
 _MARKS_A_GROUP = r"(?i)[#/\s]*(?:[❌✗✘🚫]|(?:future|planned)\b)"
 _BOILERPLATE_TAG = "laravel-boost-guidelines"
@@ -146,6 +147,10 @@ def is_given_as_a_place(document: Document, span: Span) -> bool:
 def is_prescribed(document: Document, span: Span) -> bool:
     """Its sentence says where things are to go, and not where they are."""
     return bool(re.search(_PRESCRIBES, _sentence_around(document, span).before))
+
+
+def is_introduced_as_an_order(document: Document, span: Span) -> bool:
+    return bool(re.search(_ORDERS_A_LAYOUT, _introduction(document, span)))
 
 
 def is_said_to_be_made(document: Document, span: Span) -> bool:
