@@ -276,6 +276,16 @@ DEMOTED = {
         PLUGIN | {"agents/elm.md": prompt("elm") + "See `references/barns.md`.\n"},
         PLUGIN | {"agents/elm.md": prompt("elm") + "See `references/barns.md`.\n", "references/a.md": ""},
     ),
+    "the target of a symlink to be made": (
+        "REF-04",
+        skill("Run `ln -s ../AGENTS.md .github/a.md`.", INSTALLED) | {"AGENTS.md": "Go.\n"},
+        skill("Run `cat ../AGENTS.md`.", INSTALLED) | {"AGENTS.md": "Go.\n"},
+    ),
+    "a list of globs that asks for every file": (
+        "LD-06",
+        {".claude/rules/a.md": "---\nglobs: ['**/*']\n---\nPin.\n"},
+        {".claude/rules/a.md": "---\nglobs: ['src/**']\n---\nPin.\n"},
+    ),
     "a folder among documents": (
         "ST-01",
         {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns/`.\n", "docs/a.md": ""},
@@ -1112,6 +1122,44 @@ STILL_LOUD = {
     "a skill's script after a folder that it reads": (
         "REF-04",
         page("") | skill("It reads `~/Downloads/`. Scripts:\n\n- `scripts/count.sh`: counts"),
+    ),
+    "a map that is to be used": (
+        "ST-01",
+        CODE | {"AGENTS.md": "Use this map, and keep it current:\n" + LAYOUT},
+    ),
+    "a rule that is scoped to a folder of ours": (
+        "ST-01",
+        {
+            ".claude/rules/a.md": "---\npaths: [src/barns/**]\n---\nSee `src/barns/`. Rates are in `src/barns/rates.py`.\n",
+            "src/barns/a.py": "",
+        },
+    ),
+    "steps that stop at a failure": ("ST-01", naming("Run:\n\n```sh\nset -e\npython src/barn.py\n```")),
+    "hidden configuration": ("ST-01", naming("Settings are in `src/.barn/config.ts`.")),
+    "a path upwards beside one that works": (
+        "ST-01",
+        {
+            "tests/CLAUDE.md": "See `../src/a.ts`. It is in `../src/barn.ts`.\n",
+            "src/a.ts": "",
+            "src/db/barn.ts": "",
+        },
+    ),
+    "a submodule's name in an address": (
+        "ST-02",
+        SCRIPTS
+        | {".gitmodules": "path = docs\n", "AGENTS.md": "Run `npm run lint` (https://a.example/docs/a).\n"},
+    ),
+    "a moved folder of which another glob takes in one file": (
+        "ST-04",
+        {
+            ".claude/rules/a.md": "---\npaths: [src/barn/**, '**/*.md']\n---\nPin.\n",
+            "src/app/barn/README.md": "",
+            "src/app/barn/a.py": "",
+        },
+    ),
+    "a script among GitHub's workflows": (
+        "REF-05",
+        PLUGIN | skill("Run /orchard:sort-crates.") | {".github/workflows/sort-crates.js": ""},
     ),
     "a binary format": ("ST-01", naming("The binary parser is in `src/barn.py`.")),
     "a typical request": ("ST-01", naming("A typical request passes:\n\n- `src/barn.py`")),

@@ -13,6 +13,7 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.roles import Role
 from skill_lsp.model.spelling import Guesses, guess, is_evident_typo, is_typo, nearest
+from skill_lsp.resolve.bases import folders_holding
 from skill_lsp.resolve.missing_path import SCRIPT_SUFFIXES
 from skill_lsp.resolve.resolution import UNKNOWN, Miss, Resolution
 from skill_lsp.syntax.document import Document
@@ -94,8 +95,8 @@ def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses
     members = list(view.facts(NAMESPACES, namespace).values())
     if not members or exists(reference.target, "qualified"):
         return None
-    if any(paths.name(paths.parent(each)) == "workflows" for each in view.named(f"{member}.js")):
-        return None  # A workflow script is invoked like a command.
+    if _is_a_workflow(view, namespace, member):
+        return None
     is_close = any(is_typo(member, other) for other in members) or nearest(member, members, _NEARLY_THE_SAME)
     # Without a slash, `build:prod` may be anything: a script, a label, an image tag.
     if reference.form == "qualified" and not is_close and ("-" not in member or re.search("[/:]", member)):
@@ -111,6 +112,15 @@ def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses
         return Guesses((f"{namespace}:{namespace}-{member}",))
     candidates, is_sure = guess(member, members, _ALIKE)
     return Guesses(tuple(f"{namespace}:{each}" for each in candidates), is_sure)
+
+
+def _is_a_workflow(view: View, namespace: str, member: str) -> bool:
+    """A plugin's workflow script is invoked like a command."""
+    plugins = (plugin_at(view, folder) for folder in ("", *folders_holding(view, f"workflows/{member}.js")))
+    return any(
+        each and each.name == namespace and view.is_file(paths.child(each.folder, f"workflows/{member}.js"))
+        for each in plugins
+    )
 
 
 def _misspelled_sibling(view: View, role: Role, reference: Reference, exists: Exists) -> Guesses | None:

@@ -15,6 +15,7 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.markdown.blocks import Fence
 
 _MOST_OF_A_FILE = 0.9
+_FEWEST_LINES_ABOVE_A_TEMPLATE = 15
 # A fence at the very top, over frontmatter or a title.
 _WRAPPER = re.compile(
     r"\s*+(`{3,}+)(?:`*+(?:markdown|md|mdc|instructions|prompt|chatagent|skill)?\n++)++(?:---\n|# )"
@@ -71,7 +72,10 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
 def _is_a_short_tail(file: File, last: Fence) -> bool:
     """With nested fences, only the template that ends the file is read amiss, and no instruction is lost."""
     if nests := file.doc.nests:
-        return 2 * nests[0].opener.start > len(file.text) and not file.text[nests[0].closer.end :].strip()
+        follows_the_instructions = (
+            file.doc.lines.line_of(nests[0].opener.start) >= _FEWEST_LINES_ABOVE_A_TEMPLATE
+        )
+        return follows_the_instructions and not file.text[nests[0].closer.end :].strip()
     return last.span.start > _MOST_OF_A_FILE * len(file.text)
 
 

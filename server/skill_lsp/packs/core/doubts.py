@@ -19,6 +19,7 @@ _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
 _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
 _AGENTS_NOTES = r"(?:^|/)\.\w+/memory/"
 _OUTSIDE_FOLDER = r"(?i)\b(?:see|at|in|under) `(?:~|/Users|/home)/(?!\.)[\w./-]+/`"
+_MAKES_A_SYMLINK = r"\bln -\w*s\w* $"
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FEWEST_OF_A_LAYOUT = 3
 _FEWEST_OF_A_COPIED_PAGE = 4
@@ -51,7 +52,11 @@ def _may_be_found_where_it_is_used(file: File, found: Resolved) -> str:
         return ""
     holders = folders_holding(file.view, reference.target.removeprefix("./"))
     if file.role.skill is None:
-        has_such_files = holders or file.view.is_folder(paths.child(resolution.base.folder, folder))
+        has_such_files = (
+            holders
+            or resolution.guesses.candidates
+            or file.view.is_folder(paths.child(resolution.base.folder, folder))
+        )
         return "it may belong to a skill from elsewhere" if file.role.in_plugin and not has_such_files else ""
     homes = [each for each in holders if not file.view.is_file(f"{each}/SKILL.md")]
     is_elsewhere = homes and not file.role.is_loaded and not resolution.guesses.is_sure
@@ -149,7 +154,9 @@ def _is_a_template(path: str) -> bool:
 
 def _may_start_elsewhere(file: File, found: Resolved) -> str:
     """Notes on code quote its imports, and any project has a dot-file or a common name further up."""
-    written = found.reference.target
+    written, start = found.reference.target, found.reference.span.start
+    if re.search(_MAKES_A_SYMLINK, file.text[file.doc.lines.line_at(start).start : start]):
+        return "a symlink's target starts from the link's folder"
     if not written.startswith("../") or paths.is_markdown(written):
         return ""
     is_common = is_common_name(paths.name(written)) or re.search(r"/\.\w", written)

@@ -319,7 +319,8 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
 
 def _sets_the_default(file: File, key: Node, meant: str) -> bool:
     value = file.doc.fields.get(key.text)
-    return value is not None and (meant, value.text.lower()) in _DEFAULTS
+    texts = [each.text.lower() for each in value.scalars()] if value else []
+    return bool(texts) and all((meant, text) in _DEFAULTS for text in texts)
 
 
 def _misspelled_in_open_schema(key: Node, meant: str) -> Problem | None:

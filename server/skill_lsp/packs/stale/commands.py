@@ -18,6 +18,7 @@ from skill_lsp.repo.invocations import Invocation, invocations
 from skill_lsp.repo.other_names import asking_for
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
+from skill_lsp.syntax.intent import words_around
 
 _STAND_IN = r"(?i)(?:my|your|some)[-_:].*|.*[-_:]name|foo|bar|x+|name|script|command|cmd|target|task|recipe"
 _ELSEWHERE = frozenset({"ssh", "cmake", "./configure"})
@@ -108,8 +109,11 @@ def _may_work(file: File, invocation: Invocation) -> bool:
 
 def _may_run_in_a_submodule(file: File, span: Span) -> bool:
     """The text names one that is not checked out, and so has no manifest to read."""
-    around = file.doc.block_at(span.start).of(file.text)
-    return any(f"{folder}/" in around for folder in absent_submodules(file.view))
+    folders = absent_submodules(file.view)
+    around = (
+        f"{words_around(file.doc, span)}\n{file.doc.block_at(span.start).of(file.text)}" if folders else ""
+    )
+    return any(re.search(rf"(?<![\w./-])(?:\./)?{re.escape(folder)}/", around) for folder in folders)
 
 
 def _is_prose(invocation: Invocation) -> bool:

@@ -16,6 +16,7 @@ from skill_lsp.packs.stale.wording import (
     is_a_tools_boilerplate,
     is_given_as_a_place,
     is_in_a_lesson,
+    is_introduced_as_a_step,
     is_introduced_as_an_order,
 )
 from skill_lsp.repo.elsewhere import ending_in
@@ -46,7 +47,9 @@ _DEED = (
 )
 _USUAL_TOOL = r"cat|bat|less|more|glow|head|tail|sed|awk|grep|rg|wc|diff|ls|cp|mv|open|code|n?vim?|nano|Read"
 _OF_A_SCRIPT = r"(?m)^(?:#!/|set -[a-z]*e)"
-_IMPORTED_BY_PATH = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".dart", ".h")
+_A_PROGRAM = r"^\./|\.(?:sh|ps1|bat)$"
+_AN_UPWARD_IMPORT = r"\.\./.*\.(?:[jt]sx?|mjs|dart|h)"
+_WRITTEN_BY_PEOPLE = r"\.(?:[cm]?[jt]sx?|py|sh|ya?ml|toml)$"
 _REACH = 300
 _FEWEST_THAT_IDENTIFY = 3
 _SEVERAL_OTHERS = 3
@@ -104,7 +107,7 @@ def _in_the_text(survey: Survey, reference: Reference, gone: Collection[str]) ->
         _is_told_of_elsewhere(survey, reference)
         or _is_an_imported_record(survey.file)
         or is_a_tools_boilerplate(survey.file.doc, reference.span)
-        or _may_quote_an_import(reference)
+        or _may_quote_an_import(survey, reference)
     )
     if is_weak or (not is_moved and _may_never_have_been_here(survey, reference, evidence.expected)):
         return evidence._replace(is_strong=False)
@@ -136,24 +139,26 @@ def _is_in_a_sample_fence(survey: Survey, reference: Reference) -> bool:
     command = survey.code.command_of.get(reference.span.start)
     if not command or reference.zone != "fence":
         return False
-    is_a_report = (
-        survey.file.kind in INVOCABLE and not command.is_shell and command.program == reference.target
-    )
+    if is_introduced_as_a_step(survey.file.doc, reference.span):
+        return False
+    starts_its_line = command.program == reference.target and not re.search(_A_PROGRAM, reference.target)
+    is_a_report = survey.file.kind in INVOCABLE and not command.is_shell and starts_its_line
     return is_a_report or bool(re.search(_OF_A_SCRIPT, command.block.of(survey.file.text)))
 
 
 def _is_in_a_hidden_folder_to_be(file: File, expected: str) -> bool:
-    """Programs make these for their state."""
+    """Programs make these for their state. People write the ones that hold configuration."""
     absent = topmost_absent(file.view, expected)
-    return (
-        absent != expected and paths.name(absent).startswith(".") and paths.name(absent) not in host_folders()
-    )
+    is_hidden = paths.name(absent).startswith(".") and paths.name(absent) not in host_folders()
+    return absent != expected and is_hidden and not re.search(_WRITTEN_BY_PEOPLE, expected)
 
 
-def _may_quote_an_import(reference: Reference) -> bool:
-    """Then it starts from the file that imports it."""
-    is_upward = reference.zone == "code" and reference.target.startswith("../")
-    return is_upward and paths.suffix(reference.target) in _IMPORTED_BY_PATH
+def _may_quote_an_import(survey: Survey, reference: Reference) -> bool:
+    """Then it starts from the file that imports it, and no such path works from here."""
+    if reference.zone != "code" or not re.fullmatch(_AN_UPWARD_IMPORT, reference.target):
+        return False
+    upward = (each for each in survey.paths if re.fullmatch(_AN_UPWARD_IMPORT, each.reference.target))
+    return not any(each.resolution.target for each in upward)
 
 
 def _is_an_imported_record(file: File) -> bool:

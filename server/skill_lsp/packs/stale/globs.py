@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import islice
 
 from skill_lsp.index.territory import absent_submodules
 from skill_lsp.loading.readers import reading_of
@@ -15,12 +16,13 @@ from skill_lsp.model.kinds import Kind
 from skill_lsp.model.spelling import Guesses
 from skill_lsp.packs.stale.lookalikes import why_made_elsewhere
 from skill_lsp.packs.stale.survey import PROVENANCE, is_held_to_the_code
-from skill_lsp.repo.rule_globs import RuleGlob, first_match, rule_globs
+from skill_lsp.repo.rule_globs import RuleGlob, first_match, matching_files, rule_globs
 from skill_lsp.repo.whereabouts import whereabouts
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
 
 _PLACES_OF_ANOTHER_PROJECT = 3
+_MOST_FILES_COMPARED = 200
 _CODE = {"apps/planner/schedule.py": ""}
 
 
@@ -98,7 +100,8 @@ def _lacks_its_asterisks(file: File, glob: RuleGlob) -> bool:
 def _is_covered(file: File, glob: RuleGlob, globs: list[RuleGlob]) -> bool:
     """Another of the rule's globs takes in the new place, so nothing goes without the rule."""
     guesses = _respellings(file, glob, _place_of(file, glob))
-    files = [first_match(file.view, file.role, pattern) or "" for pattern in guesses.candidates]
+    matches = (matching_files(file.view, file.role, pattern) for pattern in guesses.candidates)
+    files = [path for each in matches for path in islice(each, _MOST_FILES_COMPARED)]
     others = compiled(tuple(each.pattern for each in globs if each != glob))
     return all(others.cover(paths.relative(path, file.role.project)) for path in files)
 

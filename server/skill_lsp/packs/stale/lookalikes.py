@@ -91,7 +91,9 @@ def _lists_folders(file: File, written: str) -> bool:
     names = written.split("/")
     if len(names) < _SEVERAL or not all(names):
         return False
-    homes = paths.ancestors(file.path)
+    homes = list(paths.ancestors(file.path))
+    if any(file.view.is_folder(paths.child(home, "/".join(names[:2]))) for home in homes):
+        return False
     return any(all(file.view.is_folder(paths.child(home, name)) for name in names) for home in homes)
 
 

@@ -12,6 +12,7 @@ from skill_lsp.model.lazy import lazy
 from skill_lsp.model.text import Span
 from skill_lsp.repo.citations import citations
 from skill_lsp.repo.elsewhere import namesakes
+from skill_lsp.repo.rule_globs import first_match, rule_globs
 from skill_lsp.repo.scope import speaks_of_repository
 from skill_lsp.resolve.bases import is_rooted
 from skill_lsp.resolve.missing_path import is_in_sample
@@ -23,6 +24,7 @@ from skill_lsp.syntax.markdown.references import Reference
 
 PROVENANCE = "Model-labelled instruction files of public code repositories"
 _MOST_NEIGHBOURS = 60
+_IN_ANY_PROJECT = ("app", "api", "components", "hooks", "lib", "pages", "routes", "services", "utils")
 _SIBLING = r"(?<![\w./])\.\./([\w-]+)(?![\w.-])|`(\w+[_-][\w-]+)/`"
 _PROGRAM = r"[a-z.][\w./-]*|\w[\w-]*[./][\w./-]+"
 
@@ -103,7 +105,14 @@ class Survey:
 
     @lazy
     def names_a_particular(self) -> bool:
-        return any(map(self._is_particular, self.paths))
+        """In its text, or as the place to which a rule is scoped."""
+        view, role = self.file.view, self.file.role
+        scopes = (glob for glob in rule_globs(role, self.file.doc) if "/" in glob.fixed_part)
+        is_scoped_to_ours = any(
+            paths.name(glob.fixed_part) not in _IN_ANY_PROJECT and first_match(view, role, glob.pattern)
+            for glob in scopes
+        )
+        return is_scoped_to_ours or any(map(self._is_particular, self.paths))
 
     def _is_particular(self, found: Resolved) -> bool:
         """It is here, and not merely as `tests/unit/` or `src/index.ts` is in any project."""

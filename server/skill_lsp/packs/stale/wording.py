@@ -62,7 +62,9 @@ _A_LESSON = (
     r"(?i)\b(?:examples?|naming|(?:adding|creating|add|create|writing) (?:an? )?new|tutorial|walkthrough)\b"
 )
 _PRESCRIBES = r"(?i)\b(?:(?:must|should) (?:live|go|be)|go(?:es)? (?:in|into|under)|belongs?|put|place|move|promote|extract)\b"
-_ORDERS_A_LAYOUT = r"(?im)^\W*(?:organi[sz]e|follow|use|keep)\b|\b(?:should|must)\b"
+_ORDERS_A_LAYOUT = r"""(?imx)
+    ^\W* organi[sz]e\b | \b(?: follow | use | keep ) \ (?:this|the\ following) \ (?:\w+\ )? (?:structure|layout|pattern)
+    | \b(?: should | must ) \ (?: follow | look | have | be\ (?:organi[sz]ed|structured|laid) )"""
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
 _MARKS_A_GROUP = r"(?i)[#/\s]*(?:[❌✗✘🚫]|(?:future|planned)\b)"
 _BOILERPLATE_TAG = "laravel-boost-guidelines"
@@ -151,6 +153,10 @@ def is_prescribed(document: Document, span: Span) -> bool:
 
 def is_introduced_as_an_order(document: Document, span: Span) -> bool:
     return bool(re.search(_ORDERS_A_LAYOUT, _introduction(document, span)))
+
+
+def is_introduced_as_a_step(document: Document, span: Span) -> bool:
+    return bool(re.search(r"(?i)\b(?:run|execute)\b", _introduction(document, span)))
 
 
 def is_said_to_be_made(document: Document, span: Span) -> bool:
