@@ -52,11 +52,8 @@ def _may_be_found_where_it_is_used(file: File, found: Resolved) -> str:
         return ""
     holders = folders_holding(file.view, reference.target.removeprefix("./"))
     if file.role.skill is None:
-        has_such_files = (
-            holders
-            or resolution.guesses.candidates
-            or file.view.is_folder(paths.child(resolution.base.folder, folder))
-        )
+        has_the_folder = file.view.is_folder(paths.child(resolution.base.folder, folder))
+        has_such_files = has_the_folder or holders or resolution.guesses.candidates
         return "it may belong to a skill from elsewhere" if file.role.in_plugin and not has_such_files else ""
     homes = [each for each in holders if not file.view.is_file(f"{each}/SKILL.md")]
     is_elsewhere = homes and not file.role.is_loaded and not resolution.guesses.is_sure

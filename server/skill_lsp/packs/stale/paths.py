@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS
-from skill_lsp.packs.stale.evidence import Evidence, evidence_for
+from skill_lsp.packs.stale.evidence import evidence_for
 from skill_lsp.packs.stale.lookalikes import is_to_be_made, why_not_stale
-from skill_lsp.packs.stale.survey import PROVENANCE, Survey, is_held_to_the_code, survey_of
+from skill_lsp.packs.stale.survey import PROVENANCE, Evidence, Survey, is_held_to_the_code, survey_of
 from skill_lsp.repo.whereabouts import topmost_absent, whereabouts
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved

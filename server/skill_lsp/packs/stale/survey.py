@@ -17,6 +17,7 @@ from skill_lsp.repo.scope import speaks_of_repository
 from skill_lsp.resolve.bases import is_rooted
 from skill_lsp.resolve.missing_path import is_in_sample
 from skill_lsp.resolve.near_misses import is_common_name
+from skill_lsp.resolve.resolution import Base
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import File, once_a_check
 from skill_lsp.syntax.code_scan import PLAIN_PATH, code_scan
@@ -36,6 +37,14 @@ class Tally(NamedTuple):
     @property
     def is_mostly_present(self) -> bool:
         return self.present >= 2 and self.present > self.absent
+
+
+class Evidence(NamedTuple):
+    """That an absent path belongs at `expected`. Weak evidence makes an info."""
+
+    base: Base
+    expected: str
+    is_strong: bool
 
 
 def is_held_to_the_code(file: File) -> bool:
