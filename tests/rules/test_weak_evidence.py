@@ -286,6 +286,16 @@ DEMOTED = {
         {".claude/rules/a.md": "---\nglobs: ['**/*']\n---\nPin.\n"},
         {".claude/rules/a.md": "---\nglobs: ['src/**']\n---\nPin.\n"},
     ),
+    "what a command scaffolds": (
+        "ST-01",
+        CODE | {".claude/commands/scaffold-barn.md": "- `src/a.py`\n- `src/b.py`\n- `src/barn.py`\n"},
+        CODE | {".claude/commands/check-barn.md": "- `src/a.py`\n- `src/b.py`\n- `src/barn.py`\n"},
+    ),
+    "a Kotlin source set": (
+        "ST-01",
+        {"AGENTS.md": "It is in `barn/commonMain/`.\n", "barn/src/commonMain/A.kt": ""},
+        {"AGENTS.md": "It is in `barn/crates/`.\n", "barn/src/crates/A.kt": ""},
+    ),
     "a folder among documents": (
         "ST-01",
         {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns/`.\n", "docs/a.md": ""},
@@ -418,6 +428,22 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "a place that is denied in Chinese": (
+        "ST-01",
+        CODE | {"AGENTS.md": "路由在 `src/a.py`（非 `src/barn.py`）\n"},
+        CODE | {"AGENTS.md": "路由在 `src/a.py`（和 `src/barn.py`）\n"},
+    ),
+    "a command for when a file exists": (
+        "ST-01",
+        CODE
+        | {"AGENTS.md": "See `src/a.py`.\n\n```sh\n# If a local barn file exists\npython src/barn.py\n```\n"},
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n```sh\n# Count the crates\npython src/barn.py\n```\n"},
+    ),
+    "a copy that TypeDoc made": (
+        "ST-02",
+        SCRIPTS | {"docs/api/_media/CLAUDE.md": "Run `npm run lint`.\n"},
+        SCRIPTS | {"docs/api/CLAUDE.md": "Run `npm run lint`.\n"},
+    ),
     "an empty folder that Unity knows": (
         "ST-01",
         CODE | {"AGENTS.md": "See `src/a.py`. Jobs are in `src/jobs/`.\n", "src/jobs.meta": ""},

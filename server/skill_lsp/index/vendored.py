@@ -70,6 +70,7 @@ _FIXTURES = (
 _SKELETON = r"(?:^|/)templates?/[\w-]*(?:skeleton|starter|boilerplate|skill-template|template-skill)[\w-]*/"
 _TEMPLATE_NAME = r"(?i)\.(?:template|tmpl|tpl)\.mdc?$|^_+template\.mdc?$"
 _MIRRORED_SITE = r"/references/docs/[^/]+/|/(?:captured|scraped|crawled|upstream)/"
+_COPIED_BY_TYPEDOC = r"(?:^|/)docs?/(?:.*/)?_media/"
 _HEAD_LENGTH = 1200
 _COPIED_PAGE = (
     r"(?im)^[^\w\n]*(?:url|source|source[ _]url|url source|(?:scraped|fetched|crawled|mirrored)[ _]from)"
@@ -215,7 +216,7 @@ def _is_test_record(view: View, path: str) -> bool:
 
 def _is_copied_page(view: View, path: str) -> bool:
     """A generated skill or memory file is still the author's, who mends its source."""
-    if _is_compiled_from_rules(view, path):
+    if _is_compiled_from_rules(view, path) or re.search(_COPIED_BY_TYPEDOC, path):
         return True
     if not paths.is_markdown(path) or not view.is_file(path) or role_of(view, path).kind.is_entry:
         return False

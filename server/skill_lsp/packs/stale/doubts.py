@@ -39,6 +39,9 @@ _OF_A_SCRIPT = r"(?m)^(?:#!/|set -[a-z]*e)"
 _A_PROGRAM = r"^\./|\.(?:sh|ps1|bat)$"
 _AN_UPWARD_IMPORT = r"\.\./.*\.(?:[jt]sx?|mjs|dart|h)"
 _WRITTEN_BY_PEOPLE = r"\.(?:[cm]?[jt]sx?|py|sh|ya?ml|toml)$"
+_SCAFFOLDS = r"(?:scaffold|bootstrap)(?:[-_.]|$)"
+_A_SOURCE_SET = r"[\w-]+/(?:common|android|ios|jvm|js|desktop)(?:Main|Test)/?"
+"""Kotlin projects write it without the `src/` between."""
 _REACH = 300
 _SEVERAL_OTHERS = 3
 _FENCE_FOLLOWS = re.compile(r"\s*(?:```|~~~)")
@@ -51,6 +54,8 @@ def speaks_of_something_else(survey: Survey, reference: Reference) -> bool:
         or _is_an_imported_record(survey.file)
         or is_a_tools_boilerplate(survey.file.doc, reference.span)
         or _may_quote_an_import(survey, reference)
+        or _makes_what_it_names(survey.file)
+        or bool(re.fullmatch(_A_SOURCE_SET, reference.target))
     )
 
 
@@ -99,6 +104,10 @@ def _may_quote_an_import(survey: Survey, reference: Reference) -> bool:
         return False
     upward = (each for each in survey.paths if re.fullmatch(_AN_UPWARD_IMPORT, each.reference.target))
     return not any(each.resolution.target for each in upward)
+
+
+def _makes_what_it_names(file: File) -> bool:
+    return file.kind is Kind.COMMAND and bool(re.match(_SCAFFOLDS, paths.stem(file.path)))
 
 
 def _is_an_imported_record(file: File) -> bool:

@@ -17,7 +17,7 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
         | git-?ignored | in\ \.gitignore | used\ to\ (?:be|serve|live) | untracked | upstream
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|built|committed|tracked|defined|implemented|configured|in\ th) \w*
-        | (?:if|when|once) \ (?:\w+\ ){0,3} (?:exists?|available|present|added|defined|configured|implemented|needed|applicable)
+        | (?:if|when|once) \ (?:\w+\ ){0,4} (?:exists?|available|present|added|defined|configured|implemented|needed|applicable)
         | (?:single|specific|one)\ test | specific\ (?:\w+\ )?file | if\ any | as\ needed | reserved | empty\ for\ now
         | arriv(?:es|ing)\ in | placeholder | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
         | removid[oa] | eliminad[oa] | supprimée? | entfernt
@@ -34,7 +34,8 @@ _ABSENT_BEFORE = r"""(?ix)
         | e\.g | eg | ex | examples? | for\ instance | such\ as | (?<!-)like | will | would
         | nicht | kein\w* | pas | jamais | nunca | não | не | z\.\ ?b | exemple | ejemplo | exemplo | например )\b
     | \b (?! (?:project|repo|repository|app|package|module|skill|it|that|here) ['’] ) \w+['’]s \W*$
-    | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若 | 예[:：시)]"""
+    | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若
+    | 是否 | [(（而并]非\W*$ | 예[:：시)]"""
 _MADE_BEFORE = r"""(?ix)
     \b(?: creat(?:e|es|ed|ing) | (?:auto-?|re)?generat(?:e|es|ed|ing) | outputs? | writ(?:es|ten) | saved?
         | symlink | adding | new | download(?:s|ed)? | runtime | artifacts? | produces | compiled )\b | \b binary \W*$
