@@ -428,6 +428,11 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "a stand-in for a package": (
+        "ST-01",
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n```sh\ngo test ./src/mypackage\n```\n"},
+        CODE | {"AGENTS.md": "See `src/a.py`.\n\n```sh\ngo test ./src/barn\n```\n"},
+    ),
     "a place that is denied in Chinese": (
         "ST-01",
         CODE | {"AGENTS.md": "路由在 `src/a.py`（非 `src/barn.py`）\n"},

@@ -142,6 +142,11 @@ class View:
         self._db.asked.add(questions.IGNORE_RULES_KEY)
         return self._db.tree.files.is_ignored(path)
 
+    def was_never_committed(self, path: str) -> bool:
+        """Whether git's whole history is at hand, and no commit has this file or folder. It may start git."""
+        self._db.asked.add(questions.IGNORE_RULES_KEY)  # Any news from git comes under this key.
+        return self._db.tree.files.was_never_committed(path)
+
     def scopes(self) -> Scopes:
         self._db.asked.add(questions.SCOPES_KEY)
         return self._db.tree.scopes

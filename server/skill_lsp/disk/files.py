@@ -159,6 +159,9 @@ class DiskFiles:
     def is_executable(self, path: str) -> bool | None:
         return self.tracking.is_executable(path, self.absolute(path))
 
+    def was_never_committed(self, path: str) -> bool:
+        return self.tracking.was_never_committed(path)
+
     def _read_ignore_file(self, path: str) -> str:
         # The root's are read even when absent, so that their creation is noticed.
         is_wanted = path in IGNORE_FILES or os.path.lexists(self.absolute(path))

@@ -1,8 +1,9 @@
 """Starting git in a repository that is not trusted.
 
-Only plumbing that reads objects is run there: `rev-parse`, `merge-base`, `ls-tree`, and `cat-file` without
-`--filters` or `--textconv`. None of it looks at the working tree or starts a hook, filter or diff driver. What it
-can start is turned off here: the pager, the file-system monitor, and the fetch of a missing object in a partial clone.
+Only plumbing that reads objects is run there: `rev-parse`, `rev-list`, `merge-base`, `ls-tree`, `diff-tree` for names
+alone, and `cat-file` without `--filters` or `--textconv`. None of it looks at the working tree or starts a hook,
+filter or diff driver. What it can start is turned off here: the pager, the file-system monitor, and the fetch of a
+missing object in a partial clone.
 """
 
 from __future__ import annotations
@@ -33,8 +34,9 @@ class GitError(Exception):
 
 
 class Git:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, timeout_seconds: float = _TIMEOUT_SECONDS) -> None:
         self.root = root
+        self._timeout_seconds = timeout_seconds
         folders = _trusted_folders(root)
         self._command = [_find_git(folders), *_OPTIONS]
         inherited = {name: value for name, value in os.environ.items() if name not in _SET_BY_HOOKS}
@@ -56,7 +58,7 @@ class Git:
         try:
             done = subprocess.run(
                 [*self._command, *arguments], cwd=self.root, env=self.environment, input=given,
-                capture_output=True, timeout=_TIMEOUT_SECONDS, check=False,
+                capture_output=True, timeout=self._timeout_seconds, check=False,
             )  # fmt: skip
         except (OSError, subprocess.TimeoutExpired) as error:
             raise GitError(f"git did not finish: {error}") from error
@@ -80,7 +82,7 @@ class Git:
             commit := self._word("rev-parse", "--verify", "--quiet", f"{named}^{{commit}}")
         ):
             return commit
-        if self._is_shallow():
+        if self.is_shallow():
             raise GitError(f'"{revision}" is not a commit of this shallow clone. {_WHOLE_HISTORY}')
         raise GitError(f'"{revision}" is not a commit of this repository.')
 
@@ -90,7 +92,7 @@ class Git:
         base = self._word("merge-base", commit, head)
         # With history cut off, only an ancestor is sure to be the base, and the tip alone would compare nothing.
         is_sure = base == commit and (commit != head or revision == "HEAD")
-        if not is_sure and self._is_shallow():
+        if not is_sure and self.is_shallow():
             raise GitError(
                 f"This clone is shallow, so its merge base with {revision} is unknown. {_WHOLE_HISTORY}"
             )
@@ -98,7 +100,7 @@ class Git:
             raise GitError(f"{revision} and HEAD have no commit in common, so there is no merge base.")
         return base
 
-    def _is_shallow(self) -> bool:
+    def is_shallow(self) -> bool:
         return self._word("rev-parse", "--is-shallow-repository") == "true"
 
     def _word(self, *arguments: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 from bisect import bisect_left
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from skill_lsp.disk.git_index import IndexEntry
 
 _MOST_BYTES = 512 * 1024 * 1024
+_MAY_NAME_A_SHARE = r"""(?i)\[\s*include|=[\s"]*[/\\]"""
 
 
 class Repository:
@@ -23,18 +25,33 @@ class Repository:
     def __init__(self, root: str) -> None:
         top = repository_of.__wrapped__(root)  # Not from its cache: a repository may be made at any time.
         self._prefix = root[len(top) :].strip(os.sep).replace(os.sep, "/")
-        self._own_folder = _named_folder(top, ".git", "gitdir:") or os.path.join(top, ".git")
+        self._dot_git = os.path.join(top, ".git")
+        self._own_folder = _named_folder(top, ".git", "gitdir:") or self._dot_git
         self._common_folder = _named_folder(self._own_folder, "commondir") or self._own_folder
 
     def status(self) -> str:
         """Changes whenever an answer may, or is `UNSURE`."""
-        files = os.path.join(self._own_folder, "index"), os.path.join(self._common_folder, "config")
+        files = [os.path.join(self._own_folder, name) for name in ("index", "logs/HEAD")]
+        files += [os.path.join(self._common_folder, name) for name in ("config", "shallow")]
         statuses = [system.status_of(file) for file in files]
         return system.UNSURE if system.UNSURE in statuses else " ".join(statuses)
 
     @property
     def trusts_file_modes(self) -> bool:
         return self._settings.get("core.filemode") not in ("false", "no", "off", "0")
+
+    @property
+    def may_start_git_unasked(self) -> bool:
+        """On Windows git would follow a path to another machine's share, and send it the user's credentials."""
+        if not os.path.lexists(self._dot_git):
+            return False
+        if not system.IS_WINDOWS:
+            return True
+        leads_on = any(
+            _read(self._dot_git, name) for name in ("commondir", "config.worktree", "objects/info/alternates")
+        )
+        config = _read(self._dot_git, "config").decode("utf-8", "replace")
+        return os.path.isdir(self._dot_git) and not leads_on and not re.search(_MAY_NAME_A_SHARE, config)
 
     def mode(self, path: str) -> int:
         """As git has it. 0 if the path is neither a tracked file nor a folder that holds one."""

@@ -129,3 +129,6 @@ class RevisionFiles:
 
     def is_executable(self, path: str) -> bool | None:
         return path in self._executables if path in self.objects else None
+
+    def was_never_committed(self, path: str) -> bool:
+        return False

@@ -1,4 +1,4 @@
-"""What git tracks and what may be run, with each answer kept so that a change to it is noticed."""
+"""What git tracks or once held, and what may be run, with each answer kept so that a change to it is noticed."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from skill_lsp.disk import system
 from skill_lsp.disk.repository import Repository
+
+if TYPE_CHECKING:
+    from skill_lsp.disk.history import History
 
 
 class Answers(NamedTuple):
@@ -18,6 +21,7 @@ class Answers(NamedTuple):
     modes: dict[str, int]
     """By path, as `Repository.mode` gave them."""
     executables: dict[str, bool | None]
+    never_committed: dict[str, bool]
 
 
 class Tracking:
@@ -26,7 +30,8 @@ class Tracking:
     def __init__(self, root: str) -> None:
         self._root = root
         self._repository = Repository(root)
-        self.answers = Answers(self._repository.status(), {}, {})
+        self.answers = Answers(self._repository.status(), {}, {}, {})
+        self._history: History | None = None
         self._is_suspended = False
 
     @contextmanager
@@ -49,24 +54,34 @@ class Tracking:
         answer = self._is_executable(path, absolute)
         return self.answers.executables.setdefault(path, answer)
 
+    def was_never_committed(self, path: str) -> bool:
+        if path not in self.answers.never_committed:
+            self.answers.never_committed[path] = self._was_never_committed(path)
+        return self.answers.never_committed[path]
+
     def has_changed_mode(self, path: str, absolute: str) -> bool:
         before = self.answers.executables.pop(path)
         return self.is_executable(path, absolute) != before
 
     def refresh(self) -> list[str]:
-        """Look at the repository again. Returns the paths that have come into its index, or left it."""
+        """Look at the repository again. Returns the paths that have come into its index or its past, or left them."""
         repository, before = Repository(self._root), self.answers
         status = repository.status()
         if status == before.status != system.UNSURE:
             return []
         modes = {path: repository.mode(path) for path in before.modes}
-        self._repository, self.answers = repository, Answers(status, modes, before.executables)
-        return [path for path in modes if stat.S_IFMT(modes[path]) != stat.S_IFMT(before.modes[path])]
+        self._repository, self._history = repository, None
+        self.answers = Answers(status, modes, before.executables, {})
+        changed = [path for path in modes if stat.S_IFMT(modes[path]) != stat.S_IFMT(before.modes[path])]
+        return changed + [
+            path for path, was in before.never_committed.items() if self.was_never_committed(path) != was
+        ]
 
     def merge(self, other: Answers) -> None:
         """Take over the answers that another process's work rests on."""
         self.answers.modes.update(other.modes)
         self.answers.executables.update(other.executables)
+        self.answers.never_committed.update(other.never_committed)
         if other.status != self.answers.status:
             self.answers = self.answers._replace(status=system.UNSURE)
 
@@ -76,6 +91,15 @@ class Tracking:
         if path not in self.answers.modes:
             self.answers.modes[path] = self._repository.mode(path)
         return self.answers.modes[path]
+
+    def _was_never_committed(self, path: str) -> bool:
+        if self._repository.mode(path) or not self._repository.may_start_git_unasked:
+            return False
+        from skill_lsp.disk.history import read_history
+
+        if self._history is None:
+            self._history = read_history(self._root)
+        return self._history.lacks(path)
 
     def _is_executable(self, path: str, absolute: str) -> bool | None:
         try:

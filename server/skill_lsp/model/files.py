@@ -40,6 +40,9 @@ class Files(Protocol):
     def is_executable(self, path: str) -> bool | None:
         """By the disk's mode, or by git's where the disk has none. None if neither tells."""
 
+    def was_never_committed(self, path: str) -> bool:
+        """Whether git's whole history is at hand, and no commit has this file or folder."""
+
 
 class NoFiles:
     """An empty workspace, to lay an `Overlay` on."""
@@ -64,6 +67,9 @@ class NoFiles:
 
     def is_executable(self, path: str) -> bool | None:
         return None
+
+    def was_never_committed(self, path: str) -> bool:
+        return False
 
 
 class Overlay:
@@ -136,3 +142,6 @@ class Overlay:
 
     def is_executable(self, path: str) -> bool | None:
         return self.base.is_executable(self.origins.get(path, path))
+
+    def was_never_committed(self, path: str) -> bool:
+        return self.base.was_never_committed(path)

@@ -149,3 +149,6 @@ class EarlierFiles:
 
     def is_executable(self, path: str) -> bool | None:
         return self._holder(path).is_executable(path)
+
+    def was_never_committed(self, path: str) -> bool:
+        return False

@@ -138,3 +138,6 @@ class _MovedFiles:
 
     def is_executable(self, path: str) -> bool | None:
         return self._view.is_executable(self.origin(path))
+
+    def was_never_committed(self, path: str) -> bool:
+        return self._view.was_never_committed(path)

@@ -18,7 +18,7 @@ from skill_lsp.syntax.markdown.references import Reference
 
 _STAND_IN = r"""(?x)
     (?:^|[/_.-]) (?: [Mm]y | [Yy]our | [Nn]ew | [Ss]ome | [Ff]oo | Xx+ ) (?: [A-Z_.-] | / | $ )
-  | (?:^|[/_.-]) (?: MY | YOUR ) [_-]
+  | (?:^|[/_.-]) (?: MY | YOUR ) [_-] | (?:^|/) (?: my | your | changed ) -? (?: package | pkg | module ) $
   | (?:^|/) (?: \w+_ )? (?: my | new | your ) [a-z]+ (?:_test)? \.
   | (?:^|[/_-]) (?: [Ee]xample | [Ss]ample | [Ss]pecific | [Ss]omething | [Ww]hatever ) (?: [A-Z_./-] | $ )
   | (?:^|/) (?: task | file | item | step | feature | story | test | page ) [-_]? 0* [123] \.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from skill_lsp.index.territory import repository_of
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS
@@ -34,7 +35,8 @@ def _layout(queries: str) -> str:
     severity="warning",
     fix="unsafe",
     applies=is_held_to_the_code,
-    summary="The text names a file or folder of this repository that is gone. On weak evidence it is an info.",
+    summary="The text names a file or folder of this repository that is gone. On weak evidence, or if no "
+    "commit has had it, it is an info.",
     rationale="The agent believes it: it searches for the file, or writes new code where the old code was.",
     remedy="Name the new place, or drop the mention. List what is made at run time under `runtime-paths`.",
     provenance=PROVENANCE,
@@ -63,6 +65,11 @@ def stale_path(file: File) -> Iterator[Problem]:
     return (_problem(file, reference, evidence) for reference, evidence in stale.items())
 
 
+def _is_unknown_to_history(file: File, path: str) -> bool:
+    """Then nothing has rotted: it is a slip, a plan or a sample."""
+    return not repository_of(file.view, path) and file.view.was_never_committed(path)
+
+
 def _judged(survey: Survey, absent: list[Resolved], gone: set[str]) -> dict[Reference, Evidence]:
     """What one line says is made later is no fault on another."""
     found = {each.reference: evidence for each in absent if (evidence := evidence_for(survey, each, gone))}
@@ -76,6 +83,11 @@ def _judged(survey: Survey, absent: list[Resolved], gone: set[str]) -> dict[Refe
 
 def _problem(file: File, reference: Reference, evidence: Evidence) -> Problem:
     guesses = whereabouts(file.view, evidence.expected, file.path)
+    consequence = "so this may be out of date"
+    if evidence.is_strong and _is_unknown_to_history(file, evidence.expected):
+        evidence, consequence = evidence._replace(is_strong=False), "and no commit has had it"
+    elif evidence.is_strong:
+        consequence = "so the agent is sent to something that is gone"
     spellings = (_spelling(file, reference, evidence.base, path) for path in guesses.candidates)
     fixes = tuple(
         Fix(
@@ -87,11 +99,6 @@ def _problem(file: File, reference: Reference, evidence: Evidence) -> Problem:
         if meant and PLAIN_PATH.fullmatch(meant)
     )
     shown = evidence.expected + "/" * reference.target.endswith("/")
-    consequence = (
-        "so the agent is sent to something that is gone"
-        if evidence.is_strong
-        else "so this may be out of date"
-    )
     message = f"{shown} does not exist, {consequence}.{did_you_mean(*guesses.candidates)}"
     return Problem(reference.span, message, fixes, severity=None if evidence.is_strong else "info")
 
