@@ -6,6 +6,7 @@ import pytest
 
 from skill_lsp.disk import history, system
 from skill_lsp.disk.repository import Repository
+from skill_lsp.disk.tracking import Tracking
 from support.editor import editing
 from support.git import commit, git
 from support.workspaces import check_json, run_cli, write_files
@@ -46,6 +47,7 @@ def test_a_path_that_no_commit_had_is_an_info_until_one_has(tmp_path):
         ("src/jobs/", "src/jobs/nightly.py", "warning"),
         ("src/jobs.py", "src/Jobs.py", "warning"),
         ("src/jöbs.py", "src/jöbs.py", "warning"),
+        ("src/jöbs.py", "src/jo\u0308bs.py", "warning"),
         ("src/jobs.py", "src/jobs.pyi", "info"),
         ("src/jobs.py", "web/src/jobs.py", "info"),
     ],
@@ -55,6 +57,28 @@ def test_which_earlier_path_counts(tmp_path, written, held, severity):
     commit(root, {held: ""})
     git(root, "rm", "-q", held)
     assert severities(root) == [severity]
+
+
+def test_a_renamed_package_keeps_its_past(tmp_path):
+    with_history(tmp_path, {f"kiln/{path}": text for path, text in FILES.items()})
+    git(add_and_delete(tmp_path, "kiln/src/jobs.py"), "mv", "kiln", "oven")
+    assert severities(commit(tmp_path)) == ["warning"]
+
+
+def test_a_file_that_only_a_merge_brought_counts(tmp_path):
+    root = with_history(tmp_path)
+    git(root, "checkout", "-qb", "side")
+    git(commit(root, {"a.txt": ""}), "checkout", "-q", "main")
+    git(root, "merge", "-q", "--no-ff", "--no-commit", "side")
+    git(commit(root, {"src/jobs.py": ""}), "rm", "-q", "src/jobs.py")
+    assert severities(root) == ["warning"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It needs a symlink.")
+def test_what_lies_behind_a_symlink_is_out_of_sight(tmp_path):
+    (tmp_path / "src").symlink_to("lib")
+    root = with_history(tmp_path, {path.replace("src/", "lib/"): text for path, text in FILES.items()})
+    assert severities(add_and_delete(root, "lib/jobs.py")) == ["warning"]
 
 
 def test_a_file_that_was_only_staged_counts(tmp_path):
@@ -94,6 +118,18 @@ def test_without_git_the_tree_decides(tmp_path, monkeypatch):
     root = with_history(tmp_path / "project")
     monkeypatch.setenv("PATH", str(tmp_path))
     assert severities(root) == ["warning"]
+
+
+def test_a_stored_failure_of_git_is_asked_about_again(tmp_path, monkeypatch):
+    root = str(with_history(tmp_path / "project"))
+    monkeypatch.setattr(Repository, "status", lambda _: "settled")
+    earlier, later = Tracking(root), Tracking(root)
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path))
+        assert not earlier.was_never_committed("src/jobs.py")
+    assert earlier.refresh() == []
+    later.restore(earlier.answers)
+    assert later.refresh() == ["src/jobs.py"]
 
 
 def test_a_path_that_never_was_is_not_rewritten_in_bulk(tmp_path):

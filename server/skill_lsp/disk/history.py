@@ -4,35 +4,57 @@ from __future__ import annotations
 
 import os
 from typing import NamedTuple
+from unicodedata import normalize
 
 from skill_lsp.disk.git import Git, GitError
+from skill_lsp.model import paths
 
 _FEWEST_COMMITS = 5
 _MOST_COMMITS = 3000
 _TIMEOUT_SECONDS = 5
-_ADDED_PATHS = (
-    "diff-tree", "--stdin", "-r", "--root", "--relative", "--no-commit-id", "--name-only", "--no-renames",
-    "--diff-filter=A", "-z",
+# `-c` gives what a merge alone brought in.
+_ADDED_AND_REMOVED = (
+    "diff-tree", "--stdin", "-r", "-c", "--root", "--relative", "--no-commit-id", "--name-status", "--no-renames",
+    "--diff-filter=AD", "-z",
 )  # fmt: skip
 
 
 class History(NamedTuple):
-    paths: str = ""
-    """In lower case, each between two NULs, or empty if unknown. One string takes a fraction of a set's memory."""
+    """Each path stands between NULs and starts with a slash. A string takes a fraction of a set's memory."""
+
+    added: str = ""
+    """Empty if the history tells nothing."""
+    removed: str = ""
 
     def lacks(self, path: str) -> bool:
-        """It is known, and has no such file or folder in any letter case."""
-        return bool(self.paths) and not any(f"\0{path.lower()}{end}" in self.paths for end in ("\0", "/"))
+        """No commit had the file or folder, nor one like it in a package that may have been renamed."""
+        folded = _folded(path)
+        ending = "/".join(folded.split("/")[-2:])
+        was_held = any(
+            f"\0/{folded}{end}" in self.added or f"/{ending}{end}" in self.removed for end in ("\0", "/")
+        )
+        # Git does not list what lies behind a symlink or in a submodule.
+        is_out_of_sight = any(f"\0/{folder}\0" in self.added for folder in paths.ancestors(folded))
+        return bool(self.added) and not was_held and not is_out_of_sight
 
 
-def read_history(root: str) -> History:
-    """Unknown if it is cut off, too short to tell anything, too long to read at once, or git fails."""
+def read_history(root: str) -> History | None:
+    """Empty if it is cut off, too short to tell anything or too long to read at once. None if git fails."""
     try:
         git = Git(root, _TIMEOUT_SECONDS)
         commits = git.run("rev-list", f"--max-count={_MOST_COMMITS + 1}", "HEAD", "--")
         if not _FEWEST_COMMITS <= commits.count(b"\n") <= _MOST_COMMITS or git.is_shallow():
             return History()
-        added = git.run(*_ADDED_PATHS, given=commits)
+        fields = os.fsdecode(git.run(*_ADDED_AND_REMOVED, given=commits)).split("\0")
     except GitError:
-        return History()
-    return History("\0" + os.fsdecode(added).lower() if added else "")
+        return None
+    changes = list(zip(fields[::2], fields[1::2], strict=False))
+    return History(_paths_marked("A", changes), _paths_marked("D", changes))
+
+
+def _paths_marked(letter: str, changes: list[tuple[str, str]]) -> str:
+    return _folded("".join(f"\0/{path}\0" for status, path in changes if letter in status))
+
+
+def _folded(text: str) -> str:
+    return normalize("NFC", text).lower()

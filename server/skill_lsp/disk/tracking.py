@@ -21,7 +21,8 @@ class Answers(NamedTuple):
     modes: dict[str, int]
     """By path, as `Repository.mode` gave them."""
     executables: dict[str, bool | None]
-    never_committed: dict[str, bool]
+    never_committed: dict[str, bool | None]
+    """None where git failed."""
 
 
 class Tracking:
@@ -32,6 +33,7 @@ class Tracking:
         self._repository = Repository(root)
         self.answers = Answers(self._repository.status(), {}, {}, {})
         self._history: History | None = None
+        self._has_read_history = False
         self._is_suspended = False
 
     @contextmanager
@@ -57,7 +59,7 @@ class Tracking:
     def was_never_committed(self, path: str) -> bool:
         if path not in self.answers.never_committed:
             self.answers.never_committed[path] = self._was_never_committed(path)
-        return self.answers.never_committed[path]
+        return bool(self.answers.never_committed[path])
 
     def has_changed_mode(self, path: str, absolute: str) -> bool:
         before = self.answers.executables.pop(path)
@@ -70,12 +72,19 @@ class Tracking:
         if status == before.status != system.UNSURE:
             return []
         modes = {path: repository.mode(path) for path in before.modes}
-        self._repository, self._history = repository, None
+        self._repository, self._has_read_history = repository, False
         self.answers = Answers(status, modes, before.executables, {})
         changed = [path for path in modes if stat.S_IFMT(modes[path]) != stat.S_IFMT(before.modes[path])]
         return changed + [
-            path for path, was in before.never_committed.items() if self.was_never_committed(path) != was
+            path
+            for path, was in before.never_committed.items()
+            if self.was_never_committed(path) != bool(was)
         ]
+
+    def restore(self, stored: Answers) -> None:
+        """Git's failure may have passed since, so the next `refresh` asks again."""
+        has_failed = None in stored.never_committed.values()
+        self.answers = stored._replace(status=system.UNSURE) if has_failed else stored
 
     def merge(self, other: Answers) -> None:
         """Take over the answers that another process's work rests on."""
@@ -92,14 +101,14 @@ class Tracking:
             self.answers.modes[path] = self._repository.mode(path)
         return self.answers.modes[path]
 
-    def _was_never_committed(self, path: str) -> bool:
+    def _was_never_committed(self, path: str) -> bool | None:
         if self._repository.mode(path) or not self._repository.may_start_git_unasked:
             return False
         from skill_lsp.disk.history import read_history
 
-        if self._history is None:
-            self._history = read_history(self._root)
-        return self._history.lacks(path)
+        if not self._has_read_history:
+            self._history, self._has_read_history = read_history(self._root), True
+        return None if self._history is None else self._history.lacks(path)
 
     def _is_executable(self, path: str, absolute: str) -> bool | None:
         try:

@@ -74,4 +74,4 @@ def restore(content: bytes, disk: DiskFiles, workspace: Workspace) -> None:
     remember_texts({rule: RuleText(*text) for rule, text in state["rules"].items()})
     workspace.restore(StoredState(StoredTree(*state["tree"]), state["facts"], questions, findings))
     disk.files, disk.folders, disk.links = seen, folders, links
-    disk.tracking.answers = answers
+    disk.tracking.restore(answers)
