@@ -92,6 +92,11 @@ def test_a_young_history_tells_nothing(tmp_path):
     assert severities(with_history(tmp_path, commits=4)) == ["warning"]
 
 
+def test_having_no_commit_is_no_failure_to_ask_about_again(tmp_path):
+    git(tmp_path, "init", "-q")
+    assert history.read_history(str(tmp_path)) == history.History()
+
+
 def test_a_shallow_clone_tells_nothing_until_it_is_filled(tmp_path):
     origin = with_history(tmp_path / "origin", commits=8)
     git(tmp_path, "clone", "-q", "--depth=6", origin.as_uri(), "clone")

@@ -245,7 +245,8 @@ class DiskFiles:
         status = self.tracking.answers.status
         if self.tracking.refresh():
             yield Change(GIT_INDEX, False)
-        if self.tracking.answers.modes and self.tracking.answers.status != status:
+        answers = self.tracking.answers
+        if (answers.modes or answers.never_committed) and answers.status != status:
             self.rereads += _REREADS_FOR_THE_INDEX
         for path in list(self.tracking.answers.executables):
             yield Change(path, False) if self.tracking.has_changed_mode(path, self.absolute(path)) else None

@@ -42,7 +42,7 @@ def read_history(root: str) -> History | None:
     """Empty if it is cut off, too short to tell anything or too long to read at once. None if git fails."""
     try:
         git = Git(root, _TIMEOUT_SECONDS)
-        commits = git.run("rev-list", f"--max-count={_MOST_COMMITS + 1}", "HEAD", "--")
+        commits = git.run("rev-list", "--ignore-missing", f"--max-count={_MOST_COMMITS + 1}", "HEAD", "--")
         if not _FEWEST_COMMITS <= commits.count(b"\n") <= _MOST_COMMITS or git.is_shallow():
             return History()
         fields = os.fsdecode(git.run(*_ADDED_AND_REMOVED, given=commits)).split("\0")

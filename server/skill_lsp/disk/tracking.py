@@ -102,13 +102,15 @@ class Tracking:
         return self.answers.modes[path]
 
     def _was_never_committed(self, path: str) -> bool | None:
-        if self._repository.mode(path) or not self._repository.may_start_git_unasked:
+        if not self._repository.may_start_git_unasked:
             return False
         from skill_lsp.disk.history import read_history
 
         if not self._has_read_history:
             self._history, self._has_read_history = read_history(self._root), True
-        return None if self._history is None else self._history.lacks(path)
+        if self._history is None:
+            return None
+        return self._history.lacks(path) and not self._repository.mode(path)  # It may be staged.
 
     def _is_executable(self, path: str, absolute: str) -> bool | None:
         try:
