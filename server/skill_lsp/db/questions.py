@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from skill_lsp.db.tree import fold
 from skill_lsp.model import paths
 
 IGNORE_RULES_KEY = "ignore:"
@@ -16,7 +15,7 @@ def listing_key(folder: str) -> str:
 
 
 def name_key(name: str) -> str:
-    return f"named:{fold(name)}"
+    return f"named:{paths.fold(name)}"
 
 
 def content_key(path: str) -> str:
@@ -30,4 +29,4 @@ def path_of_content_key(key: str) -> str | None:
 def entry_keys(path: str) -> tuple[str, ...]:
     """The questions whose answer changes when a path appears or goes."""
     folder, name = paths.parent(path), paths.name(path)
-    return fold(path), listing_key(folder), name_key(name), content_key(path)
+    return paths.fold(path), listing_key(folder), name_key(name), content_key(path)

@@ -46,10 +46,6 @@ class Scopes(NamedTuple):
         return any(paths.is_within(scope, folder) for scope in (*self.named, *self.background))
 
 
-def fold(name: str) -> str:
-    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
-
-
 class StoredTree(NamedTuple):
     listings: dict[str, Listing]
     unreadable: dict[str, str]
@@ -208,22 +204,22 @@ class Tree:
 
     def in_any_case(self, folder: str, name: str) -> list[str]:
         """The names in a folder that differ from this one at most in letter case or in how accents are written."""
-        entries, wanted = self.listing(folder), fold(name)
+        entries, wanted = self.listing(folder), paths.fold(name)
         if (joined := "/".join(entries)).isascii() and wanted not in joined.lower():
             return []
-        return [other for other in entries if fold(other) == wanted]
+        return [other for other in entries if paths.fold(other) == wanted]
 
     def named(self, name: str) -> Iterable[str]:
         if self._by_name is None:
             self._by_name = {}
             self._index_names(self.walked)
-        return self._by_name.get(fold(name), ())
+        return self._by_name.get(paths.fold(name), ())
 
     def _index_names(self, files: Iterable[str]) -> None:
         if (by_name := self._by_name) is None:
             return
         for path in files:
-            if (name := fold(path.rpartition("/")[2])) in by_name:
+            if (name := paths.fold(path.rpartition("/")[2])) in by_name:
                 by_name[name].add(path)
             else:
                 by_name[name] = {path}
@@ -231,7 +227,7 @@ class Tree:
     def _remove_file(self, path: str) -> None:
         self.walked.remove(path)
         if self._by_name is not None:
-            self._by_name[fold(paths.name(path))].remove(path)
+            self._by_name[paths.fold(paths.name(path))].remove(path)
 
     def lookup(self, path: str) -> tuple[Entry | None, tuple[str, ...]]:
         """What is at a path, and the paths whose change could change that."""
@@ -257,10 +253,13 @@ class Tree:
             composed = unicodedata.normalize("NFC", name)
             name = next((other for other in entries if unicodedata.normalize("NFC", other) == composed), name)
         path = paths.child(folder, name)
-        watched = (*watched, fold(path))
+        watched = (*watched, paths.fold(path))
         if (flags := entries.get(name)) is None:
             # The folder too: it may go, and come back with this path in it.
-            return (Entry(path, False, True) if folder in self.unreadable else None), (*watched, fold(folder))
+            return (Entry(path, False, True) if folder in self.unreadable else None), (
+                *watched,
+                paths.fold(folder),
+            )
         if not flags & LINK:
             return Entry(path, bool(flags & FOLDER)), watched
         if (target := self.links.get(path)) is None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from typing import NamedTuple
-from unicodedata import normalize
 
 from skill_lsp.disk.git import Git, GitError
 from skill_lsp.model import paths
@@ -28,7 +27,7 @@ class History(NamedTuple):
 
     def lacks(self, path: str) -> bool:
         """No commit had the file or folder, nor one like it in a package that may have been renamed."""
-        folded = _folded(path)
+        folded = paths.fold(path)
         ending = "/".join(folded.split("/")[-2:])
         was_held = any(
             f"\0/{folded}{end}" in self.added or f"/{ending}{end}" in self.removed for end in ("\0", "/")
@@ -53,8 +52,4 @@ def read_history(root: str) -> History | None:
 
 
 def _paths_marked(letter: str, changes: list[tuple[str, str]]) -> str:
-    return _folded("".join(f"\0/{path}\0" for status, path in changes if letter in status))
-
-
-def _folded(text: str) -> str:
-    return normalize("NFC", text).lower()
+    return paths.fold("".join(f"\0/{path}\0" for status, path in changes if letter in status))

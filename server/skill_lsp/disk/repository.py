@@ -1,4 +1,4 @@
-"""The git repository around a workspace, read from its own files. No git is started."""
+"""The git repository around a workspace, read from its own files. Git is started only for the history."""
 
 from __future__ import annotations
 
@@ -14,16 +14,18 @@ from skill_lsp.model.lazy import lazy
 
 if TYPE_CHECKING:
     from skill_lsp.disk.git_index import IndexEntry
+    from skill_lsp.disk.history import History
 
 _MOST_BYTES = 512 * 1024 * 1024
 _MAY_NAME_A_SHARE = r"""(?i)\[\s*include|=[\s"]*[/\\]"""
 
 
 class Repository:
-    """One state of the index and the configuration, each read when first needed. Outside git, nothing is tracked."""
+    """One state of the index, configuration and history, each read when first needed. Outside git, nothing is tracked."""
 
     def __init__(self, root: str) -> None:
         top = repository_of.__wrapped__(root)  # Not from its cache: a repository may be made at any time.
+        self._root = root
         self._prefix = root[len(top) :].strip(os.sep).replace(os.sep, "/")
         self._dot_git = os.path.join(top, ".git")
         self._own_folder = _named_folder(top, ".git", "gitdir:") or self._dot_git
@@ -62,6 +64,14 @@ class Repository:
                 return stat.S_IFDIR
         return 0
 
+    def was_never_committed(self, path: str) -> bool | None:
+        """Nor is it staged. None if git fails."""
+        if not self.may_start_git_unasked:
+            return False
+        if self._history is None:
+            return None
+        return self._history.lacks(path) and not self.mode(path)
+
     def not_checked_out(self) -> set[str]:
         """The workspace's files and folders that a sparse checkout leaves out."""
         head = f"{self._prefix}/" if self._prefix else ""
@@ -71,6 +81,12 @@ class Repository:
     def _first_from(self, name: bytes) -> IndexEntry | None:
         position = bisect_left(self._entries, (name,))
         return self._entries[position] if position < len(self._entries) else None
+
+    @lazy
+    def _history(self) -> History | None:
+        from skill_lsp.disk.history import read_history
+
+        return read_history(self._root)
 
     @lazy
     def _entries(self) -> list[IndexEntry]:

@@ -6,7 +6,7 @@ import os
 import time
 from functools import cache
 
-from skill_lsp.db.tree import fold
+from skill_lsp.model import paths
 
 IS_WINDOWS = os.name == "nt"
 
@@ -71,7 +71,7 @@ def as_on_disk(absolute: str) -> str:
     except OSError:
         names = [name]
     if name not in names:
-        name = next((other for other in names if fold(other) == fold(name)), name)
+        name = next((other for other in names if paths.fold(other) == paths.fold(name)), name)
     return os.path.join(folder, name)
 
 

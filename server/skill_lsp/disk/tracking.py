@@ -6,13 +6,10 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from skill_lsp.disk import system
 from skill_lsp.disk.repository import Repository
-
-if TYPE_CHECKING:
-    from skill_lsp.disk.history import History
 
 
 class Answers(NamedTuple):
@@ -32,8 +29,6 @@ class Tracking:
         self._root = root
         self._repository = Repository(root)
         self.answers = Answers(self._repository.status(), {}, {}, {})
-        self._history: History | None = None
-        self._has_read_history = False
         self._is_suspended = False
 
     @contextmanager
@@ -58,7 +53,7 @@ class Tracking:
 
     def was_never_committed(self, path: str) -> bool:
         if path not in self.answers.never_committed:
-            self.answers.never_committed[path] = self._was_never_committed(path)
+            self.answers.never_committed[path] = self._repository.was_never_committed(path)
         return bool(self.answers.never_committed[path])
 
     def has_changed_mode(self, path: str, absolute: str) -> bool:
@@ -72,8 +67,7 @@ class Tracking:
         if status == before.status != system.UNSURE:
             return []
         modes = {path: repository.mode(path) for path in before.modes}
-        self._repository, self._has_read_history = repository, False
-        self.answers = Answers(status, modes, before.executables, {})
+        self._repository, self.answers = repository, Answers(status, modes, before.executables, {})
         changed = [path for path in modes if stat.S_IFMT(modes[path]) != stat.S_IFMT(before.modes[path])]
         return changed + [
             path
@@ -100,17 +94,6 @@ class Tracking:
         if path not in self.answers.modes:
             self.answers.modes[path] = self._repository.mode(path)
         return self.answers.modes[path]
-
-    def _was_never_committed(self, path: str) -> bool | None:
-        if not self._repository.may_start_git_unasked:
-            return False
-        from skill_lsp.disk.history import read_history
-
-        if not self._has_read_history:
-            self._history, self._has_read_history = read_history(self._root), True
-        if self._history is None:
-            return None
-        return self._history.lacks(path) and not self._repository.mode(path)  # It may be staged.
 
     def _is_executable(self, path: str, absolute: str) -> bool | None:
         try:

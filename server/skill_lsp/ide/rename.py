@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from skill_lsp.db.tree import fold
 from skill_lsp.db.view import View
 from skill_lsp.hosts.registry import default_host
 from skill_lsp.ide.portable_names import LONGEST_NAME, is_portable
@@ -131,7 +130,9 @@ def _moving(view: View, old: str, new: str) -> Trial:
             raise RenameError(f"{name} is the name of a device on Windows, where git could not check it out.")
     folder = paths.parent(new)
     taken = (
-        paths.child(folder, name) for name in view.listing(folder) if fold(name) == fold(paths.name(new))
+        paths.child(folder, name)
+        for name in view.listing(folder)
+        if paths.fold(name) == paths.fold(paths.name(new))
     )
     if not new or (clash := next((path for path in taken if path != old), None)):
         raise RenameError(f"{clash if new else 'The workspace folder'} already exists.")

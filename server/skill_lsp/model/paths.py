@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import unicodedata
 from collections.abc import Iterator
 
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown", ".cursorrules")
@@ -90,3 +91,8 @@ def is_device_name(name: str) -> bool:
     stem = name.partition(".")[0].rstrip(" ").lower()
     is_port = len(stem) == 4 and stem[:3] in ("com", "lpt") and stem[3] in "123456789¹²³"
     return is_port or stem in ("con", "prn", "aux", "nul", "conin$", "conout$")
+
+
+def fold(path: str) -> str:
+    """The same for all spellings that differ only in letter case, or in how an accent is composed."""
+    return path.lower() if path.isascii() else unicodedata.normalize("NFC", path).lower()

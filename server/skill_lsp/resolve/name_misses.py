@@ -116,11 +116,9 @@ def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses
 
 def _is_a_workflow(view: View, namespace: str, member: str) -> bool:
     """A plugin's workflow script is invoked like a command."""
-    plugins = (plugin_at(view, folder) for folder in ("", *folders_holding(view, f"workflows/{member}.js")))
-    return any(
-        each and each.name == namespace and view.is_file(paths.child(each.folder, f"workflows/{member}.js"))
-        for each in plugins
-    )
+    script = f"workflows/{member}.js"
+    holders = folders_holding(view, script) + ([""] if view.is_file(script) else [])
+    return any((plugin := plugin_at(view, folder)) and plugin.name == namespace for folder in holders)
 
 
 def _misspelled_sibling(view: View, role: Role, reference: Reference, exists: Exists) -> Guesses | None:

@@ -23,6 +23,7 @@ from skill_lsp.packs.core.samples import (
     SKILL_DOCS,
     with_fields,
 )
+from skill_lsp.refactor.moves import moved_path
 from skill_lsp.resolve.referrers import REFERRERS
 from skill_lsp.rules.api import Example, File, Problem, rule
 
@@ -240,9 +241,11 @@ def _symlink_in_the_way(view: View, move: Move) -> str | None:
 
 def _is_copied_there(file: File, move: Move) -> bool:
     """With the files that go with it."""
-    view = file.view
-    place, *beside = (move.to + path[len(move.path) :] for path in (file.path, *view.files_under(move.path)))
-    return view.is_file(place) and view.document(place).text == file.text and all(map(view.is_file, beside))
+    view, moves = file.view, {move.path: move.to}
+    place = moved_path(file.path, moves)
+    if not view.is_file(place) or view.document(place).text != file.text:
+        return False
+    return all(view.is_file(moved_path(path, moves)) for path in view.files_under(move.path))
 
 
 _TEXT = with_fields(DESCRIPTION)
@@ -271,17 +274,16 @@ def misplaced_file(file: File) -> Iterator[Problem]:
         return
     move, message = found.move, found.reason
     fixes: tuple[Fix, ...] = ()
+    place = moved_path(file.path, {move.path: move.to}) if move else file.path
     if move and _is_copied_there(file, move):
         yield Problem(file.doc.head, f"{message} The same text is loaded from {move.to}.", severity="info")
         return
     if move and file.view.exists(move.to):
         message += f" Its place, {move.to}, is taken."
     elif move and (link := _symlink_in_the_way(file.view, move)):
-        message += (
-            f" It belongs at {move.to}{file.path[len(move.path) :]}, and the symlink {link} must follow."
-        )
+        message += f" It belongs at {place}, and the symlink {link} must follow."
     elif move:
-        message += f" It belongs at {move.to}{file.path[len(move.path) :]}."
+        message += f" It belongs at {place}."
         # A move out of an ignored place could get private text committed.
         exposes = file.view.is_ignored(move.path) and not file.view.is_ignored(move.to)
         fixes = (Fix(f"Move to {move.to}", operations=(move,), manual=exposes),)

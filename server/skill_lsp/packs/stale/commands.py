@@ -109,10 +109,9 @@ def _may_work(file: File, invocation: Invocation) -> bool:
 
 def _may_run_in_a_submodule(file: File, span: Span) -> bool:
     """The text names one that is not checked out, and so has no manifest to read."""
-    folders = absent_submodules(file.view)
-    around = (
-        f"{words_around(file.doc, span)}\n{file.doc.block_at(span.start).of(file.text)}" if folders else ""
-    )
+    if not (folders := absent_submodules(file.view)):
+        return False
+    around = f"{words_around(file.doc, span)}\n{file.doc.block_at(span.start).of(file.text)}"
     return any(re.search(rf"(?<![\w./-])(?:\./)?{re.escape(folder)}/", around) for folder in folders)
 
 

@@ -59,8 +59,9 @@ def stale_glob(file: File) -> Iterator[Problem]:
     moved = [glob for glob in gone if guesses[glob].candidates]
     traceless = [glob for glob in gone if glob not in moved and _may_have_been_here(file, glob)]
     for glob in moved:
+        is_covered = _is_covered(file, glob, guesses[glob], globs)
         # A single name, such as `data/`, turns up somewhere in most repositories.
-        is_particular, is_covered = "/" in glob.fixed_part, _is_covered(file, glob, globs)
+        is_particular = "/" in glob.fixed_part
         is_sure = (is_particular and not is_covered) or (is_dead and len(globs) == 1)
         if is_particular or not is_covered:
             yield _gone(file, glob, guesses[glob], is_dead, is_strong=is_scoped and is_sure)
@@ -97,9 +98,8 @@ def _lacks_its_asterisks(file: File, glob: RuleGlob) -> bool:
     return extension is not None and bool(first_match(file.view, file.role, f"**/*{extension[1]}"))
 
 
-def _is_covered(file: File, glob: RuleGlob, globs: list[RuleGlob]) -> bool:
+def _is_covered(file: File, glob: RuleGlob, guesses: Guesses, globs: list[RuleGlob]) -> bool:
     """Another of the rule's globs takes in the new place, so nothing goes without the rule."""
-    guesses = _respellings(file, glob, _place_of(file, glob))
     matches = (matching_files(file.view, file.role, pattern) for pattern in guesses.candidates)
     files = [path for each in matches for path in islice(each, _MOST_FILES_COMPARED)]
     others = compiled(tuple(each.pattern for each in globs if each != glob))

@@ -62,8 +62,10 @@ def was_probably_here(survey: Survey, reference: Reference, expected: str, gone:
     if is_in_a_skill:
         # Skills are full of samples, and many describe a library or a framework.
         return is_traced and is_a_file and not paths.is_markdown(reference.target)
-    if is_traced or may_be_stock:
-        return is_traced
+    if is_traced:
+        return True
+    if may_be_stock:
+        return False
     has_a_second_sign = bool(gone) or _holds_modules(file.view, paths.parent(expected))
     if reference.form == "diagram":
         return _shows_a_file_inside(survey, reference) or has_a_second_sign
