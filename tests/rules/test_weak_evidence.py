@@ -497,10 +497,13 @@ SILENCED = {
         | {"opencode/agents/a.md": "---\ndescription: Counts.\n---\nGo.\n"},
         skill(path="kit/skills/ash/SKILL.md") | {"kit/agents/a.md": "---\ndescription: Counts.\n---\nGo.\n"},
     ),
-    "what GSD installs": (
+    "what Agent OS installs": (
         "REF-02",
-        {".claude/commands/gsd/plan.md": "[A](../a.md)\n"},
-        {".claude/commands/team/plan.md": "[A](../a.md)\n"},
+        {
+            "CLAUDE.md": "@.agent-os/instructions/plan.md\n",
+            ".agent-os/instructions/plan.md": "[A](../a.md)\n",
+        },
+        {"CLAUDE.md": "@.agent-os/product/plan.md\n", ".agent-os/product/plan.md": "[A](../a.md)\n"},
     ),
     "a stand-in in capitals": (
         "ST-01",

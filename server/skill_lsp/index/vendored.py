@@ -29,7 +29,6 @@ _FILES_OF_TOOLS = {
     "OpenSpec": r"(?:^|/)(?:openspec/AGENTS\.md$|\.\w+/\w+/(?:openspec|opsx)[-/])",
     "Spec Kit": r"(?:^|/)(?:\.specify/(?:templates|scripts)/|\.\w+/\w+/speckit[-.])",
     "Squad": r"(?:^|/)(?:\.squad(?:/|-)templates/|\.github/agents/squad\.agent\.md$)",
-    "GSD": r"(?:^|/)\.\w+/(?:get-shit-done/|commands/gsd/|(?:agents|skills|commands?)/gsd-)",
     "Agent OS": r"(?:^|/)\.agent-os/instructions/",
     "Convex": r"(?:^|/)\.\w+/\w+/convex(?:[_-]rules\.mdc?|\.instructions\.md)$",
 }
