@@ -66,6 +66,19 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  /** Opens the completions and gives the selected row. A change of focus closes the list, so it is asked for again. */
+  async suggest(): Promise<Locator> {
+    const selected = this.page.locator(".suggest-widget.visible .monaco-list-row.focused");
+    await eventually(async () => {
+      await this.page.keyboard.press("Control+Space");
+      await selected.waitFor(BRIEFLY).catch(async (error) => {
+        await this.page.keyboard.press("Escape");
+        throw error;
+      });
+    });
+    return selected;
+  }
+
   /** Waits for the text to show in the element. The editor draws spaces as no-break spaces. */
   async sees(element: Locator, text: RegExp): Promise<void> {
     await eventually(async () => {
