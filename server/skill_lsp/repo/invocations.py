@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import pairwise
 from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
@@ -20,7 +21,7 @@ from skill_lsp.repo.runners.node import PackageScripts
 from skill_lsp.repo.runners.task import Tasks
 from skill_lsp.resolve.bases import entered_folders
 from skill_lsp.syntax.code_scan import code_scan
-from skill_lsp.syntax.markdown.commands import Command
+from skill_lsp.syntax.markdown.commands import Command, Word
 
 RUNNERS = {
     program: runner
@@ -28,6 +29,7 @@ RUNNERS = {
     for program in runner.programs
 }
 _NAME = re.compile(r"\w(?:[\w:./@+-]*\w)?", re.ASCII)
+_DASHES_AND_ARROWS = ("-", "–", "—", "→", "←", "<-", ":", "=")
 
 
 class Reach(NamedTuple):
@@ -61,13 +63,23 @@ def invocations(view: View, path: str) -> list[Invocation]:
     for command in code_scan(view.document(path)).commands:
         if not (runner := RUNNERS.get(command.program)):
             continue
-        for call in runner.calls(command.program, command.words[1:]):
+        for call in runner.calls(command.program, words_to_type(view.document(path).text, command)[1:]):
             if not _NAME.fullmatch(call.name.text):
                 break  # A placeholder, or prose from here on.
             reach = reach_of(view, role, runner, command, call)
             definitions = (runner.offer(view, each).find(call.name.text) for each in reach.all)
             found.append(Invocation(runner, command, call, reach, next(filter(None, definitions), None)))
     return found
+
+
+def words_to_type(text: str, command: Command) -> tuple[Word, ...]:
+    """Without the description that a list of commands gives after a dash, or in a second column."""
+    for at, (before, word) in enumerate(pairwise(command.words), start=1):
+        gap = text[before.span.end : word.span.start]
+        is_a_column = at > 1 and gap.isspace() and gap != " " and word.text.isalpha() and word.text.istitle()
+        if is_a_column or word.text in _DASHES_AND_ARROWS:
+            return command.words[:at]
+    return command.words
 
 
 def reach_of(view: View, role: Role, runner: Runner, command: Command, call: Call) -> Reach:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from skill_lsp.index.kits import is_a_kit
 from skill_lsp.index.territory import absent_submodules
@@ -14,7 +13,7 @@ from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
 from skill_lsp.model.text import Span
 from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
 from skill_lsp.packs.stale.wording import is_a_tools_boilerplate, is_said_to_be_absent
-from skill_lsp.repo.invocations import Invocation, invocations
+from skill_lsp.repo.invocations import Invocation, invocations, words_to_type
 from skill_lsp.repo.other_names import asking_for
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
@@ -23,6 +22,7 @@ from skill_lsp.syntax.intent import words_around
 _STAND_IN = r"(?i)(?:my|your|some)[-_:].*|.*[-_:]name|foo|bar|x+|name|script|command|cmd|target|task|recipe"
 _ELSEWHERE = frozenset({"ssh", "cmake", "./configure"})
 """After these, a command runs on another machine or with a generated manifest."""
+_USUAL_SCRIPTS = ("build", "check", "dev", "format", "lint", "start", "test", "typecheck")
 _SEVERAL = 3
 _PACKAGE = {"package.json": '{"scripts": {"build": "tsc", "typecheck": "tsc --noEmit"}}\n'}
 _MAKEFILE = {"Makefile": "unit-tests:\n\tpytest\n"}
@@ -92,7 +92,7 @@ def _is_written_for_this_code(file: File, every: list[Invocation]) -> bool:
 
 def _may_work(file: File, invocation: Invocation) -> bool:
     runner, command, call, reach, _ = invocation
-    if re.fullmatch(_STAND_IN, call.name.text) or _is_prose(invocation):
+    if re.fullmatch(_STAND_IN, call.name.text) or _is_prose(file, invocation):
         return True
     first, slash, _ = call.name.text.partition("/")
     if slash and any(runner.offer(file.view, manifest).find(first) for manifest in reach.likely):
@@ -115,22 +115,33 @@ def _may_run_in_a_submodule(file: File, span: Span) -> bool:
     return any(re.search(rf"(?<![\w./-])(?:\./)?{re.escape(folder)}/", around) for folder in folders)
 
 
-def _is_prose(invocation: Invocation) -> bool:
-    """ "make sure that it builds", in code that is not marked as shell."""
+def _is_prose(file: File, invocation: Invocation) -> bool:
+    """Several unknown words after a target, or "make sure that it builds" in code that is not marked as shell."""
     command = invocation.command
-    words = list(takewhile(lambda text: text not in ("-", "–", "—"), (word.text for word in command.words)))
-    return (
-        invocation.runner.noun == "target"
-        and not command.is_shell
-        and len(words) > 2
-        and all(map(str.isalpha, words))
-    )
+    if invocation.runner.noun != "target":
+        return False
+    first, *later = (each for each in invocations(file.view, file.path) if each.command == command)
+    if invocation != first and sum(each.definition is None for each in later) > 1:
+        return True
+    words = [word.text for word in words_to_type(file.text, command)]
+    return not command.is_shell and len(words) > 2 and all(map(str.isalpha, words))
+
+
+def _reads_as_a_program(file: File, invocation: Invocation) -> bool:
+    """As in `pnpm drizzle push`. It may be installed for the whole machine, or come with a dependency."""
+    name = invocation.call.name
+    if not invocation.call.may_be_a_program or name.text in _USUAL_SCRIPTS or ":" in name.text:
+        return False
+    words = words_to_type(file.text, invocation.command)
+    return any(word.span > name.span and not word.text.startswith("-") for word in words)
 
 
 def _is_sure(file: File, invocation: Invocation) -> bool:
     if not _is_read_whole(file, invocation) or is_a_tools_boilerplate(file.doc, invocation.call.name.span):
         return False
     if is_a_kit(file.view) or _is_defined_in_the_text(file, invocation.call.name.text):
+        return False
+    if _reads_as_a_program(file, invocation):
         return False
     # Where a sentence names several and none is defined, they are as likely another project's.
     line = file.doc.lines.line_at(invocation.call.name.span.start)

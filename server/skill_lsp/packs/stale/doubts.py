@@ -19,7 +19,7 @@ from skill_lsp.rules.api import File
 from skill_lsp.syntax.intent import is_set_apart, lead_in, starts_item
 from skill_lsp.syntax.markdown.references import Reference
 
-_DATA = r"\.(?:jsonl?|txt|[ct]sv|plist|xlsx?|parquet)$"
+_DATA = r"\.(?:jsonl?|txt|[ct]sv|plist|xlsx?|parquet|np[yz]|pkl|pth?|onnx|h5|ckpt|safetensors)$"
 _RECORD = r"""(?ix)
     (?:^|[_-]) (?: log | state | status | queue | history | report | plans? | progress | todo | notes
                | changelog | handoff | scratch | lessons | learnings | memory | memories | auto )
@@ -33,6 +33,7 @@ _A_LOG = r"(?i)decision|changelog|history|(?<![a-z])plan(?![a-z])"
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
+    r"|[-*+\s\[(]*20\d\d-\d\d-\d\d"  # An entry in a log.
 )
 _USUAL_TOOL = r"cat|bat|less|more|glow|head|tail|sed|awk|grep|rg|wc|diff|ls|cp|mv|open|code|n?vim?|nano|Read"
 _OF_A_SCRIPT = r"(?m)^(?:#!/|set -[a-z]*e)"
@@ -130,8 +131,9 @@ def is_written_as_the_work_goes_on(path: str) -> bool:
 def _is_told_of_elsewhere(survey: Survey, reference: Reference) -> bool:
     """Its sentence has just named a folder outside the repository, or tells of a change that was made."""
     document = survey.file.doc
-    before = document.text[document.block_at(reference.span.start).start : reference.span.start][-_REACH:]
-    return reference.zone != "fence" and bool(re.search(_OUTSIDE_FOLDER, before) or re.match(_DEED, before))
+    before = document.text[document.block_at(reference.span.start).start : reference.span.start]
+    is_told_so = re.search(_OUTSIDE_FOLDER, before[-_REACH:]) or re.match(_DEED, before)
+    return reference.zone != "fence" and bool(is_told_so)
 
 
 def _is_in_passing(survey: Survey, reference: Reference) -> bool:
