@@ -71,8 +71,51 @@ def severities(rule, files):
     return {each.severity for each in Sandbox(files).findings() if each.rule == rule and not each.vendored}
 
 
+def hooks(**scripts):
+    events = {
+        event: [{"hooks": [{"type": "command", "command": f"sh .claude/bin/{name}"}]}]
+        for event, name in scripts.items()
+    }
+    return {".claude/settings.json": json.dumps({"hooks": events})}
+
+
+def beside_code(sentence):
+    return CODE | {"AGENTS.md": f"See `src/a.py`.\n\n{sentence}\n"}
+
+
+def manual(lines):
+    pages = " ".join(f"[{name}](./{name}.md)" for name in ("loam", "graft", "mulch", "prune"))
+    return {".claude/rules/a.md": pages + "\n\nPin." * lines}
+
+
 NAMED = PLUGIN | skill()
 DEMOTED = {
+    "a hook's script that the first hook installs": (
+        "REF-14",
+        hooks(SessionStart="setup.sh", Stop="tidy.sh") | {".claude/bin/setup.sh": ""},
+        hooks(SessionStart="greet.sh", Stop="tidy.sh") | {".claude/bin/greet.sh": ""},
+    ),
+    "a site's stylesheet": (
+        "REF-04",
+        skill("See `assets/scss/_colours.scss`."),
+        skill("See `assets/scss/_colours.scss`.") | {"skills/ash/assets/logo.svg": ""},
+    ),
+    "a manual that is pasted into a rule": ("REF-02", manual(600), manual(10)),
+    "a program that a package manager starts": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": "Run `pnpm drizzle push`.\n"},
+        SCRIPTS | {"AGENTS.md": "Run `pnpm run drizzle push`.\n"},
+    ),
+    "a dated entry in a log": (
+        "ST-01",
+        beside_code("- 2025-03-01: the barn is in `src/barn.py`."),
+        beside_code("- Storage: the barn is in `src/barn.py`."),
+    ),
+    "a model's weights": (
+        "ST-01",
+        beside_code("It is in `src/barn.onnx`."),
+        beside_code("It is in `src/barn.py`."),
+    ),
     "a plugin's agent that is the project's too": (
         "LD-06",
         listing("agents", ".claude/agents/a.md") | {".claude/agents/a.md": PERMISSIVE},
@@ -428,6 +471,85 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "a file that was merged into another": (
+        "ST-01",
+        beside_code("- `src/barn.py` merged into `src/a.py`"),
+        beside_code("- `src/barn.py` calls into `src/a.py`"),
+    ),
+    "a folder that is said to be empty": (
+        "ST-01",
+        CODE | {"AGENTS.md": LAYOUT.replace("barn.py", "barn.py  # currently empty")},
+        CODE | {"AGENTS.md": LAYOUT.replace("barn.py", "barn.py  # currently slow")},
+    ),
+    "a script in a long list of what was deleted": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": f"`npm run sort`, {'the crate check, ' * 12}and the tally were deleted.\n"},
+        SCRIPTS | {"AGENTS.md": f"`npm run sort`, {'the crate check, ' * 12}and the tally are slow.\n"},
+    ),
+    "another project's own script": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": "Do as kiln's own `npm run sort` does.\n"},
+        SCRIPTS | {"AGENTS.md": "Do as the project's own `npm run sort` does.\n"},
+    ),
+    "a memory file a little over the advice": (
+        "SZ-01",
+        {"CLAUDE.md": "Pin.\n" * 300, "web/CLAUDE.md": "Pin.\n" * 600},
+        {"CLAUDE.md": "Pin.\n" * 301},
+    ),
+    "a skill a little over the advice": ("SZ-01", skill("Pin.\n" * 700), skill("Pin.\n" * 750)),
+    "a relative hook that runs before any change of folder": (
+        "CF-17",
+        hooks(SessionStart="a.sh") | {".claude/bin/a.sh": ""},
+        hooks(Stop="a.sh") | {".claude/bin/a.sh": ""},
+    ),
+    "backslashes in a program for Windows": (
+        "REF-12",
+        {"CLAUDE.md": "Run `bin\\sort.ps1`.\n", "bin/sort.ps1": ""},
+        {"CLAUDE.md": "Run `bin\\sort.py`.\n", "bin/sort.py": ""},
+    ),
+    "no globs under another host's key": (
+        "LD-06",
+        skill(fields="globs: []\n"),
+        skill(fields="globs: [a/*]\n"),
+    ),
+    "another host's key in a source collection": (
+        "LD-06",
+        skill(fields="subtask: true\n"),
+        skill(path=INSTALLED, fields="subtask: true\n"),
+    ),
+    "a part that skills share": (
+        "LD-01",
+        {".claude/skills/_style.md": prompt("style")},
+        {".claude/skills/style.md": prompt("style")},
+    ),
+    "skills that a small word tells apart": (
+        "DS-03",
+        {
+            f"skills/{name}/SKILL.md": f"---\ndescription: Send {how} growers mail about ripe pears.\n---\nGo.\n"
+            for name, how in (("tell", "the"), ("tell-all", "all"))
+        },
+        {
+            f"skills/{name}/SKILL.md": "---\ndescription: Send all growers mail about ripe pears.\n---\nGo.\n"
+            for name in ("tell", "tell-all")
+        },
+    ),
+    "an assistant's workspace": (
+        "HL-02",
+        {"CLAUDE.md": "Pin.\n", "bot/AGENTS.md": "Greet.\n", "bot/SOUL.md": "Be kind.\n"},
+        {"CLAUDE.md": "Pin.\n", "bot/AGENTS.md": "Greet.\n"},
+    ),
+    "a module that Go vendors": (
+        "REF-02",
+        {"tools/vendor/example.org/a/CLAUDE.md": "[A](docs/a.md)\n"},
+        {"src/vendor/portal/CLAUDE.md": "[A](docs/a.md)\n"},
+    ),
+    "a skill that is installed in a home folder": (
+        "REF-02",
+        skill("[A](a.md)", ".agents/skills/ash/SKILL.md")
+        | {".agents/.skill-lock.json": '{"skills": {"ash": {}}}'},
+        skill("[A](a.md)", ".agents/skills/ash/SKILL.md")
+        | {".agents/.skill-lock.json": '{"skills": {"elm": {}}}'},
+    ),
     "a stand-in for a package": (
         "ST-01",
         CODE | {"AGENTS.md": "See `src/a.py`.\n\n```sh\ngo test ./src/mypackage\n```\n"},
@@ -1045,6 +1167,19 @@ def test_what_is_meant_is_silent(name):
     rule, meant, faulty = SILENCED[name]
     assert severities(rule, meant) == set()
     assert severities(rule, faulty)
+
+
+def test_an_installed_skill_does_not_hide_that_a_host_lacks_the_authors():
+    files = skill(path=".agents/skills/ash/SKILL.md") | skill(path=".agents/skills/elm/SKILL.md")
+    files |= {"skills-lock.json": '{"skills": {"ash": {}}}', "CLAUDE.md": "Pin.\n"}
+    [finding] = Sandbox(files, select="HL-06").findings()
+    assert (finding.path, finding.vendored) == (".agents/skills/elm/SKILL.md", "")
+
+
+def test_a_path_from_a_home_folder_is_given_from_the_workspace():
+    files = CODE | {"CLAUDE.md": "Read `/Users/mk/code/orchard/src/a.py`.\n"}
+    [finding] = Sandbox(files, select="REF-12").findings()
+    assert finding.message.endswith("In this workspace it is src/a.py.")
 
 
 def test_a_doubtful_path_is_never_rewritten_in_bulk():

@@ -16,13 +16,14 @@ from skill_lsp.model.roles import MANIFEST_FOLDER
 CONFIGURED = "named under `vendored`"
 ARCHIVED = "archived"
 TEMPLATE = "a template"
-_LOCKED = "listed in skills-lock.json"
 _BMAD = "installed by BMAD"
 _MARKED = "marked in .gitattributes"
 TEST_RECORD = "test data, or the record of a run"
 _THIRD_PARTY = "in a folder of third-party code"
 _COPIED = "generated or scraped"
 
+_LOCK_FILES = ("skills-lock.json", ".agents/.skill-lock.json")
+"""A project's, and that of a home folder."""
 _BMAD_FOLDERS = ("_bmad", ".bmad", ".bmad-core")
 _FILES_OF_TOOLS = {
     "Task Master": r"(?:^|/)(?:\.taskmaster/|\.\w+/(?:rules/taskmaster|commands/tm)/)",
@@ -33,7 +34,8 @@ _FILES_OF_TOOLS = {
     "Convex": r"(?:^|/)\.\w+/\w+/convex(?:[_-]rules\.mdc?|\.instructions\.md)$",
 }
 """What a tool's `init` writes into a project, and its next update overwrites."""
-_OF_THIRD_PARTIES = r"^(?:vendor|vendored|third[_-]party)/[^/]+/"
+_OF_THIRD_PARTIES = r"^(?:vendor|vendored|third[_-]party)/[^/]+/|/vendor/[\w-]+\.(?:com|org|io|in|dev)/"
+"""Go keeps them by their web address, in any module."""
 _INSTALLED_SKILL = r"(?:^|/)((?:\.[^/]+/(?:[^/]+/)?|agent/)skills/([^/]+))/"
 _LINGUIST = r"([-!]?)linguist-(vendored|generated)(?:=(\w+))?"
 
@@ -109,15 +111,16 @@ def _installed_by(view: View, path: str) -> str:
     if not (skill := re.search(_INSTALLED_SKILL, path)):
         return ""
     project, name = path[: skill.start()], skill[2].lower()
-    if name in _locked_skills(view, project):
-        return _LOCKED
+    for lock in _LOCK_FILES:
+        if name in _locked_skills(view, paths.child(project, lock)):
+            return f"listed in {lock}"
     return _BMAD if name in _bmad_skills(view, project) else ""
 
 
 @remembered
-def _locked_skills(view: View, project: str) -> frozenset[str]:
+def _locked_skills(view: View, lock: str) -> frozenset[str]:
     """By the name of their folder. One that comes from a local path is the author's."""
-    if not view.is_file(lock := paths.child(project, "skills-lock.json")):
+    if not view.is_file(lock):
         return frozenset()
     skills = view.document(lock).data.root.get("skills")
     return frozenset(

@@ -61,3 +61,7 @@ class Settings(NamedTuple):
                     thresholds={**settings.thresholds, **override.thresholds},
                 )
         return settings
+
+    def asks_for(self, rule_id: str) -> bool:
+        """It is selected, or has a level of its own."""
+        return self.rules.get(rule_id, "off") != "off" or rule_id in (self.select or ())

@@ -81,8 +81,7 @@ def is_followed(file: File) -> bool:
 
 
 def is_published(file: File, item: str) -> bool:
-    is_chosen = file.settings.rules.get(item, "off") != "off" or item in (file.settings.select or ())
-    return file.is_scored or is_chosen or is_followed(file) or _is_habit(file, item)
+    return file.is_scored or file.settings.asks_for(item) or is_followed(file) or _is_habit(file, item)
 
 
 def template_item(item: str) -> Callable[[File], bool]:

@@ -169,7 +169,11 @@ def relative_hook_path(file: File) -> Iterator[Problem]:
                 f"Begin the path with ${{{hooks.plugin_variables[0]}}}/."
             )
             yield Problem(span, message, severity="warning")
-        elif place and file.view.is_file(place.path):
+        elif place and file.view.is_file(place.path) and not _runs_before_any_move(handler):
             start = f"${hooks.project_variables[0]}/"
             message = f"This script is not found once the agent changes folder. Begin the path with {start}."
             yield Problem(span, message)
+
+
+def _runs_before_any_move(handler: Entry) -> bool:
+    return handler.event_name in ("SessionStart", "Setup")

@@ -166,7 +166,15 @@ def _are_alike(view: View, path: str, other: str) -> bool:
     ours, theirs = view.extract(_SUBJECT, path), view.extract(_SUBJECT, other)
     names = "".join(words_of(paths.name(paths.parent(path)) + paths.name(paths.parent(other))))
     is_told_apart = any(word[:4] in names for word in ours ^ theirs)
-    return not is_told_apart and len(ours & theirs) >= _ALIKE_SHARE * len(ours | theirs)
+    is_alike = not is_told_apart and len(ours & theirs) >= _ALIKE_SHARE * len(ours | theirs)
+    return is_alike and not _differ_by_a_small_word(view, path, other)
+
+
+def _differ_by_a_small_word(view: View, path: str, other: str) -> bool:
+    """As `reply` and `reply-all` do, in both their names and their descriptions."""
+    names = [set(words_of(paths.name(paths.parent(each)))) for each in (path, other)]
+    texts = [set(words_of(view.document(each).fields.string("description"))) for each in (path, other)]
+    return not (names[0] ^ names[1]).isdisjoint(texts[0] ^ texts[1])
 
 
 _TWIN = ".claude/skills/changes/SKILL.md"

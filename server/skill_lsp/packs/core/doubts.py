@@ -20,16 +20,19 @@ _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\
 _AGENTS_NOTES = r"(?:^|/)\.\w+/memory/"
 _OUTSIDE_FOLDER = r"(?i)\b(?:see|at|in|under) `(?:~|/Users|/home)/(?!\.)[\w./-]+/`"
 _MAKES_A_SYMLINK = r"\bln -\w*s\w* $"
+_INSTALLS = r"(?i)set-?up|install|bootstrap|sync"
+_OF_A_SITE = r"assets/(?:s?css|sass|js|fonts|icons|images|img)/"
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FEWEST_OF_A_LAYOUT = 3
 _FEWEST_OF_A_COPIED_PAGE = 4
+_LINES_OF_A_MANUAL = 1000
 
 
 def why_doubtful(file: File, found: Resolved) -> str:
     if found.reference.kind == "import":
         return _may_be_an_agents_note(file, found) or _is_memory_to_install(file, found)
     if found.reference.zone == "data":
-        return ""
+        return _may_be_installed_at_the_start(file, found)
     doubt = _is_in_a_copy(file) or _is_built_into_a_plugin(file, found)
     if doubt := doubt or _is_written_for_its_installed_place(file, found):
         return doubt
@@ -39,10 +42,30 @@ def why_doubtful(file: File, found: Resolved) -> str:
         return "this page seems to be copied from elsewhere" if _is_a_copied_page(file) else ""
     return (
         _may_be_the_users(file, found)
+        or _may_be_a_sites_asset(file, found)
         or _may_start_elsewhere(file, found)
         or _is_listed_for_a_folder_outside(file, found)
         or _may_be_found_where_it_is_used(file, found)
     )
+
+
+def _may_be_installed_at_the_start(file: File, found: Resolved) -> str:
+    reference, resolution = found
+    starting = file.doc.data.root.get("hooks", "SessionStart")
+    if reference.form != "hook" or not starting or starting.span.holds(reference.span.start):
+        return ""
+    folder = paths.parent(resolution.expected)
+    beside = (name for name in file.view.listing(folder) if re.search(_INSTALLS, name))
+    installs = any(name in starting.span.of(file.text) for name in beside)
+    is_alone = installs and len(file.view.listing(folder)) == 1
+    return "the SessionStart hook may install it" if is_alone else ""
+
+
+def _may_be_a_sites_asset(file: File, found: Resolved) -> str:
+    """Sites and apps have an `assets/` too, with a folder for each kind."""
+    is_of_a_site = re.match(_OF_A_SITE, found.reference.target) and not found.resolution.guesses.candidates
+    has_assets = file.view.is_folder(paths.child(file.role.skill or "", "assets"))
+    return "it may be another project's file" if is_of_a_site and not has_assets else ""
 
 
 def _may_be_found_where_it_is_used(file: File, found: Resolved) -> str:
@@ -93,7 +116,7 @@ def _is_in_a_copy(file: File) -> str:
 @once_a_check
 def _is_a_copied_page(file: File) -> bool:
     """It has several links to files, and none is here or anywhere near."""
-    if file.kind not in PARTS:
+    if file.kind not in PARTS and not (file.kind is Kind.RULE and file.doc.line_count > _LINES_OF_A_MANUAL):
         return False
     links = [each for each in file.references if each.reference.kind == "link" and each.reference.target]
     if any(each.resolution.target or each.resolution.guesses.candidates for each in links):

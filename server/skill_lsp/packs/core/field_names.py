@@ -55,6 +55,8 @@ _MEANT_TO_ACT = (
     r"trigger|activat|invo[kc]|^auto(?:load|run)|always|^when|glob|^paths|applyto|tool|^model$|permission|sandbox|readonly"
     r"|temperature|timeout|^max|^disable|^enable|^hid|^subtask"
 )
+# OpenCode's and Cursor's. A file outside any host's folder may be written for those too.
+_OF_OTHER_HOSTS = ("subtask", "hidden", "temperature", "readonly")
 _IGNORED_IN_PLUGINS = ("permissionMode", "mcpServers", "hooks")
 _DEFAULTS = {
     ("user-invocable", "true"),
@@ -288,6 +290,12 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     ignored = f"{schema.host} ignores {written} in this {schema.noun}"
     if meant and schema.is_complete and _holds_something_else(file, key, schema.fields[meant]):
         return None
+    if (
+        meant == "paths"
+        and (value := file.doc.fields.get(written))
+        and not any(each.text for each in value.scalars())
+    ):
+        return None  # No patterns are lost.
     # A file that has both spellings, or a rule that is not installed, may be serving another host.
     may_serve_another = role.kind is Kind.RULE and role.host_folder is None
     if meant and not file.doc.fields.get(meant) and not may_serve_another:
@@ -311,7 +319,9 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
         if (written, file.doc.fields.string(written)) == ("context", "fork"):
             return Problem(key.span, f"{ignored}, which has a context of its own anyway.", severity="hint")
         return Problem(key.span, f"{ignored}: it is a field of {owner.noun}s.")
-    if not re.search(_MEANT_TO_ACT, _bare(written)):
+    if not re.search(_MEANT_TO_ACT, _bare(written)) or (
+        written in _OF_OTHER_HOSTS and role.host_folder is None
+    ):
         return None
     advice = " Keys of your own can go under metadata." if "metadata" in schema.fields else ""
     return Problem(key.span, f"{ignored}.{advice}", severity="hint")

@@ -44,7 +44,7 @@ COMPATIBILITY_CHARACTERS = Threshold(
 
 _WITHOUT_EFFECT = ("metadata", "license", "compatibility", "argument-hint")
 _NAMES_FOR_THE_DEFAULT = {
-    "context": ("main", "inline", "default"),
+    "context": ("main", "inline", "inherit", "default"),
     "memory": ("none",),
     "isolation": ("none",),
 }

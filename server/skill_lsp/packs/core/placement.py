@@ -116,6 +116,8 @@ def _stray_skill(view: View, role: Role) -> Misplacement | None:
     is_declared = bool(fields.string("description"))
     reason = "A skill is a folder with a SKILL.md in it, so this file is not loaded."
     if folder == role.collection:
+        if name.startswith("_"):
+            return None  # The usual mark of a part that skills share.
         if not is_declared and (
             is_supporting_material(view, role.path) or _is_a_note_beside_skills(view, role)
         ):

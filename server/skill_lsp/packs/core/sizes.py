@@ -21,6 +21,8 @@ SKILL_TOKENS = Threshold("skill-tokens", 5000, "the tokens of a skill that survi
 CONTEXT_TOKENS = Threshold("context-tokens", 20_000, "the most estimated tokens in a file with its imports")
 LISTING_CHARACTERS = Threshold("listing-characters", 1536, "where the skill listing cuts a description")
 _DOUBT_OF_AN_ESTIMATE = 1.25
+_MARGIN, _MARGIN_IF_LOADED_LATER = 1.5, 3
+"""Nobody cuts a file for being a little over a host's advice."""
 
 
 @rule(
@@ -34,7 +36,9 @@ _DOUBT_OF_AN_ESTIMATE = 1.25
         SKILL_TOKENS,
         *(each for host in hosts().values() for each in host.thresholds),
     ),
-    summary="A file is over its host's advised size, or (a warning) over the size at which the host cuts it.",
+    summary="A file is over the size at which its host cuts it (a warning), or has half as many lines again as "
+    "advised: for a subfolder's memory file, three times as many. There is no margin if you set the threshold or "
+    "the rule's level, select the rule, or use the `strict` preset.",
     rationale="Long instructions are followed less well, and what is cut is not followed at all.",
     remedy="Move detail to files that are read when needed: references of a skill, or rules with `paths`.",
     provenance=f"{MEMORY_DOCS}; the documentation of Codex, Cursor and Copilot",
@@ -51,18 +55,28 @@ def over_host_size(file: File) -> Iterator[Problem]:
         yield _cut_short(file, exceeded)
     elif file.kind is not Kind.MEMORY and (oversize := file.host.oversize(document, file.kind, file.limit)):
         yield Problem(document.head, oversize, severity="warning")
-    elif file.kind is Kind.MEMORY and lines > (most := file.limit(MEMORY_LINES)):
-        yield Problem(
-            document.head, f"This file has {lines:,} lines and {_when(file)}; {most:,g} are advised."
+    elif file.kind is Kind.MEMORY and _is_too_long(file, MEMORY_LINES):
+        message = (
+            f"This file has {lines:,} lines and {_when(file)}; {file.limit(MEMORY_LINES):,g} are advised."
         )
+        yield Problem(document.head, message)
     elif (
         file.kind is Kind.SKILL
         and document.tokens > (most := file.limit(SKILL_TOKENS)) * _DOUBT_OF_AN_ESTIMATE
     ):
         message = f"This skill has an estimated {document.tokens:,} tokens; {most:,g} are advised."
         yield Problem(document.head, f"{message} Claude Code keeps no more when it compacts a conversation.")
-    elif is_meant_to_be_short and lines > (most := file.limit(SKILL_LINES)):
-        yield Problem(document.head, f"This {file.kind} has {lines:,} lines; {most:,g} are advised.")
+    elif is_meant_to_be_short and _is_too_long(file, SKILL_LINES):
+        message = f"This {file.kind} has {lines:,} lines; {file.limit(SKILL_LINES):,g} are advised."
+        yield Problem(document.head, message)
+
+
+def _is_too_long(file: File, advice: Threshold) -> bool:
+    settings = file.settings
+    if advice.name in settings.thresholds or settings.preset == "strict" or settings.asks_for("SZ-01"):
+        return file.doc.line_count > file.limit(advice)
+    is_loaded_later = file.kind is Kind.MEMORY and bool(_folder_served(file))
+    return file.doc.line_count > advice.default * (_MARGIN_IF_LOADED_LATER if is_loaded_later else _MARGIN)
 
 
 def _cut_short(file: File, chain: ChainBudget) -> Problem:
@@ -79,10 +93,13 @@ def _cut_short(file: File, chain: ChainBudget) -> Problem:
     return Problem(file.doc.head, f"{message} {entry.cut.text}", severity="warning", related=related)
 
 
-def _when(file: File) -> str:
+def _folder_served(file: File) -> str:
     folder = paths.parent(file.role.seen_as)
-    if folder == file.role.host_folder:
-        folder = file.role.project
+    return file.role.project if folder == file.role.host_folder else folder
+
+
+def _when(file: File) -> str:
+    folder = _folder_served(file)
     return f"loads once the agent works in {folder}/" if folder else "loads in every conversation"
 
 

@@ -36,6 +36,7 @@ _LONGEST_STUB = 600
 _SHARE_OF_A_COPY = 0.5
 _MOST_AGENTS_IN_PASSING = 5
 _MOST_RELATED = 10
+_PERSONA_FILE = "SOUL.md"
 _SENDS_THE_READER = (
     r"(?i)\b(?:read|see|follow|refer|consult|load)\b(?:(?![.;] ).){0,60}?NAME"
     # "See it for routing" points at one topic, which the agent looks up when it comes to it.
@@ -164,6 +165,8 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     view, home = file.view, home_folder(file.view, file.path)
     if paths.name(home).startswith(".") or is_a_tools_copy(file.role) or is_in_sample(file.role):
         return  # For a host that is not modelled, or for another project.
+    if view.is_file(paths.child(home, _PERSONA_FILE)):
+        return  # The workspace of an assistant, which loads its own files.
     readings = [
         (host, entry)
         for host, entry in own_readings(file)

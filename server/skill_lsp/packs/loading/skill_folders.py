@@ -12,6 +12,7 @@ from skill_lsp.hosts.entries import Cause
 from skill_lsp.hosts.registry import hosts as known_hosts
 from skill_lsp.index.names import all_names, last_part
 from skill_lsp.index.plugins import plugin_at
+from skill_lsp.index.vendored import why_vendored
 from skill_lsp.loading.hosts_in_use import owner_of
 from skill_lsp.loading.readers import home_folder
 from skill_lsp.model import paths
@@ -38,6 +39,8 @@ class _Gap(NamedTuple):
     """The skills of one collection that a host has no skill of the same name for."""
 
     names: list[str]
+    reported_at: str
+    """The first of them that is the author's own, as a finding in an installed one is folded away."""
     places: list[str]
     """Where the host would find them."""
     is_optional: bool
@@ -93,9 +96,10 @@ def _gap(view: View, host: Host, collection: str, home: str) -> _Gap | None:
         own = [name for name in absent if published.isdisjoint((name, name.rpartition("--")[2]))]
         # A folder that is mostly copies is generated, and the rest are left from an earlier run.
         absent = own if 2 * len(own) >= len(absent) else []
-    return _Gap(
-        [name for name in absent if not listing[name] & LINK], places, bool(present) or not is_worked_with
-    )
+    names = [name for name in absent if not listing[name] & LINK]
+    own = [name for name in names if not why_vendored(view, f"{collection}/{name}/{SKILL_FILE}")]
+    first = _first_skill(view, collection, [*own, *names])
+    return _Gap(names, first, places, bool(present) or not is_worked_with)
 
 
 @remembered
@@ -143,8 +147,7 @@ def skill_not_found(file: File) -> Iterator[Problem]:
     gaps = {
         host: gap
         for host in in_use(file)
-        if (gap := _gap(view, host, collection, home))
-        and _first_skill(view, collection, gap.names) == file.role.seen_as
+        if (gap := _gap(view, host, collection, home)) and gap.reported_at == file.role.seen_as
     }
     if not gaps:
         return
