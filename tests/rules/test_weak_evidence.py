@@ -486,11 +486,6 @@ SILENCED = {
         SCRIPTS | {"AGENTS.md": f"`npm run sort`, {'the crate check, ' * 12}and the tally were deleted.\n"},
         SCRIPTS | {"AGENTS.md": f"`npm run sort`, {'the crate check, ' * 12}and the tally are slow.\n"},
     ),
-    "another project's own script": (
-        "ST-02",
-        SCRIPTS | {"AGENTS.md": "Do as kiln's own `npm run sort` does.\n"},
-        SCRIPTS | {"AGENTS.md": "Do as the project's own `npm run sort` does.\n"},
-    ),
     "a memory file a little over the advice": (
         "SZ-01",
         {"CLAUDE.md": "Pin.\n" * 300, "web/CLAUDE.md": "Pin.\n" * 600},
@@ -1176,10 +1171,10 @@ def test_an_installed_skill_does_not_hide_that_a_host_lacks_the_authors():
     assert (finding.path, finding.vendored) == (".agents/skills/elm/SKILL.md", "")
 
 
-def test_a_path_from_a_home_folder_is_given_from_the_workspace():
-    files = CODE | {"CLAUDE.md": "Read `/Users/mk/code/orchard/src/a.py`.\n"}
-    [finding] = Sandbox(files, select="REF-12").findings()
-    assert finding.message.endswith("In this workspace it is src/a.py.")
+def test_a_hook_for_a_compacted_session_may_run_in_another_folder():
+    entry = {"matcher": "compact", "hooks": [{"type": "command", "command": "sh bin/a.sh"}]}
+    files = {".claude/settings.json": json.dumps({"hooks": {"SessionStart": [entry]}}), "bin/a.sh": ""}
+    assert severities("CF-17", files) == {"info"}
 
 
 def test_a_doubtful_path_is_never_rewritten_in_bulk():
@@ -1254,6 +1249,21 @@ def naming(sentence):
 
 AN_APP = {"agents/bot.py": "", "setup.sh": ""}
 STILL_LOUD = {
+    "what code is split into": ("ST-01", naming("The code is split into `src/a.py` and `src/barn.py`.")),
+    "a step before a merge": (
+        "ST-02",
+        SCRIPTS | {"AGENTS.md": "Run `npm run sort` before it is merged into main.\n"},
+    ),
+    "a sentence that starts with a date": (
+        "ST-01",
+        naming("2025-01-10 is the freeze. It is in `src/barn.py`."),
+    ),
+    "a script with an option": ("ST-02", SCRIPTS | {"AGENTS.md": "Run `pnpm e2e --project chromium`.\n"}),
+    "a misspelt script with an argument": ("ST-02", SCRIPTS | {"AGENTS.md": "Run `pnpm biuld web`.\n"}),
+    "a hook beside one that only logs": (
+        "REF-14",
+        hooks(SessionStart="async-log.sh", Stop="tidy.sh") | {".claude/bin/async-log.sh": ""},
+    ),
     "an import for the future": ("REF-01", {"CLAUDE.md": "Follow @docs/a.md in all future changes.\n"}),
     "a forgotten closer above a rule": (
         "LD-02",

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from itertools import pairwise
 from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
@@ -29,6 +28,7 @@ RUNNERS = {
     for program in runner.programs
 }
 _NAME = re.compile(r"\w(?:[\w:./@+-]*\w)?", re.ASCII)
+_WIDE_GAP = r" {3,}|[ \t]*\t[ \t]*"
 _DASHES_AND_ARROWS = ("-", "–", "—", "→", "←", "<-", ":", "=")
 
 
@@ -74,12 +74,21 @@ def invocations(view: View, path: str) -> list[Invocation]:
 
 def words_to_type(text: str, command: Command) -> tuple[Word, ...]:
     """Without the description that a list of commands gives after a dash, or in a second column."""
-    for at, (before, word) in enumerate(pairwise(command.words), start=1):
-        gap = text[before.span.end : word.span.start]
-        is_a_column = at > 1 and gap.isspace() and gap != " " and word.text.isalpha() and word.text.istitle()
-        if is_a_column or word.text in _DASHES_AND_ARROWS:
-            return command.words[:at]
-    return command.words
+    words = command.words
+    for at in range(1, len(words)):
+        if words[at].text in _DASHES_AND_ARROWS or _starts_a_column(text, words[:at], words[at]):
+            return words[:at]
+    return words
+
+
+def _starts_a_column(text: str, before: tuple[Word, ...], word: Word) -> bool:
+    """Options, assignments and the name after `--filter web` may be lined up too."""
+    gap = text[before[-1].span.end : word.span.start]
+    if not re.fullmatch(_WIDE_GAP, gap) or word.text.startswith("-") or "=" in word.text:
+        return False
+    last_two = [each.text for each in before[-2:]]
+    is_name_to_come = last_two[-1] == "run" or any(each.startswith(("-", "workspace")) for each in last_two)
+    return word.text.istitle() or not is_name_to_come
 
 
 def reach_of(view: View, role: Role, runner: Runner, command: Command, call: Call) -> Reach:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.model.kinds import MANIFESTS, Kind
 from skill_lsp.model.text import Span
-from skill_lsp.packs.config.handlers import Entry, handlers_in
+from skill_lsp.packs.config.handlers import Entry, entries_of, handlers_in
 from skill_lsp.packs.config.places import Place, is_users_own, place_of, plugin_of
 from skill_lsp.packs.config.reading import WITH_CONFIGURATION, span_in, strings_in
 from skill_lsp.packs.config.samples import HOOK_DOCS, running, with_hook
@@ -176,4 +177,7 @@ def relative_hook_path(file: File) -> Iterator[Problem]:
 
 
 def _runs_before_any_move(handler: Entry) -> bool:
-    return handler.event_name in ("SessionStart", "Setup")
+    """A session also starts anew when it is compacted or cleared, which matters to a hook that asks for those."""
+    entries = (each for each in entries_of(handler.config) if each.node.span.holds(handler.node.span.start))
+    is_for_a_restart = any(re.search("compact|clear", each.node.string("matcher")) for each in entries)
+    return handler.event_name in ("SessionStart", "Setup") and not is_for_a_restart

@@ -290,11 +290,7 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     ignored = f"{schema.host} ignores {written} in this {schema.noun}"
     if meant and schema.is_complete and _holds_something_else(file, key, schema.fields[meant]):
         return None
-    if (
-        meant == "paths"
-        and (value := file.doc.fields.get(written))
-        and not any(each.text for each in value.scalars())
-    ):
+    if meant == "paths" and _is_blank(file.doc.fields.get(written)):
         return None  # No patterns are lost.
     # A file that has both spellings, or a rule that is not installed, may be serving another host.
     may_serve_another = role.kind is Kind.RULE and role.host_folder is None
@@ -325,6 +321,10 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
         return None
     advice = " Keys of your own can go under metadata." if "metadata" in schema.fields else ""
     return Problem(key.span, f"{ignored}.{advice}", severity="hint")
+
+
+def _is_blank(value: Node | None) -> bool:
+    return not value or value.type == "null" or not (value.text.strip() or value.items or value.pairs)
 
 
 def _sets_the_default(file: File, key: Node, meant: str) -> bool:

@@ -22,7 +22,6 @@ _STAND_INS = re.compile(
 )
 _MADE_UP = r"(?i)[\\/](?:foo|bar|some|other|example|(?:my|your)[\w-]*|\.\.\.)(?:[\\/]|$)|Users[\\/]+dev$"
 _GIVES_AN_EXAMPLE = r"(?i)\be\.g\b|\bexample\b|\bsuch as\b|\b(?:like|not|never)\W*$|❌"
-_PARTS_OF_A_HOME = 2
 _WINDOWS_PROGRAMS = (".ps1", ".bat", ".cmd", ".exe")
 _BACKSLASHED = re.compile(r"[\w.-]+(?:\\[\w.-]+)+\.\w{1,4}\b")
 
@@ -98,9 +97,7 @@ def machine_path(file: File) -> Iterator[Problem]:
                 and document.zone(match.start()) != "fence"
                 and not _is_an_illustration(file, match)
             ):
-                inner = _inside_the_workspace(file, match[0])
-                advice = f" In this workspace it is {inner}." if inner else ""
-                yield Problem(Span(*match.span()), f"This path exists on one machine only.{advice}")
+                yield Problem(Span(*match.span()), "This path exists on one machine only.")
     for reference in document.references if "\\" in text else ():
         is_for_windows = reference.target.lower().endswith(_WINDOWS_PROGRAMS)
         if (
@@ -112,13 +109,6 @@ def machine_path(file: File) -> Iterator[Problem]:
             homes = (paths.parent(file.path), file.role.skill or "", "")
             if any(file.view.exists(paths.join(home, portable) or "\0") for home in homes):
                 yield Problem(reference.span, f"Backslashes work on Windows only. Write {portable}.")
-
-
-def _inside_the_workspace(file: File, written: str) -> str:
-    """Its longest ending that is here. A last part alone may be so by chance."""
-    parts = [part for part in re.split(r"[\\/]+", written) if part]
-    endings = ("/".join(parts[at:]) for at in range(_PARTS_OF_A_HOME, len(parts) - 1))
-    return next((each for each in endings if paths.join("", each) == each and file.view.exists(each)), "")
 
 
 def _is_an_illustration(file: File, path: re.Match[str]) -> bool:

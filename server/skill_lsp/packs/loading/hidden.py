@@ -165,7 +165,7 @@ def _hidden_by_another(file: File) -> Iterator[Problem]:
     view, home = file.view, home_folder(file.view, file.path)
     if paths.name(home).startswith(".") or is_a_tools_copy(file.role) or is_in_sample(file.role):
         return  # For a host that is not modelled, or for another project.
-    if view.is_file(paths.child(home, _PERSONA_FILE)):
+    if home and view.is_file(paths.child(home, _PERSONA_FILE)):
         return  # The workspace of an assistant, which loads its own files.
     readings = [
         (host, entry)

@@ -9,7 +9,7 @@ from skill_lsp.index.kits import is_a_kit
 from skill_lsp.index.territory import absent_submodules
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS
-from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess
+from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess, is_typo
 from skill_lsp.model.text import Span
 from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
 from skill_lsp.packs.stale.wording import is_a_tools_boilerplate, is_said_to_be_absent
@@ -19,7 +19,9 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
 from skill_lsp.syntax.intent import words_around
 
-_STAND_IN = r"(?i)(?:my|your|some)[-_:].*|.*[-_:]name|foo|bar|x+|name|script|command|cmd|target|task|recipe"
+_STAND_IN = r"""(?ix) (?:my|your|some)[-_:].* | .*[-_:](?: name | xx+ | (?-i:[A-Z]{4,}) ) | (?-i:\w*ARGS)
+    | foo | bar | x+ | name | script | command | cmd | target | task | recipe"""
+_A_VERSION = r"v\d+|v?\d+(?:\.\w+)+|berry|classic"
 _ELSEWHERE = frozenset({"ssh", "cmake", "./configure"})
 """After these, a command runs on another machine or with a generated manifest."""
 _USUAL_SCRIPTS = ("build", "check", "dev", "format", "lint", "start", "test", "typecheck")
@@ -92,7 +94,9 @@ def _is_written_for_this_code(file: File, every: list[Invocation]) -> bool:
 
 def _may_work(file: File, invocation: Invocation) -> bool:
     runner, command, call, reach, _ = invocation
-    if re.fullmatch(_STAND_IN, call.name.text) or _is_prose(file, invocation):
+    if any(re.fullmatch(each, call.name.text) for each in (_STAND_IN, _A_VERSION)) or _is_prose(
+        file, invocation
+    ):
         return True
     first, slash, _ = call.name.text.partition("/")
     if slash and any(runner.offer(file.view, manifest).find(first) for manifest in reach.likely):
@@ -121,7 +125,8 @@ def _is_prose(file: File, invocation: Invocation) -> bool:
     if invocation.runner.noun != "target":
         return False
     first, *later = (each for each in invocations(file.view, file.path) if each.command == command)
-    if invocation != first and sum(each.definition is None for each in later) > 1:
+    unknown = [each for each in later if not each.definition]
+    if invocation != first and len(unknown) > 1 and not all(_is_misspelt(file, each) for each in unknown):
         return True
     words = [word.text for word in words_to_type(file.text, command)]
     return not command.is_shell and len(words) > 2 and all(map(str.isalpha, words))
@@ -132,8 +137,19 @@ def _reads_as_a_program(file: File, invocation: Invocation) -> bool:
     name = invocation.call.name
     if not invocation.call.may_be_a_program or name.text in _USUAL_SCRIPTS or ":" in name.text:
         return False
-    words = words_to_type(file.text, invocation.command)
-    return any(word.span > name.span and not word.text.startswith("-") for word in words)
+    following = [word.text for word in words_to_type(file.text, invocation.command) if word.span > name.span]
+    return bool(following) and following[0][:1].isalpha() and not _is_misspelt(file, invocation)
+
+
+def _names_offered(file: File, invocation: Invocation) -> set[str]:
+    return {
+        name for each in invocation.reach.likely for name in invocation.runner.offer(file.view, each).named
+    }
+
+
+def _is_misspelt(file: File, invocation: Invocation) -> bool:
+    known = (*_names_offered(file, invocation), *invocation.runner.verbs)
+    return any(is_typo(invocation.call.name.text, name) for name in known)
 
 
 def _is_sure(file: File, invocation: Invocation) -> bool:
@@ -164,8 +180,7 @@ def _is_defined_in_the_text(file: File, name: str) -> bool:
 
 def _problem(file: File, invocation: Invocation, is_sure: bool) -> Problem:
     runner, _, call, reach, _ = invocation
-    names = {name for manifest in reach.likely for name in runner.offer(file.view, manifest).named}
-    guesses = _meant(call.name.text, names)
+    guesses = _meant(call.name.text, _names_offered(file, invocation))
     fixes = tuple(
         Fix(
             f"Change to {written}", (Edit(call.name.span, written),), manual=not (guesses.is_sure and is_sure)

@@ -33,7 +33,7 @@ _A_LOG = r"(?i)decision|changelog|history|(?<![a-z])plan(?![a-z])"
 _OUTSIDE_FOLDER = r"\b(?:at|in|under) `(?:~/|/Users/|/home/|\.\./)(?!\.)[\w./-]+`(?:(?!\. ).)*$"
 _DEED = (
     r"[-*+\s]*(?:Added|Updated|Fixed|Refactored|Implemented|Extracted|Migrated|Changed) (?!in\b|by\b|via\b)"
-    r"|[-*+\s\[(]*20\d\d-\d\d-\d\d"  # An entry in a log.
+    r"|[-*+\s\[(]*20\d\d-\d\d-\d\d(?! [a-z])"  # An entry in a log.
 )
 _USUAL_TOOL = r"cat|bat|less|more|glow|head|tail|sed|awk|grep|rg|wc|diff|ls|cp|mv|open|code|n?vim?|nano|Read"
 _OF_A_SCRIPT = r"(?m)^(?:#!/|set -[a-z]*e)"

@@ -13,14 +13,12 @@ _REACH = 160
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\d)[.!?][*_]*\s|[。；！]"
 _ABSENT_ON_EITHER_SIDE = r"""(?ix)
     \b(?: removed | deleted | deprecated | retired | dropped | obsolete | former(?:ly)? | previously | superseded | legacy
-        | (?:merged|split|folded|absorbed|consolidated)\ (?:\w+\ )?into
         | replaced | renamed | moved | forbidden | banned | anti-?patterns?
         | git-?ignored | in\ \.gitignore | used\ to\ (?:be|serve|live) | untracked | upstream
         | planned | future | todo | tbd | proposed | upcoming | optional | eventually | no\ longer | not\ yet | no\ such
         | (?:not|n['’]t) \ (?:exist|available|present|built|committed|tracked|defined|implemented|configured|in\ th) \w*
         | (?:if|when|once) \ (?:\w+\ ){0,4} (?:exists?|available|present|added|defined|configured|implemented|needed|applicable)
-        | (?:single|specific|one)\ test | specific\ (?:\w+\ )?file | if\ any | as\ needed | reserved
-        | empty\ for\ now | (?:currently|still|mostly|now)\ empty
+        | (?:single|specific|one)\ test | specific\ (?:\w+\ )?file | if\ any | as\ needed | reserved | empty\ for\ now
         | arriv(?:es|ing)\ in | placeholder | only\ while | temporary | ephemeral | existiert | vorhanden | (?:si|se)\ exist\w+
         | removid[oa] | eliminad[oa] | supprimée? | entfernt
         | (?:in|from|of) \ (?:the\ )? (?!this\b|the\b|our\b) (?:\S+\ ){1,2} (?:mono)?repo(?:sitory)?(?![\w\ -]{0,2}root) )\b
@@ -28,14 +26,17 @@ _ABSENT_ON_EITHER_SIDE = r"""(?ix)
     | (?: [(（] | ^\W* ) (?: to\ be\ added | [需待]添加 ) \W*$
     | 不再 | 不存在 | 未(?:发现|找到) | [已被][删刪移]除 | 废弃 | 廢棄 | 反模式
     | 上游 | 尚未 | 待[实创建] | 计划中 | 未来 | 可选 | [若如]有
-    | 不在[時时] | 占位 | [为為]空 | [预預]留 | [(（]原 | 原[来先本] | (?<=\s) there \W*$
+    | 不在[時时] | 占位 | [预預]留 | [(（]原 | 原[来先本] | (?<=\s) there \W*$
     | не\ существ | удал[её]н | устарел
     | 場合 | あれば | 削除 | 廃止 | 禁止 | 予定 | 금지 | 삭제 | 제거 | 예정 | 없"""
+_ABSENT_AFTER = r"""(?ix)
+    ^\W* (?: (?:was|were)\ )? (?: merged | split | folded | absorbed | consolidated ) \ into\b
+    | ^\W* (?: is\ )? (?: currently | still | mostly )\ empty\b | (?:当前|目前|暂时?)(?:基本)?为空"""
 _ABSENT_BEFORE = r"""(?ix)
     \b(?: no | not | never | \w+n['’]t | avoid | without | instead | rather\ than | old | legacy | was | replaces
         | e\.g | eg | ex | examples? | for\ instance | such\ as | (?<!-)like | will | would
         | nicht | kein\w* | pas | jamais | nunca | não | не | z\.\ ?b | exemple | ejemplo | exemplo | например )\b
-    | \b (?! (?:project|repo|repository|app|package|module|skill|it|that|here) ['’] ) \w+['’]s (?:\ own)? \W*$
+    | \b (?! (?:project|repo|repository|app|package|module|skill|it|that|here) ['’] ) \w+['’]s \W*$
     | \b defaults? \W*$ | 不[要得应是] | 避免 | [删刪移]除 | 旧 | 勿 | 没有 | 例 | [(（，,]\s*如 | 如果 | 若
     | 是否 | [(（而并]非\W*$ | 예[:：시)]"""
 _MADE_BEFORE = r"""(?ix)
@@ -69,7 +70,7 @@ _ORDERS_A_LAYOUT = r"""(?imx)
     ^\W* organi[sz]e\b | \b(?: follow | use | keep ) \ (?:this|the\ following) \ (?:\w+\ )? (?:structure|layout|pattern)
     | \b(?: should | must ) \ (?: follow | look | have | be\ (?:organi[sz]ed|structured|laid) )"""
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
-_ENDS_IN_A_REMOVAL = r"\b(?:were|was|been) (?:all |both )?(?:deleted|removed)\b"
+_ENDS_IN_A_REMOVAL = r"(?:, |\)|\band ).*\bwere (?:all |both )?(?:deleted|removed)\b"
 _MARKS_A_GROUP = r"(?i)[#/\s]*(?:[❌✗✘🚫]|(?:future|planned)\b)"
 _BOILERPLATE_TAG = "laravel-boost-guidelines"
 _DEEPEST_HEADING = 7
@@ -94,6 +95,8 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     before, after = _sentence_around(document, span)
     if re.search(_ABSENT_ON_EITHER_SIDE, f"{before} {after}") or re.search(_ABSENT_BEFORE, before):
         return True
+    if re.search(_ABSENT_AFTER, after):
+        return True
     has_an_alternative = re.compile(_AN_ALTERNATIVE).match(document.text, span.end, span.end + 10)
     if has_an_alternative or _is_a_second_guess(document, span):
         return True  # One of several choices.
@@ -114,7 +117,7 @@ def _is_in_a_marked_group(document: Document, span: Span) -> bool:
 def _is_among_things_removed(document: Document, span: Span) -> bool:
     """A long sentence may list many before it comes to its verb."""
     rest = document.codeless[span.end : min(document.block_at(span.start).end, span.end + 5 * _REACH)]
-    return bool(re.search(_ENDS_IN_A_REMOVAL, re.split(_SENTENCE_END, rest)[0]))
+    return bool(re.search(_ENDS_IN_A_REMOVAL, re.split(_SENTENCE_END, rest)[0], re.DOTALL))
 
 
 def _is_a_second_guess(document: Document, span: Span) -> bool:

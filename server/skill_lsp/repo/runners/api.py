@@ -52,6 +52,8 @@ class Runner(ABC):
     programs: tuple[str, ...]
     noun: Literal["script", "target"]
     manifest_names: tuple[str, ...]
+    verbs: tuple[str, ...] = ()
+    """Its own words that lead up to a name."""
 
     @abstractmethod
     def calls(self, program: str, arguments: Sequence[Word]) -> list[Call]:

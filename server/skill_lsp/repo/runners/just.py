@@ -18,6 +18,15 @@ _ALIAS = r"(?m)^alias +([\w-]+) *:= *(.*)"
 _IMPORT = r"""(?m)^import(\?)? +['"]([^'"\n]+)"""
 _MODULE = r"""(?m)^mod(\?)? +([\w-]+)(?: +['"]([^'"\n]+))?"""
 _FILE_OPTIONS = ("-f", "--justfile")
+_OTHER_OPTIONS = (
+    "-d",
+    "--working-directory",
+    "--shell",
+    "--color",
+    "-E",
+    "--dotenv-path",
+    "--dotenv-filename",
+)
 _RUN_NOTHING = ("-l", "--list", "--evaluate", "--completions", "--set", "-c", "--command", "-g")
 
 
@@ -27,7 +36,7 @@ class JustRecipes(Runner):
     manifest_names = _NAMES
 
     def calls(self, program: str, arguments: Sequence[Word]) -> list[Call]:
-        found = split_arguments(arguments, (*_FILE_OPTIONS, "-d", "--working-directory", "--shell", "-E"))
+        found = split_arguments(arguments, (*_FILE_OPTIONS, *_OTHER_OPTIONS))
         name = next((word for word in found.plain if "=" not in word.text), None)
         if not name or found.values(*_RUN_NOTHING):
             return []

@@ -50,6 +50,7 @@ class PackageScripts(Runner):
     programs = ("npm", "pnpm", "yarn", "bun")
     noun = "script"
     manifest_names = ("package.json",)
+    verbs = (*_RUN, "workspace")
 
     def calls(self, program: str, arguments: Sequence[Word]) -> list[Call]:
         filters = (*_FILTER_OPTIONS, "-w") if program == "npm" else _FILTER_OPTIONS
