@@ -83,6 +83,10 @@ def beside_code(sentence):
     return CODE | {"AGENTS.md": f"See `src/a.py`.\n\n{sentence}\n"}
 
 
+def twins(description):
+    return dict.fromkeys((ASH, ELM), f'---\ndescription: "{description}"\n---\nGo.\n')
+
+
 def manual(lines):
     pages = " ".join(f"[{name}](./{name}.md)" for name in ("loam", "graft", "mulch", "prune"))
     return {".claude/rules/a.md": pages + "\n\nPin." * lines}
@@ -90,6 +94,16 @@ def manual(lines):
 
 NAMED = PLUGIN | skill()
 DEMOTED = {
+    "a README that is quoted from another folder": (
+        "REF-04",
+        skill("See `../README.md`.", INSTALLED) | {"README.md": ""},
+        skill("See `../GUIDE.md`.", INSTALLED) | {"GUIDE.md": ""},
+    ),
+    "a user's setting in a kit": (
+        "CF-04",
+        KIT | {".codex/config.toml": 'profile = "fast"\n'},
+        {".codex/config.toml": 'profile = "fast"\n'},
+    ),
     "a hook's script that the first hook installs": (
         "REF-14",
         hooks(SessionStart="setup.sh", Stop="tidy.sh") | {".claude/bin/setup.sh": ""},
@@ -471,6 +485,26 @@ DEMOTED = {
     ),
 }
 SILENCED = {
+    "the tools of another runtime": (
+        "LD-06",
+        skill(fields="tools: [read, exec]\n"),
+        skill(fields="tools: [Read, Bash]\n"),
+    ),
+    "a command of the plugin that was forked": (
+        "REF-05",
+        PLUGIN | skill("Run `/orchard:rescue` (upstream)."),
+        PLUGIN | skill("Run `/orchard:rescue` (slow)."),
+    ),
+    "a command's own name": (
+        "REF-05",
+        NAMED | {"commands/a.md": "---\nname: /orchard:pick-pears\n---\nGo.\n"},
+        NAMED | {"commands/a.md": "---\ndescription: Run /orchard:pick-pears\n---\nGo.\n"},
+    ),
+    "two stubs of retired skills": (
+        "DS-03",
+        twins("Deprecated: use the barn skill to count ripe pears."),
+        twins("Weekly: use the barn skill to count ripe pears."),
+    ),
     "a file that was merged into another": (
         "ST-01",
         beside_code("- `src/barn.py` merged into `src/a.py`"),

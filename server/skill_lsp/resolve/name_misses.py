@@ -25,6 +25,7 @@ _INVOKES = r"(?i)\b(?:invoke|use|load|run|call|activate)\s+the\s+[*`]+$"
 _FROM_ELSEWHERE = r"(?i)[*`]+\s+skill,?\s+\(?(?:from|of|in|provided by|that comes with)\b(?! this plugin)"
 _INVOKED_BEFORE = r"(?i)\b(?:invoke|run|call|type)\s+(?:the\s+)?[*`]*$"
 _INVOKED_AFTER = r"(?i)[*`]*\s+(?:skill|command)\b"
+_MARKED_UPSTREAM = r"(?i)[*`]* \(upstream\b"
 _AN_EVENT = r"-(?:saved|changed|updated|created|deleted|loaded|closed|opened|completed|failed)$"
 _ANOTHER_NOUN = r"(?:event|task|script|label|tag|marker|channel|key)s?"
 _ANOTHER_NOUN_BEFORE = rf"(?i)\b{_ANOTHER_NOUN} [(`*]+$"
@@ -46,6 +47,8 @@ def judge_name_miss(
     if written.endswith("-") or _is_a_marker(document, reference):
         return UNKNOWN  # With a hyphen at its end, it is the start of several names.
     if ":" in written:
+        if _is_not_asked_for_here(document, reference):
+            return UNKNOWN
         guesses = _missing_member(view, reference, exists)
         if guesses is not None and not guesses.is_sure and _names_something_else(view, document, reference):
             return UNKNOWN
@@ -70,6 +73,13 @@ def _is_a_marker(document: Document, reference: Reference) -> bool:
     return text.endswith("<!-- ", 0, start) or (
         text.endswith("[", 0, start) and bool(re.compile(r":|\] \w").match(text, end))
     )
+
+
+def _is_not_asked_for_here(document: Document, reference: Reference) -> bool:
+    """It is the file's own `name`, or is marked as that of the plugin which this one was forked from."""
+    own = document.fields.get("name")
+    is_own = own is not None and own.span.holds(reference.span.start)
+    return is_own or bool(re.compile(_MARKED_UPSTREAM).match(document.text, reference.span.end))
 
 
 def _names_something_else(view: View, document: Document, reference: Reference) -> bool:

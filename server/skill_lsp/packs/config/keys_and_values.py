@@ -238,7 +238,9 @@ def ignored_setting(file: File) -> Iterator[Problem]:
             is_fatal = config.contents.rejects_unknown_keys
             outcome = config.about.if_invalid if is_fatal else f"{config.about.host_name} ignores it here"
             message = f"{subject} {ignored.reason}, so {outcome}."
-            yield Problem(key.span, message, severity="info" if _may_be_for_an_installer(file) else None)
+            may_go_home = ignored.is_read_in_home and has_installer(file.view)
+            is_advice = may_go_home or _may_be_for_an_installer(file)
+            yield Problem(key.span, message, severity="info" if is_advice else None)
 
 
 def _may_be_for_an_installer(file: File) -> bool:

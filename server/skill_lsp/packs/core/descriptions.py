@@ -32,6 +32,7 @@ _FILLER = frozenset(
 _PLACEHOLDER = (
     r"[\[<({]*(?:TODO|FIXME)(?:[:\])]|$| - )|(?i:replace (?:this )?with (?:a |the |your )?description)"
 )
+_RETIRED = r"(?i)\W*(?:deprecated|obsolete|superseded)(?:[:.\])]| [-–—] | by\b)"
 _VARIABLE = r"\{\{|\$\{|<%"
 """An installer fills it in."""
 _OCCASION = (
@@ -67,7 +68,8 @@ def _is_chosen_by_description(file: File) -> bool:
     fields = file.doc.fields
     is_read = file.doc.frontmatter is not None and bool(fields.string("description").strip())
     is_offered = not fields.is_true("disable-model-invocation") and not file.role.is_unloaded_copy
-    return is_read and is_offered and not is_in_sample(file.role)
+    is_retired = re.match(_RETIRED, fields.string("description"))
+    return is_read and is_offered and not is_retired and not is_in_sample(file.role)
 
 
 def _description_key(file: File) -> Span:

@@ -177,6 +177,8 @@ def _may_start_elsewhere(file: File, found: Resolved) -> str:
     written, start = found.reference.target, found.reference.span.start
     if re.search(_MAKES_A_SYMLINK, file.text[file.doc.lines.line_at(start).start : start]):
         return "a symlink's target starts from the link's folder"
+    if written.startswith("../") and written.lstrip("./") == "README.md" and file.role.skill is not None:
+        return "it may be written from another folder"
     if not written.startswith("../") or paths.is_markdown(written):
         return ""
     is_common = is_common_name(paths.name(written)) or re.search(r"/\.\w", written)

@@ -276,8 +276,10 @@ def _holds_something_else(file: File, key: Node, meant: Shape) -> bool:
     value = file.doc.fields.get(key.text)
     if file.kind is Kind.AGENT or _bare(key.text) != "tools" or not value or not meant.values:
         return False
-    known = {name.lower() for name in (*meant.values, *meant.also_accepts)}
-    names = [name.lower() for name, _ in listed_names(file.text, value)]
+    # In a source tree, `read, write` are the tools of some other runtime.
+    spelt = str.lower if file.role.is_loaded else str
+    known = {spelt(name) for name in (*meant.values, *meant.also_accepts)}
+    names = [spelt(name) for name, _ in listed_names(file.text, value)]
     prefix = file.host.built_ins.mcp_tool_prefix
     return not any(name in known or name.startswith(prefix) for name in names)
 
