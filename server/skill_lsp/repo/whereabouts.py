@@ -21,6 +21,12 @@ def whereabouts(view: View, expected: str, source: str) -> Guesses:
     return Guesses(tuple((beside or moved or misspellings(view, expected))[:MOST_GUESSES]))
 
 
+def has_several_new_places(view: View, expected: str, source: str) -> bool:
+    """`pkg/tests/a.py` may be `pkg/web/tests/a.py` now, or `tests/pkg/a.py`."""
+    found = namesakes(view, paths.name(expected), source)
+    return sum(_keeps_its_folders(expected, each) and not is_test_data(view, each) for each in found) > 1
+
+
 def topmost_absent(view: View, path: str) -> str:
     return next((part for part in paths.descent(path) if not view.exists(part)), path)
 

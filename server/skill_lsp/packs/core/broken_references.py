@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from skill_lsp.model import paths
 from skill_lsp.model.edits import CreateFile, Edit, Fix, insert
-from skill_lsp.model.kinds import MANIFESTS, PROMPTS, Kind
+from skill_lsp.model.kinds import MANIFESTS, PARTS, PROMPTS, Kind
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, certainly, guess
 from skill_lsp.model.text import Span
 from skill_lsp.packs.core.doubts import why_doubtful
@@ -302,7 +302,11 @@ def wrong_case(file: File) -> Iterator[Problem]:
             f"On disk this is {found.resolution.suggestion}, so it is not found where letter case matters."
         )
         also = _checklist_items(file, found.resolution.expected)
-        yield Problem(found.reference.span, message, _respell(file, found, safe=True), also=also)
+        fixes = _respell(file, found, safe=True)
+        if file.kind in PARTS and is_in_sample(file.role):
+            # The path may be that of the made-up project which the sample shows.
+            fixes = tuple(fix._replace(safe=False, manual=True) for fix in fixes)
+        yield Problem(found.reference.span, message, fixes, also=also)
 
 
 _BUNDLE = {

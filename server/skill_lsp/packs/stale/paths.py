@@ -11,7 +11,7 @@ from skill_lsp.model.kinds import PROMPTS
 from skill_lsp.packs.stale.evidence import evidence_for
 from skill_lsp.packs.stale.lookalikes import is_to_be_made, why_not_stale
 from skill_lsp.packs.stale.survey import PROVENANCE, Evidence, Survey, is_held_to_the_code, survey_of
-from skill_lsp.repo.whereabouts import topmost_absent, whereabouts
+from skill_lsp.repo.whereabouts import has_several_new_places, topmost_absent, whereabouts
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import Example, File, Problem, rule
@@ -89,11 +89,12 @@ def _problem(file: File, reference: Reference, evidence: Evidence) -> Problem:
     elif evidence.is_strong:
         consequence = "so the agent is sent to something that is gone"
     spellings = (_spelling(file, reference, evidence.base, path) for path in guesses.candidates)
+    is_sure = guesses.is_sure and not has_several_new_places(file.view, evidence.expected, file.path)
     fixes = tuple(
         Fix(
             f"Change to {meant}",
             (Edit(reference.target_span, meant),),
-            manual=not (guesses.is_sure and evidence.is_strong),
+            manual=not (is_sure and evidence.is_strong),
         )
         for meant in spellings
         if meant and PLAIN_PATH.fullmatch(meant)
