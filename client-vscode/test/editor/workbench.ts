@@ -46,6 +46,7 @@ export class Workbench {
     const input = this.page.locator(".quick-input-box input");
     await input.fill(typed, options);
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click(options);
+    await this.timersRun();
   }
 
   /** From the menu of quick fixes, or the one that a command opens. */
@@ -66,7 +67,7 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  /** Opens the completions and gives the selected row. A change of focus closes the list, so it is asked for again. */
+  /** Asks for completions until a list opens, and gives its selected row. */
   async suggest(): Promise<Locator> {
     const selected = this.page.locator(".suggest-widget.visible .monaco-list-row.focused");
     await eventually(async () => {
@@ -122,5 +123,10 @@ export class Workbench {
         throw error;
       });
     });
+  }
+
+  /** VS Code notes a change of focus on a timer. A key that overtakes it is bound as in the closed box, and lost. */
+  private async timersRun(): Promise<void> {
+    await this.page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
   }
 }
