@@ -67,19 +67,6 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  /** Asks for completions until a list opens, and gives its selected row. */
-  async suggest(): Promise<Locator> {
-    const selected = this.page.locator(".suggest-widget.visible .monaco-list-row.focused");
-    await eventually(async () => {
-      await this.page.keyboard.press("Control+Space");
-      await selected.waitFor(BRIEFLY).catch(async (error) => {
-        await this.page.keyboard.press("Escape");
-        throw error;
-      });
-    });
-    return selected;
-  }
-
   /** Waits for the text to show in the element. The editor draws spaces as no-break spaces. */
   async sees(element: Locator, text: RegExp): Promise<void> {
     await eventually(async () => {
