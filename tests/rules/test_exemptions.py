@@ -18,7 +18,6 @@ from support.orchard import (
     PLUGIN,
     PRELOADS,
     SCRIPTS,
-    beside_code,
     hooks,
     naming,
     page,
@@ -52,8 +51,8 @@ SILENCED = {
     ),
     "a file that was merged into another": (
         "ST-01",
-        beside_code("- `src/barn.py` merged into `src/a.py`"),
-        beside_code("- `src/barn.py` calls into `src/a.py`"),
+        naming("- `src/barn.py` merged into `src/a.py`"),
+        naming("- `src/barn.py` calls into `src/a.py`"),
     ),
     "a folder that is said to be empty": (
         "ST-01",

@@ -22,12 +22,12 @@ from support.orchard import (
     PLUGIN,
     SCRIPTS,
     SHARED,
-    beside_code,
     hooks,
     links,
     listing,
     manual,
     market,
+    naming,
     page,
     severities,
     skill,
@@ -65,13 +65,13 @@ DEMOTED = {
     ),
     "a dated entry in a log": (
         "ST-01",
-        beside_code("- 2025-03-01: the barn is in `src/barn.py`."),
-        beside_code("- Storage: the barn is in `src/barn.py`."),
+        naming("- 2025-03-01: the barn is in `src/barn.py`."),
+        naming("- Storage: the barn is in `src/barn.py`."),
     ),
     "a model's weights": (
         "ST-01",
-        beside_code("It is in `src/barn.onnx`."),
-        beside_code("It is in `src/barn.py`."),
+        naming("It is in `src/barn.onnx`."),
+        naming("It is in `src/barn.py`."),
     ),
     "a plugin's agent that is the project's too": (
         "LD-06",
@@ -524,9 +524,9 @@ def test_a_path_in_a_sample_is_not_recased_in_bulk():
 
 
 def test_a_path_with_two_possible_new_places_is_not_rewritten_in_bulk():
-    files = beside_code("Fixtures are in `src/ash/barn.py`.") | {"src/ash/web/barn.py": ""}
+    files = naming("Fixtures are in `src/ash/barn.py`.") | {"src/ash/web/barn.py": ""}
     for rival, is_rewritten in (("ash/barn.py", False), ("lib/elm/barn.py", True)):
         sandbox = Sandbox(files | {rival: ""}, select="ST-01")
         assert sandbox.findings()
         sandbox.fix(unsafe=True)
-        assert ("src/ash/web/barn.py" in sandbox.texts()["AGENTS.md"]) == is_rewritten
+        assert ("src/ash/web/barn.py" in sandbox.texts()["CLAUDE.md"]) == is_rewritten

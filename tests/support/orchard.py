@@ -77,10 +77,6 @@ def hooks(**scripts):
     return {".claude/settings.json": json.dumps({"hooks": events})}
 
 
-def beside_code(sentence):
-    return CODE | {"AGENTS.md": f"See `src/a.py`.\n\n{sentence}\n"}
-
-
 def twins(description):
     return dict.fromkeys((ASH, ELM), f'---\ndescription: "{description}"\n---\nGo.\n')
 

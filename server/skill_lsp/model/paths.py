@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown", ".cursorrules")
+WINDOWS_PROGRAM_SUFFIXES = (".cmd", ".bat", ".ps1", ".exe")
 
 
 def parent(path: str) -> str:

@@ -59,11 +59,12 @@ class Invocation(NamedTuple):
 
 @remembered
 def invocations(view: View, path: str) -> list[Invocation]:
-    role, found = role_of(view, path), []
-    for command in code_scan(view.document(path)).commands:
-        if not (runner := RUNNERS.get(command.program)):
+    role, document, found = role_of(view, path), view.document(path), []
+    for written in code_scan(document).commands:
+        if not (runner := RUNNERS.get(written.program)):
             continue
-        for call in runner.calls(command.program, words_to_type(view.document(path).text, command)[1:]):
+        command = _without_description(document.text, written)
+        for call in runner.calls(command.program, command.words[1:]):
             if not _NAME.fullmatch(call.name.text):
                 break  # A placeholder, or prose from here on.
             reach = reach_of(view, role, runner, command, call)
@@ -72,13 +73,13 @@ def invocations(view: View, path: str) -> list[Invocation]:
     return found
 
 
-def words_to_type(text: str, command: Command) -> tuple[Word, ...]:
-    """Without the description that a list of commands gives after a dash, or in a second column."""
+def _without_description(text: str, command: Command) -> Command:
+    """A list of commands gives one after a dash, or in a second column."""
     words = command.words
     for at in range(1, len(words)):
         if words[at].text in _DASHES_AND_ARROWS or _starts_a_column(text, words[:at], words[at]):
-            return words[:at]
-    return words
+            return command._replace(words=words[:at])
+    return command
 
 
 def _starts_a_column(text: str, before: tuple[Word, ...], word: Word) -> bool:

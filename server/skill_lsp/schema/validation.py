@@ -63,9 +63,9 @@ def _in_map(shape: Shape, node: Node) -> Iterator[Mismatch]:
         elif not shape.is_open:
             yield Mismatch(Cause.UNKNOWN_KEY, shape, node, key)
     for name, field in shape.fields.items():
-        if field.required and _is_blank(node.get(name)):
+        if field.required and is_blank(node.get(name)):
             yield Mismatch(Cause.MISSING_KEY, shape, node, None, name)
 
 
-def _is_blank(node: Node | None) -> bool:
+def is_blank(node: Node | None) -> bool:
     return not node or node.type == "null" or not (node.text.strip() or node.items or node.pairs)

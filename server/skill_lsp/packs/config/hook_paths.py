@@ -22,7 +22,6 @@ from skill_lsp.rules.api import Example, File, Problem, once_a_check, rule
 from skill_lsp.rules.messages import did_you_mean
 
 _BUILT = frozenset({"node_modules", "dist", "build", "target", "vendor", "venv", ".venv", ".git"})
-_NEED_NO_MODE = (".cmd", ".bat", ".ps1", ".exe")
 
 
 class _Start(NamedTuple):
@@ -131,7 +130,7 @@ _ROOTED = f'\\"$CLAUDE_PROJECT_DIR\\"/{_GUARD}'
 )
 def hook_script_not_executable(file: File) -> Iterator[Problem]:
     for handler, launch, place, span in _starts(file):
-        if not place or not launch.is_direct or place.path.endswith(_NEED_NO_MODE):
+        if not place or not launch.is_direct or place.path.endswith(paths.WINDOWS_PROGRAM_SUFFIXES):
             continue
         if launch.is_conditional and place.is_relative:
             continue
@@ -178,6 +177,7 @@ def relative_hook_path(file: File) -> Iterator[Problem]:
 
 def _runs_before_any_move(handler: Entry) -> bool:
     """A session also starts anew when it is compacted or cleared, which matters to a hook that asks for those."""
+    if handler.event_name not in ("SessionStart", "Setup"):
+        return False
     entries = (each for each in entries_of(handler.config) if each.node.span.holds(handler.node.span.start))
-    is_for_a_restart = any(re.search("compact|clear", each.node.string("matcher")) for each in entries)
-    return handler.event_name in ("SessionStart", "Setup") and not is_for_a_restart
+    return not any(re.search("compact|clear", each.node.string("matcher")) for each in entries)

@@ -176,7 +176,8 @@ def _differ_by_a_small_word(view: View, path: str, other: str) -> bool:
     """As `reply` and `reply-all` do, in both their names and their descriptions."""
     names = [set(words_of(paths.name(paths.parent(each)))) for each in (path, other)]
     texts = [set(words_of(view.document(each).fields.string("description"))) for each in (path, other)]
-    return bool((names[0] ^ names[1]) & (texts[0] ^ texts[1]) - {"a", "an", "the"})
+    telling = (names[0] ^ names[1]) & (texts[0] ^ texts[1])
+    return bool(telling - {"a", "an", "the"})
 
 
 _TWIN = ".claude/skills/changes/SKILL.md"

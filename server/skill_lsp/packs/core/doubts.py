@@ -50,15 +50,16 @@ def why_doubtful(file: File, found: Resolved) -> str:
 
 
 def _may_be_installed_at_the_start(file: File, found: Resolved) -> str:
+    """Its folder holds nothing but a script that sets things up, and that runs first."""
     reference, resolution = found
     starting = file.doc.data.root.get("hooks", "SessionStart")
     if reference.form != "hook" or not starting or starting.span.holds(reference.span.start):
         return ""
-    folder = paths.parent(resolution.expected)
-    beside = (name for name in file.view.listing(folder) if re.search(_INSTALLS, name))
-    installs = any(name in starting.span.of(file.text) for name in beside)
-    is_alone = installs and len(file.view.listing(folder)) == 1
-    return "the SessionStart hook may install it" if is_alone else ""
+    beside = list(file.view.listing(paths.parent(resolution.expected)))
+    if len(beside) != 1:
+        return ""
+    is_an_installer = re.search(_INSTALLS, beside[0]) and beside[0] in starting.span.of(file.text)
+    return "the SessionStart hook may install it" if is_an_installer else ""
 
 
 def _may_be_a_sites_asset(file: File, found: Resolved) -> str:
@@ -177,10 +178,11 @@ def _may_start_elsewhere(file: File, found: Resolved) -> str:
     written, start = found.reference.target, found.reference.span.start
     if re.search(_MAKES_A_SYMLINK, file.text[file.doc.lines.line_at(start).start : start]):
         return "a symlink's target starts from the link's folder"
-    if written.startswith("../") and written.lstrip("./") == "README.md" and file.role.skill is not None:
-        return "it may be written from another folder"
-    if not written.startswith("../") or paths.is_markdown(written):
+    if not written.startswith("../"):
         return ""
-    is_common = is_common_name(paths.name(written)) or re.search(r"/\.\w", written)
-    is_on_code = file.kind in (Kind.MEMORY, Kind.RULE)
-    return "it may be written from another folder" if is_on_code or is_common else ""
+    if paths.is_markdown(written):
+        is_doubtful = written.lstrip("./") == "README.md" and file.role.skill is not None
+    else:
+        is_common = is_common_name(paths.name(written)) or bool(re.search(r"/\.\w", written))
+        is_doubtful = is_common or file.kind in (Kind.MEMORY, Kind.RULE)
+    return "it may be written from another folder" if is_doubtful else ""

@@ -40,6 +40,7 @@ from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.readings import consequence_here, dropping
 from skill_lsp.rules.registry import packs
 from skill_lsp.schema.shape import Shape
+from skill_lsp.schema.validation import is_blank
 from skill_lsp.syntax.data.nodes import Node
 
 # Each set holds one idea as the hosts and kinds of file spell it, without hyphens or capitals.
@@ -206,8 +207,8 @@ def _missing_from_manifest(file: File) -> Iterator[Problem]:
 def _is_missing(file: File, name: str) -> bool:
     frontmatter = file.doc.frontmatter
     if value := file.doc.fields.get(name):
-        is_blank = value.type == "null" or (value.type == "string" and not value.text.strip())
-        return is_blank and not cut_text(file, value) and not parse_fault(file)
+        has_no_text = value.type == "null" or (value.type == "string" and not value.text.strip())
+        return has_no_text and not cut_text(file, value) and not parse_fault(file)
     if frontmatter and parse_fault(file):
         content = frontmatter.content.of(file.text)
         return frontmatter.closed and bool(frontmatter.damaged) and name not in content
@@ -276,10 +277,10 @@ def _holds_something_else(file: File, key: Node, meant: Shape) -> bool:
     value = file.doc.fields.get(key.text)
     if file.kind is Kind.AGENT or _bare(key.text) != "tools" or not value or not meant.values:
         return False
-    # In a source tree, `read, write` are the tools of some other runtime.
-    spelt = str.lower if file.role.is_loaded else str
-    known = {spelt(name) for name in (*meant.values, *meant.also_accepts)}
-    names = [spelt(name) for name, _ in listed_names(file.text, value)]
+    known = [*meant.values, *meant.also_accepts]
+    names = [name for name, _ in listed_names(file.text, value)]
+    if file.role.is_loaded:  # In a source tree, `read, write` are the tools of some other runtime.
+        known, names = [name.lower() for name in known], [name.lower() for name in names]
     prefix = file.host.built_ins.mcp_tool_prefix
     return not any(name in known or name.startswith(prefix) for name in names)
 
@@ -292,7 +293,7 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     ignored = f"{schema.host} ignores {written} in this {schema.noun}"
     if meant and schema.is_complete and _holds_something_else(file, key, schema.fields[meant]):
         return None
-    if meant == "paths" and _is_blank(file.doc.fields.get(written)):
+    if meant == "paths" and is_blank(file.doc.fields.get(written)):
         return None  # No patterns are lost.
     # A file that has both spellings, or a rule that is not installed, may be serving another host.
     may_serve_another = role.kind is Kind.RULE and role.host_folder is None
@@ -317,16 +318,11 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
         if (written, file.doc.fields.string(written)) == ("context", "fork"):
             return Problem(key.span, f"{ignored}, which has a context of its own anyway.", severity="hint")
         return Problem(key.span, f"{ignored}: it is a field of {owner.noun}s.")
-    if not re.search(_MEANT_TO_ACT, _bare(written)) or (
-        written in _OF_OTHER_HOSTS and role.host_folder is None
-    ):
+    may_be_another_hosts = written in _OF_OTHER_HOSTS and role.host_folder is None
+    if may_be_another_hosts or not re.search(_MEANT_TO_ACT, _bare(written)):
         return None
     advice = " Keys of your own can go under metadata." if "metadata" in schema.fields else ""
     return Problem(key.span, f"{ignored}.{advice}", severity="hint")
-
-
-def _is_blank(value: Node | None) -> bool:
-    return not value or value.type == "null" or not (value.text.strip() or value.items or value.pairs)
 
 
 def _sets_the_default(file: File, key: Node, meant: str) -> bool:

@@ -22,7 +22,6 @@ _STAND_INS = re.compile(
 )
 _MADE_UP = r"(?i)[\\/](?:foo|bar|some|other|example|(?:my|your)[\w-]*|\.\.\.)(?:[\\/]|$)|Users[\\/]+dev$"
 _GIVES_AN_EXAMPLE = r"(?i)\be\.g\b|\bexample\b|\bsuch as\b|\b(?:like|not|never)\W*$|❌"
-_WINDOWS_PROGRAMS = (".ps1", ".bat", ".cmd", ".exe")
 _BACKSLASHED = re.compile(r"[\w.-]+(?:\\[\w.-]+)+\.\w{1,4}\b")
 
 
@@ -99,12 +98,9 @@ def machine_path(file: File) -> Iterator[Problem]:
             ):
                 yield Problem(Span(*match.span()), "This path exists on one machine only.")
     for reference in document.references if "\\" in text else ():
-        is_for_windows = reference.target.lower().endswith(_WINDOWS_PROGRAMS)
-        if (
-            reference.zone in ("prose", "code")
-            and _BACKSLASHED.fullmatch(reference.target)
-            and not is_for_windows
-        ):
+        if reference.target.lower().endswith(paths.WINDOWS_PROGRAM_SUFFIXES):
+            continue
+        if reference.zone in ("prose", "code") and _BACKSLASHED.fullmatch(reference.target):
             portable = reference.target.replace("\\", "/")
             homes = (paths.parent(file.path), file.role.skill or "", "")
             if any(file.view.exists(paths.join(home, portable) or "\0") for home in homes):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from skill_lsp.db.view import View, remembered
@@ -56,7 +56,7 @@ def skills_beside(view: View, collection: str) -> Skills:
     return Skills(names, _first_skill(view, collection, own))
 
 
-def _first_skill(view: View, collection: str, names: list[str]) -> str:
+def _first_skill(view: View, collection: str, names: Iterable[str]) -> str:
     return next(filter(view.is_file, (f"{collection}/{name}/{SKILL_FILE}" for name in names)), "")
 
 
@@ -97,8 +97,8 @@ def _gap(view: View, host: Host, collection: str, home: str) -> _Gap | None:
         # A folder that is mostly copies is generated, and the rest are left from an earlier run.
         absent = own if 2 * len(own) >= len(absent) else []
     names = [name for name in absent if not listing[name] & LINK]
-    own = [name for name in names if not why_vendored(view, f"{collection}/{name}/{SKILL_FILE}")]
-    first = _first_skill(view, collection, [*own, *names])
+    authors = (name for name in names if not why_vendored(view, f"{collection}/{name}/{SKILL_FILE}"))
+    first = _first_skill(view, collection, authors) or _first_skill(view, collection, names)
     return _Gap(names, first, places, bool(present) or not is_worked_with)
 
 

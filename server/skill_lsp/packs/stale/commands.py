@@ -13,7 +13,7 @@ from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess, is_typo
 from skill_lsp.model.text import Span
 from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
 from skill_lsp.packs.stale.wording import is_a_tools_boilerplate, is_said_to_be_absent
-from skill_lsp.repo.invocations import Invocation, invocations, words_to_type
+from skill_lsp.repo.invocations import Invocation, invocations
 from skill_lsp.repo.other_names import asking_for
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
@@ -94,9 +94,8 @@ def _is_written_for_this_code(file: File, every: list[Invocation]) -> bool:
 
 def _may_work(file: File, invocation: Invocation) -> bool:
     runner, command, call, reach, _ = invocation
-    if any(re.fullmatch(each, call.name.text) for each in (_STAND_IN, _A_VERSION)) or _is_prose(
-        file, invocation
-    ):
+    is_no_name = re.fullmatch(_STAND_IN, call.name.text) or re.fullmatch(_A_VERSION, call.name.text)
+    if is_no_name or _is_prose(file, invocation):
         return True
     first, slash, _ = call.name.text.partition("/")
     if slash and any(runner.offer(file.view, manifest).find(first) for manifest in reach.likely):
@@ -128,7 +127,7 @@ def _is_prose(file: File, invocation: Invocation) -> bool:
     unknown = [each for each in later if not each.definition]
     if invocation != first and len(unknown) > 1 and not all(_is_misspelt(file, each) for each in unknown):
         return True
-    words = [word.text for word in words_to_type(file.text, command)]
+    words = [word.text for word in command.words]
     return not command.is_shell and len(words) > 2 and all(map(str.isalpha, words))
 
 
@@ -137,7 +136,7 @@ def _reads_as_a_program(file: File, invocation: Invocation) -> bool:
     name = invocation.call.name
     if not invocation.call.may_be_a_program or name.text in _USUAL_SCRIPTS or ":" in name.text:
         return False
-    following = [word.text for word in words_to_type(file.text, invocation.command) if word.span > name.span]
+    following = [word.text for word in invocation.command.words if word.span > name.span]
     return bool(following) and following[0][:1].isalpha() and not _is_misspelt(file, invocation)
 
 

@@ -101,7 +101,9 @@ def is_said_to_be_absent(document: Document, span: Span) -> bool:
     if has_an_alternative or _is_a_second_guess(document, span):
         return True  # One of several choices.
     is_fenced = document.zone(span.start) == "fence"
-    if _is_in_a_marked_group(document, span) if is_fenced else _is_among_things_removed(document, span):
+    if is_fenced and _is_in_a_marked_group(document, span):
+        return True
+    if not is_fenced and _is_among_things_removed(document, span):
         return True
     is_introduced_so = re.search(_NOT_THE_PRESENT, _introduction(document, span))
     return bool(is_introduced_so) or _is_under(_A_PLAN, document, span)
