@@ -114,6 +114,8 @@ scenario("renaming a skill saves every file, lists what is left, and is undone i
   const toasts = code.page.locator(".notifications-toasts");
   await code.sees(toasts, /leaves buoys in 1 place/);
 
+  // The disk is ahead of VS Code, which loses the undone text if its own save is still under way.
+  await code.saved();
   await code.page.keyboard.press("Control+Z");
   await code.showing(".claude/skills/buoys/SKILL.md");
   for (const path of touched) await isSaved(path, FILES[path]);

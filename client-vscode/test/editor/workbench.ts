@@ -87,11 +87,16 @@ export class Workbench {
   saveAll(): Promise<void> {
     return eventually(async () => {
       await this.run("File: Save All Files");
-      await this.page
-        .locator(".tab.dirty")
-        .first()
-        .waitFor({ state: "detached", ...BRIEFLY });
+      await this.saved(BRIEFLY);
     });
+  }
+
+  /** Waits until VS Code has noted every save. The Explorer's badge also counts files that have no tab. */
+  async saved(options = {}): Promise<void> {
+    await this.page
+      .locator('.tab.dirty, .activitybar a[aria-label*="unsaved file"]')
+      .first()
+      .waitFor({ state: "detached", ...options });
   }
 
   async reset(): Promise<void> {
