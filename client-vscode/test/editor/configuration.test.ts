@@ -72,9 +72,7 @@ scenario("configuration: TOML and our own settings complete too", async ({ code 
 
 scenario("configuration: hover and definition in a file that VS Code knows too", async ({ code }) => {
   await code.open(".vscode/mcp.json");
-  await code.goTo(3, 18);
-  await code.run("Show or Focus Hover");
-  await code.sees(code.page.locator(".monaco-hover:visible"), /The program to start/);
+  await code.hoverAt(3, 18, /The program to start/);
   await code.page.keyboard.press("Escape");
   await code.goTo(3, 50);
   await code.page.keyboard.press("F12");

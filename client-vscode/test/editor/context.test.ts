@@ -64,10 +64,8 @@ scenario("what loads from api for another host, and why not the rest", async ({ 
   await code.open("api/orders.py");
   await choose(code, "Codex");
   await startsWith(code, "AGENTS.md", "api/AGENTS.override.md");
-  await rows(code)
-    .filter({ hasText: /^AGENTS\.md\s*api$/ })
-    .hover();
-  await code.sees(code.page.locator(".monaco-hover:visible"), /AGENTS\.override\.md hides it/);
+  const hidden = rows(code).filter({ hasText: /^AGENTS\.md\s*api$/ });
+  await code.pointAt(hidden, /AGENTS\.override\.md hides it/);
 });
 
 scenario("what loads follows unsaved edits and changes on disk", async ({ code, folder }) => {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scenariosIn } from "./scenarios";
-import { BRIEFLY, eventually } from "./waiting";
+import { eventually } from "./waiting";
 import type { Workbench } from "./workbench";
 import { BY_LANGUAGE, FILES, writeFiles } from "./workspace";
 
@@ -29,20 +29,11 @@ function isSaved(path: string, text: string | undefined): Promise<void> {
   });
 }
 
-async function hoverAt(line: number, column: number, text: RegExp): Promise<void> {
-  await code.goTo(line, column);
-  await eventually(async () => {
-    await code.page.keyboard.press("Escape");
-    await code.run("Show or Focus Hover");
-    await code.page.locator(".monaco-hover:visible", { hasText: text }).waitFor(BRIEFLY);
-  });
-}
-
 scenario("a broken link in a SKILL.md has a squiggle, the rule's hover and a quick fix", async () => {
   const path = ".claude/skills/berths/SKILL.md";
   await code.open(path);
   await squiggles("error").first().waitFor({ state: "attached" });
-  await hoverAt(8, 25, /REF-02.*broken-link.*Why/s);
+  await code.hoverAt(8, 25, /REF-02.*broken-link.*Why/s);
   await code.quickFix("references/plan.md");
   await isSaved(path, FILES[path]?.replace("plann", "plan"));
   await squiggles("error").first().waitFor({ state: "detached" });
@@ -69,7 +60,7 @@ scenario("a mistake typed into .skill-lsp.yaml is shown at its line", async () =
   await code.open(".skill-lsp.yaml");
   await code.page.keyboard.press("Control+End");
   await code.page.keyboard.insertText("exclud: []");
-  await hoverAt(2, 3, /exclude/);
+  await code.hoverAt(2, 3, /exclude/);
   await code.run("File: Revert File");
 });
 
@@ -295,7 +286,7 @@ scenario("a Gradient violation appears as it is typed, and in the report's pictu
   await code.page.keyboard.press("Control+End");
   await code.page.keyboard.insertText("\n@~/.claude/knots/context/rope-guide.md\n");
   await squiggles("error").first().waitFor({ state: "attached" });
-  await hoverAt(5, 10, /GR-03/);
+  await code.hoverAt(5, 10, /GR-03/);
 
   await code.run("Skill LSP: Show Architecture Report");
   await code.sees(code.webview.locator("h1"), /knots: FAIL/);

@@ -49,6 +49,25 @@ export class Workbench {
     await this.timersRun();
   }
 
+  /** A lens that arrives late moves the line and closes the hover, so it is asked for again. */
+  async hoverAt(line: number, column: number, text: RegExp): Promise<void> {
+    await this.goTo(line, column);
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.run("Show or Focus Hover");
+      await this.hover(text).waitFor(BRIEFLY);
+    });
+  }
+
+  /** A row that is drawn anew loses its hover, so the pointer leaves and comes back. */
+  async pointAt(element: Locator, text: RegExp): Promise<void> {
+    await eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await element.hover(BRIEFLY);
+      await this.hover(text).waitFor(BRIEFLY);
+    });
+  }
+
   /** From the menu of quick fixes, or the one that a command opens. */
   async quickFix(title: string | RegExp, command?: string): Promise<void> {
     const rows = this.page.locator(".action-widget .monaco-list-row");
@@ -104,6 +123,10 @@ export class Workbench {
     await this.saveAll();
     await this.run("View: Close All Editor Groups");
     await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
+  }
+
+  private hover(text: RegExp): Locator {
+    return this.page.locator(".monaco-hover:visible", { hasText: text });
   }
 
   /** The box closes when something else takes the focus, and a new command is listed only once it is reopened. */
