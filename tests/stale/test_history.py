@@ -195,3 +195,10 @@ def test_on_windows_git_is_not_sent_to_a_share(tmp_path, monkeypatch, name, text
     assert repository.may_start_git_unasked
     write_files(root, {f".git/{name}": text})
     assert not repository.may_start_git_unasked
+
+
+def test_a_glob_for_a_folder_that_no_commit_had_is_an_info_until_one_has(tmp_path):
+    files = {".claude/rules/jobs.md": "---\npaths: ['src/jobs/**']\n---\nPin.\n", "src/api.py": ""}
+    [planned] = check_json(with_history(tmp_path, files), "--select", "ST-04")
+    [gone] = check_json(add_and_delete(tmp_path, "src/jobs/a.py"), "--select", "ST-04")
+    assert (planned["severity"], gone["severity"]) == ("info", "warning")

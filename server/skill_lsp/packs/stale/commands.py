@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from skill_lsp.index.kits import is_a_kit
 from skill_lsp.index.territory import absent_submodules
 from skill_lsp.model.edits import Edit, Fix
-from skill_lsp.model.kinds import PROMPTS
+from skill_lsp.model.kinds import INVOCABLE, PROMPTS, Kind
 from skill_lsp.model.spelling import MOST_GUESSES, Guesses, guess, is_typo
 from skill_lsp.model.text import Span
 from skill_lsp.packs.stale.survey import PROVENANCE, Tally, is_held_to_the_code, survey_of
-from skill_lsp.packs.stale.wording import is_a_tools_boilerplate, is_said_to_be_absent
+from skill_lsp.packs.stale.wording import is_said_to_be_absent
 from skill_lsp.repo.invocations import Invocation, invocations
 from skill_lsp.repo.other_names import asking_for
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.rules.messages import did_you_mean
+from skill_lsp.syntax.boilerplate import is_a_tools_boilerplate
 from skill_lsp.syntax.intent import words_around
 
 _STAND_IN = r"""(?ix) (?:my|your|some)[-_:].* | .*[-_:](?: name | xx+ | (?-i:[A-Z]{4,}) ) | (?-i:\w*ARGS)
@@ -156,7 +157,7 @@ def _is_sure(file: File, invocation: Invocation) -> bool:
         return False
     if is_a_kit(file.view) or _is_defined_in_the_text(file, invocation.call.name.text):
         return False
-    if _reads_as_a_program(file, invocation):
+    if _reads_as_a_program(file, invocation) or _may_be_any_projects(file, invocation):
         return False
     # Where a sentence names several and none is defined, they are as likely another project's.
     line = file.doc.lines.line_at(invocation.call.name.span.start)
@@ -165,6 +166,12 @@ def _is_sure(file: File, invocation: Invocation) -> bool:
         each.definition for each in alike
     )
     return not survey_of(file).may_be_borrowed and not (is_foreign and not invocation.command.is_shell)
+
+
+def _may_be_any_projects(file: File, invocation: Invocation) -> bool:
+    """Skills, commands and agents also work in other projects, where a plain word such as `build` is defined."""
+    is_a_task = file.kind in INVOCABLE or file.kind is Kind.SKILL_FILE
+    return is_a_task and invocation.call.name.text.isalpha() and not _is_misspelt(file, invocation)
 
 
 def _is_read_whole(file: File, invocation: Invocation) -> bool:

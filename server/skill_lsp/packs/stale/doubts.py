@@ -9,13 +9,13 @@ from skill_lsp.model import paths
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.packs.stale.survey import Survey
 from skill_lsp.packs.stale.wording import (
-    is_a_tools_boilerplate,
     is_given_as_a_place,
     is_in_a_lesson,
     is_introduced_as_a_step,
 )
 from skill_lsp.repo.whereabouts import topmost_absent
 from skill_lsp.rules.api import File
+from skill_lsp.syntax.boilerplate import is_a_tools_boilerplate
 from skill_lsp.syntax.intent import is_set_apart, lead_in, starts_item
 from skill_lsp.syntax.markdown.references import Reference
 

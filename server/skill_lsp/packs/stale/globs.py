@@ -15,7 +15,7 @@ from skill_lsp.model.globs import compiled
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.spelling import Guesses
 from skill_lsp.packs.stale.lookalikes import why_made_elsewhere
-from skill_lsp.packs.stale.survey import PROVENANCE, is_held_to_the_code
+from skill_lsp.packs.stale.survey import PROVENANCE, is_held_to_the_code, is_unknown_to_history
 from skill_lsp.repo.rule_globs import RuleGlob, first_match, matching_files, rule_globs
 from skill_lsp.repo.whereabouts import whereabouts
 from skill_lsp.rules.api import Example, File, Problem, rule
@@ -77,7 +77,12 @@ def stale_glob(file: File) -> Iterator[Problem]:
         # One for a tool's folder, such as `.github/workflows`, waits for that tool to be set up.
         waits_for_a_tool = re.fullmatch(r"\.github/workflows/?", glob.fixed_part)
         is_strong = not waits_for_a_tool and (bool(traceless) or _was_written_for_this_code(globs, gone))
-        yield _gone(file, glob, guesses[glob], is_dead, is_strong)
+        yield _gone(file, glob, guesses[glob], is_dead, is_strong and not _may_be_planned(file, gone))
+
+
+def _may_be_planned(file: File, gone: list[RuleGlob]) -> bool:
+    """No commit has had any of the places, as in a template for projects to come."""
+    return all(is_unknown_to_history(file, _place_of(file, glob)) for glob in gone)
 
 
 def _was_written_for_this_code(globs: list[RuleGlob], gone: list[RuleGlob]) -> bool:

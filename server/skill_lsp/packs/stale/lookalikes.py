@@ -8,6 +8,7 @@ from skill_lsp.index.territory import is_in_absent_submodule
 from skill_lsp.model import globs, paths
 from skill_lsp.packs.stale.survey import Survey
 from skill_lsp.packs.stale.wording import is_said_to_be_absent, is_said_to_be_made
+from skill_lsp.repo.elsewhere import ending_in
 from skill_lsp.repo.whereabouts import in_other_languages, topmost_absent
 from skill_lsp.resolve.bases import entered_folders
 from skill_lsp.resolve.misses import may_be_generated, reads_as_placeholder
@@ -34,6 +35,7 @@ _LOCAL_OR_BUILT = r"""(?ix)
   | (?:credentials|secrets?)\.(?:json|ya?ml) | \.(?:log|db|sqlite3?|lock|pem|key|bak|pid)$"""
 _AGENTS_NOTES = r"(?:^|/)\.\w+/(?:(?:agent-)?memory|sessions)/"
 _RECORDS_OF_RUNS = r"(?:^|/)(?:reports|screenshots|logs|outputs)/(?:.*/)?[^/]*\.(?:md|png|jpe?g|pdf)$"
+_JVM_BUILD_FILES = ("build.gradle", "build.gradle.kts", "pom.xml")
 _LONGEST_NAME = 255
 _SEVERAL = 3
 _SLASH_COMMAND = r"/[\w:-]+"
@@ -76,6 +78,8 @@ def _is_no_real_path(file: File, reference: Reference, expected: str) -> str:
         return "it is a place where any project may keep a tool's files, as the home folder may"
     if _is_short_for_an_entry(file, reference, expected):
         return "it is the start of a longer name that is there"
+    if _is_a_package_in_its_module(file, expected):
+        return "it names a module and a package in it, without the source folders between"
     if _has_its_timestamp_cut(file, expected):
         return "it is there, with more digits in its timestamp"
     if written.endswith("/") or not (others := in_other_languages(file.view, expected)):
@@ -105,6 +109,16 @@ def _is_short_for_an_entry(file: File, reference: Reference, expected: str) -> b
         (name.isdigit() and rest[:1] in ("-", "_")) or (rest.startswith(" ") and following.startswith(rest))
         for rest in rests
     )
+
+
+def _is_a_package_in_its_module(file: File, expected: str) -> bool:
+    """`core/model` for `core/src/main/kotlin/com/kiln/model`."""
+    module = paths.parent(topmost_absent(file.view, expected))
+    if not any(file.view.is_file(paths.child(module, name)) for name in _JVM_BUILD_FILES):
+        return False
+    sources = rf"{re.escape(paths.child(module, 'src'))}/\w+/(?:java|kotlin|scala)/"
+    found = ending_in(file.view, paths.relative(expected, module), file.path)
+    return any(re.match(sources, path) for path in found)
 
 
 def _has_its_timestamp_cut(file: File, expected: str) -> bool:

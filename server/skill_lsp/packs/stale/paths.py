@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from skill_lsp.index.territory import repository_of
 from skill_lsp.model import paths
 from skill_lsp.model.edits import Edit, Fix
 from skill_lsp.model.kinds import PROMPTS
 from skill_lsp.packs.stale.evidence import evidence_for
 from skill_lsp.packs.stale.lookalikes import is_to_be_made, why_not_stale
-from skill_lsp.packs.stale.survey import PROVENANCE, Evidence, Survey, is_held_to_the_code, survey_of
+from skill_lsp.packs.stale.survey import (
+    PROVENANCE,
+    Evidence,
+    Survey,
+    is_held_to_the_code,
+    is_unknown_to_history,
+    survey_of,
+)
 from skill_lsp.repo.whereabouts import has_several_new_places, topmost_absent, whereabouts
 from skill_lsp.resolve.resolution import Base, Origin
 from skill_lsp.resolve.resolver import Resolved
@@ -65,11 +71,6 @@ def stale_path(file: File) -> Iterator[Problem]:
     return (_problem(file, reference, evidence) for reference, evidence in stale.items())
 
 
-def _is_unknown_to_history(file: File, path: str) -> bool:
-    """Then nothing has rotted: it is a slip, a plan or a sample."""
-    return not repository_of(file.view, path) and file.view.was_never_committed(path)
-
-
 def _judged(survey: Survey, absent: list[Resolved], gone: set[str]) -> dict[Reference, Evidence]:
     """What one line says is made later is no fault on another."""
     found = {each.reference: evidence for each in absent if (evidence := evidence_for(survey, each, gone))}
@@ -84,7 +85,7 @@ def _judged(survey: Survey, absent: list[Resolved], gone: set[str]) -> dict[Refe
 def _problem(file: File, reference: Reference, evidence: Evidence) -> Problem:
     guesses = whereabouts(file.view, evidence.expected, file.path)
     consequence = "so this may be out of date"
-    if evidence.is_strong and _is_unknown_to_history(file, evidence.expected):
+    if evidence.is_strong and is_unknown_to_history(file, evidence.expected):
         evidence, consequence = evidence._replace(is_strong=False), "and no commit has had it"
     elif evidence.is_strong:
         consequence = "so the agent is sent to something that is gone"

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
+from skill_lsp.index.territory import repository_of
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import INVOCABLE, Kind
 from skill_lsp.model.lazy import lazy
@@ -166,3 +167,8 @@ class Survey:
 
 
 survey_of = once_a_check(Survey)
+
+
+def is_unknown_to_history(file: File, path: str) -> bool:
+    """Then nothing has rotted: it is a slip, a plan or a sample."""
+    return not repository_of(file.view, path) and file.view.was_never_committed(path)

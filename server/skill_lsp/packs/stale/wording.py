@@ -72,7 +72,6 @@ _ORDERS_A_LAYOUT = r"""(?imx)
 _AN_ALTERNATIVE = r"\W*[(（](?:(?:or|ou|oder|o|или)\b|或|または|또는)|(?<=/)` (?:or|或) "
 _ENDS_IN_A_REMOVAL = r"(?:, |\)|\band ).*\bwere (?:all |both )?(?:deleted|removed)\b"
 _MARKS_A_GROUP = r"(?i)[#/\s]*(?:[❌✗✘🚫]|(?:future|planned)\b)"
-_BOILERPLATE_TAG = "laravel-boost-guidelines"
 _DEEPEST_HEADING = 7
 _GIVES_A_PLACE = r"""(?ix)
     (?: ^ | [:：→>|=] | ['’]s | \b(?: in | at | under | inside | into | from | via | with | to | is | are | of | on | for
@@ -132,12 +131,6 @@ def _is_a_second_guess(document: Document, span: Span) -> bool:
 def is_in_a_lesson(document: Document, span: Span) -> bool:
     """Somewhere under a heading such as "Adding a new route", whose steps go through a made-up case."""
     return _is_under(_A_LESSON, document, span)
-
-
-def is_a_tools_boilerplate(document: Document, span: Span) -> bool:
-    """The tool writes the same block into every project, and overwrites a correction."""
-    opener = document.text.rfind(f"<{_BOILERPLATE_TAG}>", 0, span.start)
-    return opener >= 0 and document.text.find(f"</{_BOILERPLATE_TAG}>", opener) > span.start
 
 
 def _is_under(words: str, document: Document, span: Span) -> bool:
