@@ -55,7 +55,9 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
     """Where the variable, bundle or installed skill is this workspace's, its members can be known."""
     rest = miss.written[len(base.prefix) :]
     if base.prefix == "/":
-        is_page_of_ours = miss.reference.kind == "link" and miss.view.is_folder(rest.partition("/")[0])
+        # A skill's pages are often copied from a site, whose `/docs` is not this project's.
+        folder = paths.parent(rest) if miss.role.kind is Kind.SKILL_FILE else rest.partition("/")[0]
+        is_page_of_ours = miss.reference.kind == "link" and bool(folder) and miss.view.is_folder(folder)
         return base if is_page_of_ours and rest.endswith(".md") and miss.is_in_project_file else _OF_THE_USER
     if not miss.is_ours(base) or (base.origin is Origin.PROJECT and not miss.is_in_project_file):
         return _OF_THE_USER

@@ -25,7 +25,7 @@ _INVOKES = r"(?i)\b(?:invoke|use|load|run|call|activate)\s+the\s+[*`]+$"
 _FROM_ELSEWHERE = r"(?i)[*`]+\s+skill,?\s+\(?(?:from|of|in|provided by|that comes with)\b(?! this plugin)"
 _INVOKED_BEFORE = r"(?i)\b(?:invoke|run|call|type)\s+(?:the\s+)?[*`]*$"
 _INVOKED_AFTER = r"(?i)[*`]*\s+(?:skill|command)\b"
-_MARKED_UPSTREAM = r"(?i)[*`]* \(upstream\b"
+_UPSTREAM = r"(?i)\(upstream\b|\bupstream(?: [\w-]+)? plugin\b"
 _AN_EVENT = r"-(?:saved|changed|updated|created|deleted|loaded|closed|opened|completed|failed)$"
 _ANOTHER_NOUN = r"(?:event|task|script|label|tag|marker|channel|key)s?"
 _ANOTHER_NOUN_BEFORE = rf"(?i)\b{_ANOTHER_NOUN} [(`*]+$"
@@ -76,10 +76,12 @@ def _is_a_marker(document: Document, reference: Reference) -> bool:
 
 
 def _is_not_asked_for_here(document: Document, reference: Reference) -> bool:
-    """It is the file's own `name`, or is marked as that of the plugin which this one was forked from."""
+    """It is the file's own `name`, or its line speaks of the plugin which this one was forked from."""
     own = document.fields.get("name")
     is_own = own is not None and own.span.holds(reference.span.start)
-    return is_own or bool(re.compile(_MARKED_UPSTREAM).match(document.text, reference.span.end))
+    return is_own or bool(
+        re.search(_UPSTREAM, document.lines.line_at(reference.span.start).of(document.text))
+    )
 
 
 def _names_something_else(view: View, document: Document, reference: Reference) -> bool:

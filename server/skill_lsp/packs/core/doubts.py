@@ -13,6 +13,7 @@ from skill_lsp.resolve.near_misses import is_common_name
 from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import File, once_a_check
+from skill_lsp.syntax.boilerplate import is_a_tools_boilerplate
 from skill_lsp.syntax.intent import lead_in, says_see
 
 _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
@@ -22,6 +23,9 @@ _OUTSIDE_FOLDER = r"(?i)\b(?:see|at|in|under) `(?:~|/Users|/home)/(?!\.)[\w./-]+
 _MAKES_A_SYMLINK = r"\bln -\w*s\w* $"
 _INSTALLS = r"(?i)(?<![a-z])(?:set-?up|install|bootstrap|sync)"
 _OF_A_SITE = r"assets/(?:s?css|sass|js|fonts|icons|images|img)/"
+_OPEN_QUOTATION = r'(?:^|\s)"[A-Z][^"]* [^"]*$'
+_ANY_SKILLS_FILE = r"(?<![\w/])SKILL\.md"
+_FEWEST_MENTIONS_OF_A_GUIDE = 4
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FEWEST_OF_A_LAYOUT = 3
 _FEWEST_OF_A_COPIED_PAGE = 4
@@ -33,8 +37,13 @@ def why_doubtful(file: File, found: Resolved) -> str:
         return _may_be_an_agents_note(file, found) or _is_memory_to_install(file, found)
     if found.reference.zone == "data":
         return _may_be_installed_at_the_start(file, found)
-    doubt = _is_in_a_copy(file) or _is_built_into_a_plugin(file, found)
-    if doubt := doubt or _is_written_for_its_installed_place(file, found):
+    if doubt := (
+        _is_in_a_copy(file)
+        or _is_in_a_tools_block(file, found)
+        or _is_built_into_a_plugin(file, found)
+        or _is_written_for_its_installed_place(file, found)
+        or _may_show_how_to_write_a_skill(file, found)
+    ):
         return doubt
     if found.reference.kind == "link":
         if file.kind in PARTS and paths.suffix(found.reference.target).lower() in _IMAGES:
@@ -44,6 +53,7 @@ def why_doubtful(file: File, found: Resolved) -> str:
         _may_be_the_users(file, found)
         or _may_be_a_sites_asset(file, found)
         or _may_start_elsewhere(file, found)
+        or _may_mean_another_folder_by_its_variable(file, found)
         or _is_listed_for_a_folder_outside(file, found)
         or _may_be_found_where_it_is_used(file, found)
     )
@@ -60,6 +70,46 @@ def _may_be_installed_at_the_start(file: File, found: Resolved) -> str:
         return ""
     is_an_installer = re.search(_INSTALLS, beside[0]) and beside[0] in starting.span.of(file.text)
     return "the SessionStart hook may install it" if is_an_installer else ""
+
+
+def _is_in_a_tools_block(file: File, found: Resolved) -> str:
+    is_boilerplate = is_a_tools_boilerplate(file.doc, found.reference.span)
+    return "a tool writes this block into every project" if is_boilerplate else ""
+
+
+def _may_show_how_to_write_a_skill(file: File, found: Resolved) -> str:
+    """A guide quotes what a skill might say, or writes it in its own words with no file of that name near."""
+    if file.role.skill is None or found.resolution.guesses.candidates:
+        return ""
+    is_sample = _is_quoted(file, found) or (
+        _is_about_skills(file) and not says_see(file.doc, found.reference)
+    )
+    return "it may be a sample of what a skill says" if is_sample else ""
+
+
+def _is_quoted(file: File, found: Resolved) -> bool:
+    """It stands in a sentence in quotation marks, and not in a command's argument."""
+    span = found.reference.span
+    line = file.doc.lines.line_at(span.start)
+    before, after = file.text[line.start : span.start], file.text[span.end : line.end]
+    is_in_a_sentence = re.search(_OPEN_QUOTATION, before) and '"' in after
+    return bool(is_in_a_sentence) and found.reference.zone != "fence"
+
+
+@once_a_check
+def _is_about_skills(file: File) -> bool:
+    return len(re.findall(_ANY_SKILLS_FILE, file.text)) >= _FEWEST_MENTIONS_OF_A_GUIDE
+
+
+def _may_mean_another_folder_by_its_variable(file: File, found: Resolved) -> str:
+    """The skill has the file, and the text sets the variable or writes the skill's name after it."""
+    reference, resolution = found
+    prefix = resolution.base.prefix if resolution.base else ""
+    if not prefix or not resolution.guesses.candidates or not (variable := re.search(r"[\w-]+", prefix)):
+        return ""
+    is_set = re.search(rf"\b{variable[0]}=.*\$\(", file.text)
+    is_above_the_skill = reference.target.startswith(f"{prefix}{paths.name(file.role.skill or '')}/")
+    return f"{variable[0]} may stand for another folder" if is_set or is_above_the_skill else ""
 
 
 def _may_be_a_sites_asset(file: File, found: Resolved) -> str:
