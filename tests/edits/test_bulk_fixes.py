@@ -244,10 +244,7 @@ def test_flattened_symlinks_are_reported(tmp_path):
 @pytest.mark.parametrize(
     ("link", "is_read"),
     [
-        *(
-            (link, True)
-            for link in ("CLAUDE.md", "web/AGENTS.md", ".claude", ".claude/skills", ".claude/skills/a")
-        ),
+        *((link, True) for link in ("CLAUDE.md", "web/AGENTS.md", ".claude", ".claude/skills")),
         *((link, True) for link in (".claude/agents/a.md", ".claude/settings.json", ".cursor/rules/a.mdc")),
         *((link, False) for link in ("src/a.py", ".claude/debug/latest", ".github/workflows/a.yml")),
         (".runs/7/.claude/skills/a", False),
@@ -258,6 +255,13 @@ def test_a_dangling_symlink_is_reported_where_a_host_reads(tmp_path, link, is_re
     (tmp_path / link).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / link).symlink_to(target)
     assert loud(tmp_path) == [("LD-16", link)] * is_read
+
+
+@pytest.mark.parametrize(("target", "severity"), [("gone", "warning"), ("../../../../../../gone", "info")])
+def test_a_link_to_a_skill_outside_is_advice(tmp_path, target, severity):
+    (tmp_path / ".claude/skills").mkdir(parents=True)
+    (tmp_path / ".claude/skills/a").symlink_to(target)
+    assert [(each["rule"], each["severity"]) for each in check_json(tmp_path)] == [("LD-16", severity)]
 
 
 def test_a_symlink_into_a_dependency_waits_for_the_install(tmp_path):

@@ -9,16 +9,19 @@ from support.orchard import (
     CODE,
     COMMAND,
     ELM,
+    GUIDE_TO_SKILLS,
     INSTALLED,
     KIT,
     LAYERED,
     LAYOUT,
     NAMED,
     NESTED,
+    PERMISSIVE,
     PLUGIN,
     PRELOADS,
     SCRIPTS,
     hooks,
+    in_a_projects_skill,
     naming,
     page,
     reader,
@@ -29,6 +32,55 @@ from support.orchard import (
 from support.renames import prompt
 
 SILENCED = {
+    "a list of globs that asks for every file": (
+        "LD-06",
+        {".claude/rules/a.md": "---\nglobs: ['**/*']\n---\nPin.\n"},
+        {".claude/rules/a.md": "---\nglobs: ['src/**']\n---\nPin.\n"},
+    ),
+    "a misspelt field that sets the default": (
+        "LD-06",
+        skill(fields="user_invocable: true\n"),
+        skill(fields="user_invocable: false\n"),
+    ),
+    "a context for an agent, which has one anyway": (
+        "LD-06",
+        {".claude/agents/a.md": PERMISSIVE.replace("permissionMode: plan", "context: fork")},
+        {".claude/agents/a.md": PERMISSIVE.replace("permissionMode: plan", "disable-model-invocation: true")},
+    ),
+    "a package of a Gradle module": (
+        "ST-01",
+        naming("Models are in `core/model/`.")
+        | {"core/build.gradle.kts": "", "core/src/main/kotlin/ash/model/A.kt": ""},
+        naming("Models are in `core/model/`.")
+        | {"core/setup.py": "", "core/src/main/kotlin/ash/model/A.kt": ""},
+    ),
+    "a link from the root of a site": (
+        "REF-02",
+        skill(path=INSTALLED)
+        | {".claude/skills/ash/a.md": "[Barns](/docs/data/barns.md)\n", "docs/a.md": ""},
+        skill(path=INSTALLED) | {".claude/skills/ash/a.md": "[Barns](/docs/barns.md)\n", "docs/a.md": ""},
+    ),
+    "a line about the plugin that was forked": (
+        "REF-05",
+        PLUGIN | skill("The upstream plugin has `/orchard:rescue`."),
+        PLUGIN | skill("The plugin has `/orchard:rescue`."),
+    ),
+    "a heading that groups the sections of a long outline": (
+        "U-05",
+        {"CLAUDE.md": "## Checks\n\n" + "".join(f"## Barn {at}\n\nPin.\n\n" for at in range(10))},
+        {"CLAUDE.md": "".join(f"## Barn {at}\n\nPin.\n\n" for at in range(10)) + "## Checks\n"},
+    ),
+    "descriptions that name both skills, each its own first": (
+        "DS-03",
+        twins("Counts crates in barns: ash, not elm.")
+        | {ELM: twins("Counts crates in barns: elm, not ash.")[ELM]},
+        twins("Counts crates in barns: ash, not elm."),
+    ),
+    "a long command that starts its skill": (
+        "LD-08",
+        PLUGIN | skill() | {"commands/ash.md": "Use your `ash` skill.\n" + COMMAND * 2},
+        PLUGIN | skill() | {"commands/ash.md": "Use your `elm` skill.\n" + COMMAND * 2},
+    ),
     "the tools of another runtime": (
         "LD-06",
         skill(fields="tools: [read, exec]\n"),
@@ -775,10 +827,16 @@ STILL_LOUD = {
         "ST-01",
         naming("Jobs are in `src/jobs/`.") | {f"src/0/{number}.svg": "" for number in range(50)},
     ),
-    "instructions between a template and a last fence": (
+    "instructions after a fence that is left open": (
         "U-11",
-        skill(COMMAND * 2 + NESTED + "\n## Safety\n\nNever push.\n\n```\nmake\n```"),
+        skill(COMMAND * 2 + "```sh\nmake\n\n## Safety\n\nNever push."),
     ),
+    "a guide's own page": ("REF-04", skill(GUIDE_TO_SKILLS + "See `references/fields.md`.")),
+    "a path between two quotations": (
+        "REF-04",
+        skill('Say "Done" and read `references/barns.md`, then say "Next one".'),
+    ),
+    "a typo in a skill's script": ("ST-02", SCRIPTS | in_a_projects_skill("`npm run biuld`")),
     "a misplaced copy that alone has the script": (
         "LD-01",
         skill(path=INSTALLED)

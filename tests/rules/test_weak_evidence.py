@@ -11,6 +11,7 @@ from support.orchard import (
     BOILERPLATE,
     CODE,
     COMMAND,
+    GUIDE_TO_SKILLS,
     HOOK,
     INSTALLED,
     KIT,
@@ -23,6 +24,7 @@ from support.orchard import (
     SCRIPTS,
     SHARED,
     hooks,
+    in_a_projects_skill,
     links,
     listing,
     manual,
@@ -37,6 +39,55 @@ from support.renames import prompt
 from support.workspaces import Sandbox
 
 DEMOTED = {
+    "a plain script in a skill": (
+        "ST-02",
+        SCRIPTS | in_a_projects_skill("`npm run doctor`"),
+        SCRIPTS | in_a_projects_skill("`npm run crates:count`"),
+    ),
+    "a page that a tool's block names": (
+        "REF-02",
+        {
+            "AGENTS.md": "<!-- BEGIN BEADS INTEGRATION -->\n[Start](docs/a.md)\n<!-- END BEADS INTEGRATION -->\n"
+        },
+        {
+            "AGENTS.md": "<!-- BEGIN BEADS INTEGRATION -->\n<!-- END BEADS INTEGRATION -->\n\n[Start](docs/a.md)\n"
+        },
+    ),
+    "a link in a quotation": (
+        "REF-02",
+        page('Replace it with "For details, read [barns](barns.md)".\n'),
+        page("For details, read [barns](barns.md).\n"),
+    ),
+    "a path in a guide to writing skills": (
+        "REF-04",
+        skill(GUIDE_TO_SKILLS + "Read `references/fields.md` first."),
+        skill("Read `references/fields.md` first."),
+    ),
+    "a variable that the skill sets": (
+        "REF-04",
+        page("") | skill('```sh\nSKILL_DIR="$(dirname "$found")"\npython "${SKILL_DIR}/sort.py"\n```'),
+        page("") | skill('```sh\npython "${SKILL_DIR}/sort.py"\n```'),
+    ),
+    "a placeholder for the folder of all skills": (
+        "REF-04",
+        page("") | skill("Run `<skill-path>/ash/scripts/sort.py`."),
+        page("") | skill("Run `<skill-path>/bin/sort.py`."),
+    ),
+    "a name that only differs from its folder's": (
+        "LD-12",
+        {".agents/skills/ash/SKILL.md": prompt("elm")},
+        {".agents/skills/ash/SKILL.md": prompt("Ash_Tree")},
+    ),
+    "the skills of a package that is not set up for the host": (
+        "HL-06",
+        skill(path="web/.agents/skills/ash/SKILL.md") | {"CLAUDE.md": "Pin.\n"},
+        skill(path="web/.agents/skills/ash/SKILL.md") | {"CLAUDE.md": "Pin.\n", "web/CLAUDE.md": "Pin.\n"},
+    ),
+    "the marketplace of a skill that was copied in": (
+        "CF-42",
+        skill() | {f"skills/ash/{path}": text for path, text in market("1.0.0").items()},
+        market("1.0.0"),
+    ),
     "a README that is quoted from another folder": (
         "REF-04",
         skill("See `../README.md`.", INSTALLED) | {"README.md": ""},
@@ -210,10 +261,10 @@ DEMOTED = {
         {"AGENTS.md": "See `docs/a.md`. Decisions are in `docs/adr/`.\n", "docs/a.md": ""},
         {"AGENTS.md": "See `docs/a.md`. Guides are in `docs/barns.rst`.\n", "docs/a.md": ""},
     ),
-    "a template with fences that ends a long file": (
+    "nested fences that no import follows": (
         "U-11",
-        skill(COMMAND + NESTED),
-        skill(COMMAND + NESTED + "Never push.\n"),
+        {"CLAUDE.md": NESTED + "\nNever push.\n"},
+        {"CLAUDE.md": NESTED + "\n@docs/a.md\n", "docs/a.md": ""},
     ),
     "a misplaced copy of a file that loads": (
         "LD-01",
@@ -281,11 +332,6 @@ DEMOTED = {
         skill("Run `ln -s ../AGENTS.md .github/a.md`.", INSTALLED) | {"AGENTS.md": "Go.\n"},
         skill("Run `cat ../AGENTS.md`.", INSTALLED) | {"AGENTS.md": "Go.\n"},
     ),
-    "a list of globs that asks for every file": (
-        "LD-06",
-        {".claude/rules/a.md": "---\nglobs: ['**/*']\n---\nPin.\n"},
-        {".claude/rules/a.md": "---\nglobs: ['src/**']\n---\nPin.\n"},
-    ),
     "what a command scaffolds": (
         "ST-01",
         CODE | {".claude/commands/scaffold-barn.md": "- `src/a.py`\n- `src/b.py`\n- `src/barn.py`\n"},
@@ -325,11 +371,6 @@ DEMOTED = {
         "ST-02",
         SCRIPTS | {"AGENTS.md": BOILERPLATE.format("Run `npm run dev`.")},
         SCRIPTS | {"AGENTS.md": BOILERPLATE.format("Pin.") + "Run `npm run dev`.\n"},
-    ),
-    "a misspelt field that sets the default": (
-        "LD-06",
-        skill(fields="user_invocable: true\n"),
-        skill(fields="user_invocable: false\n"),
     ),
     "a command that became a skill": (
         "LD-08",
@@ -460,12 +501,6 @@ def test_a_stray_line_above_the_frontmatter_is_named_as_the_cause():
     [found] = Sandbox(PLUGIN | {ASH: "Counts crates.\n" + skill()[ASH]}, select="LD-05").findings()
     assert "only if --- is line 1" in found.message
     assert found.fix is None
-
-
-def test_a_field_that_asks_for_what_an_agent_has_anyway_is_a_hint():
-    for field, severity in (("context: fork", "hint"), ("disable-model-invocation: true", "warning")):
-        agent = f"---\nname: a\ndescription: Counts.\n{field}\n---\nGo.\n"
-        assert severities("LD-06", {".claude/agents/a.md": agent}) == {severity}
 
 
 def test_a_projects_settings_are_not_told_to_use_a_plugins_variable():

@@ -94,3 +94,8 @@ def naming(sentence):
 
 
 AN_APP = {"agents/bot.py": "", "setup.sh": ""}
+GUIDE_TO_SKILLS = "Keep SKILL.md short.\n\n" * 4 + "## Pages\n\n"
+
+
+def in_a_projects_skill(command):
+    return CODE | skill(f"See `src/a.py` and `src/b.py`.\n\nRun {command}.", INSTALLED)

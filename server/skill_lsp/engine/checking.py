@@ -51,11 +51,13 @@ def describe_crash(what: str, error: Exception) -> str:
     return f"{what} failed on this file and was skipped: {type(error).__name__}"
 
 
-def findings_on_path(settings: Settings, rule_id: str, path: str, messages: list[str]) -> list[Finding]:
+def findings_on_path(
+    settings: Settings, rule_id: str, path: str, messages: list[str], severity: Severity | None = None
+) -> list[Finding]:
     """For what no rule can see: a crash, or a folder that cannot be listed."""
     if not messages or not is_enabled(settings := settings.for_file(path), rule_id):
         return []
-    severity = _severity(settings, get_rule(rule_id), Problem(Span(0, 0), ""), [rule_id])
+    severity = _severity(settings, get_rule(rule_id), Problem(Span(0, 0), "", severity=severity), [rule_id])
     return [Finding(path, FILE_START, rule_id, severity, one_line(each)) for each in messages]
 
 

@@ -29,7 +29,8 @@ _WRAPPER = re.compile(
     severity="warning",
     fix="unsafe",
     summary="A code fence is never closed, often because a fence inside another ended the outer one. In a "
-    "skill's other files, only one that swallows a `##` section is reported.",
+    "skill's other files, only one that swallows a `##` section is reported. Nested fences are an info, unless "
+    "an import follows.",
     rationale="All that follows counts as code, so imports there are skipped and instructions read as a sample.",
     remedy="Close the fence. Around a sample that has fences of its own, use more backticks.",
     provenance=PROVENANCE,
@@ -60,6 +61,9 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
         line = document.lines.line_of(opener.start) + 1
         message = f"This fence holds fences of the same length, which end it early and leave the one on line {line} open."
         related = (Related(file.path, document.lines.range(opener), "Left open"),)
+        # A model pairs them by their sense. Only a host that looks for imports goes by the letter.
+        if not _has_imports_after(file, opener) and not is_published(file, "U-11"):
+            severity = "info"
         yield Problem(document.nests[-1].opener, message, (_lengthen(file),), severity, related=related)
     elif _looks_like_closer(text, opener):
         message = "This fence has no partner, so the rest of the file counts as code. It is stray, or one above is missing."
@@ -86,9 +90,12 @@ def _is_only_stray(file: File, opener: Span) -> bool:
         not fence.language and fence.body.of(file.text).startswith("\n")
         for fence in document.strict_fences[:-1]
     )
-    has_imports = any(each.kind == "import" and each.span > opener for each in document.references)
     is_stray = _looks_like_closer(file.text, opener) and not document.nests
-    return is_stray and not has_imports and not any(is_opened_by_a_closer)
+    return is_stray and not _has_imports_after(file, opener) and not any(is_opened_by_a_closer)
+
+
+def _has_imports_after(file: File, marker: Span) -> bool:
+    return any(each.kind == "import" and each.span > marker for each in file.doc.references)
 
 
 def _ends_with_the_sample(file: File, last: Fence) -> bool:

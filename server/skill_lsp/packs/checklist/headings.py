@@ -13,7 +13,7 @@ from skill_lsp.model.findings import Related
 from skill_lsp.model.kinds import Kind
 from skill_lsp.model.text import Span
 from skill_lsp.packs.checklist.source import ARTIFACTS, PROVENANCE, is_finished_text, is_full_document, memory
-from skill_lsp.packs.checklist.template import style_item, template_item
+from skill_lsp.packs.checklist.template import is_published, style_item, template_item
 from skill_lsp.rules.api import Example, File, Problem, rule
 from skill_lsp.syntax.markdown.anchors import slug
 from skill_lsp.syntax.markdown.blocks import Heading
@@ -25,6 +25,7 @@ _STATEMENT = (
     r"^(?!(?i:step|phase|part) \w+:)[^:：]+[:：]\s*\S| -- |[.!?。…}]$|(?:\S+ ){4}|\w/\w+\.\w|^$|\d\.\d+\.\d"
 )
 """A heading that says its thing itself, such as "Language: Go"."""
+_HEADINGS_OF_A_LONG_OUTLINE = 10
 _USES_OF_A_PATTERN = 3
 """A heading that recurs so often is a part of each entry in a list."""
 
@@ -147,6 +148,9 @@ def _needs_no_content(file: File, heading: Heading, following: Heading | None) -
         return True  # The step is to show the template that follows.
     if following and re.match(_A_STAGE, heading.text) and not re.match(_A_STAGE, following.text):
         return following.level == heading.level  # It groups the steps that follow.
+    is_long = len(file.doc.headings) >= _HEADINGS_OF_A_LONG_OUTLINE and not is_published(file, "U-05")
+    if following and following.level == heading.level and is_long:
+        return True  # It groups the sections that follow, whose level was not lowered.
     lines = file.doc.lines
     return bool(following and lines.line_of(following.span.start) == lines.line_of(heading.span.start) + 1)
 

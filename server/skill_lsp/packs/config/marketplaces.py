@@ -103,8 +103,16 @@ def entry_contradicts_manifest(file: File) -> Iterator[Problem]:
     marketplace = marketplace_at(file.view, file.path)
     listings = marketplace.listings if marketplace else ()
     stock_version = _stock_version(listings)
-    for listing in listings:
-        yield from _disagreements(file, listing, stock_version)
+    problems = (each for listing in listings for each in _disagreements(file, listing, stock_version))
+    if _came_with_a_copied_skill(file):
+        return (each._replace(severity="info") for each in problems)
+    return problems
+
+
+def _came_with_a_copied_skill(file: File) -> bool:
+    """A repository that is one skill was put among the skills here, so nobody installs from its marketplace."""
+    folder = paths.parent(paths.parent(file.path))
+    return "skills" in folder.split("/")[:-1] and file.view.is_file(paths.child(folder, "SKILL.md"))
 
 
 @rule(

@@ -169,15 +169,16 @@ def _are_alike(view: View, path: str, other: str) -> bool:
     names = "".join(words_of(paths.name(paths.parent(path)) + paths.name(paths.parent(other))))
     is_told_apart = any(word[:4] in names for word in ours ^ theirs)
     is_alike = not is_told_apart and len(ours & theirs) >= _ALIKE_SHARE * len(ours | theirs)
-    return is_alike and not _differ_by_a_small_word(view, path, other)
+    return is_alike and not _differ_as_their_names_do(view, path, other)
 
 
-def _differ_by_a_small_word(view: View, path: str, other: str) -> bool:
-    """As `reply` and `reply-all` do, in both their names and their descriptions."""
+def _differ_as_their_names_do(view: View, path: str, other: str) -> bool:
+    """As `reply` and `reply-all` do by a small word, and "frontend, not backend" and its twin by their order."""
     names = [set(words_of(paths.name(paths.parent(each)))) for each in (path, other)]
-    texts = [set(words_of(view.document(each).fields.string("description"))) for each in (path, other)]
-    telling = (names[0] ^ names[1]) & (texts[0] ^ texts[1])
-    return bool(telling - {"a", "an", "the"})
+    telling = (names[0] ^ names[1]) - {"a", "an", "the"}
+    descriptions = (view.document(each).fields.string("description") for each in (path, other))
+    ours, theirs = ([word for word in words_of(text) if word in telling] for text in descriptions)
+    return list(dict.fromkeys(ours)) != list(dict.fromkeys(theirs))
 
 
 _TWIN = ".claude/skills/changes/SKILL.md"

@@ -293,8 +293,8 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     ignored = f"{schema.host} ignores {written} in this {schema.noun}"
     if meant and schema.is_complete and _holds_something_else(file, key, schema.fields[meant]):
         return None
-    if meant == "paths" and is_blank(file.doc.fields.get(written)):
-        return None  # No patterns are lost.
+    if meant and _asks_for_the_default(file, key, meant):
+        return None
     # A file that has both spellings, or a rule that is not installed, may be serving another host.
     may_serve_another = role.kind is Kind.RULE and role.host_folder is None
     if meant and not file.doc.fields.get(meant) and not may_serve_another:
@@ -310,13 +310,12 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
         if widens:
             effect = " That approves tools in advance; disallowed-tools takes them away."
         fix = Fix(f"Rename to {meant}", (Edit(key.inner, meant),), manual=widens)
-        severity: Severity | None = "info" if _sets_the_default(file, key, meant) else None
-        return Problem(key.span, f"{ignored}: the field is {meant}.{effect}", (fix,), severity)
+        return Problem(key.span, f"{ignored}: the field is {meant}.{effect}", (fix,))
     if not schema.is_complete:
         return None
     if not meant and (owner := _other_owner(file, written)):
         if (written, file.doc.fields.string(written)) == ("context", "fork"):
-            return Problem(key.span, f"{ignored}, which has a context of its own anyway.", severity="hint")
+            return None  # An agent has a context of its own anyway.
         return Problem(key.span, f"{ignored}: it is a field of {owner.noun}s.")
     may_be_another_hosts = written in _OF_OTHER_HOSTS and role.host_folder is None
     if may_be_another_hosts or not re.search(_MEANT_TO_ACT, _bare(written)):
@@ -325,8 +324,11 @@ def _unknown_key(file: File, schema: Schema, key: Node) -> Problem | None:
     return Problem(key.span, f"{ignored}.{advice}", severity="hint")
 
 
-def _sets_the_default(file: File, key: Node, meant: str) -> bool:
+def _asks_for_the_default(file: File, key: Node, meant: str) -> bool:
+    """Then nothing is lost, though the host ignores it."""
     value = file.doc.fields.get(key.text)
+    if meant == "paths" and is_blank(value):
+        return True
     texts = [each.text.lower() for each in value.scalars()] if value else []
     return bool(texts) and all((meant, text) in _DEFAULTS for text in texts)
 
@@ -347,7 +349,8 @@ def _misspelled_in_open_schema(key: Node, meant: str) -> Problem | None:
     applies=has_known_fields,
     absorbs=("LD-05",),
     summary="The host does not read this field: a warning for a misspelling or another kind's field, and a hint for "
-    "one that is meant to act, such as `triggers`. Records such as `version` are left alone.",
+    "one that is meant to act, such as `triggers`. Records such as `version` are left alone, and so is what "
+    "asks for the default.",
     rationale="It is ignored without a word. An agent with `allowed-tools` in place of `tools` may use every tool.",
     remedy="Use the host's name for the field. List a field that is newer than skill-lsp under `known-names`.",
     provenance=f"{SKILL_DOCS}; {AGENT_DOCS}; the documentation of Cursor and Copilot",

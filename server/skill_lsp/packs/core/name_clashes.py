@@ -108,7 +108,7 @@ def _only_hands_over(command: File, skill: str) -> bool:
     body, name = command.text[command.doc.body_start :], re.escape(skill)
     if len(body) < _LONGEST_WRAPPER:
         return "skill" in body.lower() and skill in body
-    orders = rf"(?i)\b(?:invoke|use|load|read|run|activate|apply|follow) (?:the )?[`*]*(?:[\w-]+:)?{name}[`*]* skill\b"
+    orders = rf"(?i)\b(?:invoke|use|load|read|run|activate|apply|follow) (?:the |your )?[`*]*(?:[\w-]+:)?{name}[`*]* skill\b"
     return bool(re.search(rf"{orders}|\bskills?/{name}/SKILL\.md|\bSkill\W+(?:[\w-]+:)?{name}\b", body))
 
 

@@ -35,7 +35,8 @@ dangling_symlink = Rule(
     None,
     kinds=EVERY_KIND,
     severity="warning",
-    summary="A symlink in a place that a host reads leads to nothing.",
+    summary="A symlink in a place that a host reads leads to nothing. One to a skill outside the workspace is "
+    "an info.",
     rationale="The host passes over it without a word, so the skill or the instructions are absent.",
     remedy="Point the link at the file's present place, or remove it. List a link to a generated file under `exclude`.",
     provenance="skill-lsp",

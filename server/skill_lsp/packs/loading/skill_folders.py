@@ -44,7 +44,7 @@ class _Gap(NamedTuple):
     places: list[str]
     """Where the host would find them."""
     is_optional: bool
-    """The host has its own choice of skills, or the project only publishes a plugin for it."""
+    """The host has its own choice of skills, or nothing beside these is set up for it but a plugin."""
 
 
 @remembered
@@ -86,9 +86,7 @@ def _gap(view: View, host: Host, collection: str, home: str) -> _Gap | None:
     if plugin_at(view, home):
         covered.update(view.listing(paths.child(home, "skills")))
     signs = (sign for sign in host.signs if sign != MANIFEST_FOLDER)
-    is_worked_with = view.settings.hosts or any(
-        view.exists(paths.child(at, sign)) for sign in signs for at in session.way
-    )
+    is_worked_with = view.settings.hosts or any(view.exists(paths.child(home, sign)) for sign in signs)
     listing = view.listing(collection)
     absent = [name for name in skills_beside(view, collection).folders if name not in covered]
     if absent and MANIFEST_FOLDER in host.signs:
