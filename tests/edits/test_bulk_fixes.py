@@ -270,6 +270,14 @@ def test_a_symlink_into_a_dependency_waits_for_the_install(tmp_path):
     assert loud(tmp_path) == []
 
 
+@pytest.mark.parametrize(("ignored", "is_reported"), [(".agents/", False), ("dist/", True)])
+def test_a_symlink_to_what_git_ignores_waits_for_the_install(tmp_path, ignored, is_reported):
+    write_files(tmp_path, {".git/HEAD": "", ".gitignore": ignored})
+    (tmp_path / ".claude/skills").mkdir(parents=True)
+    (tmp_path / ".claude/skills/a").symlink_to("../../.agents/skills/a")
+    assert loud(tmp_path) == [("LD-16", ".claude/skills/a")] * is_reported
+
+
 def test_a_symlink_that_comes_to_life_is_noticed_through_the_cache(tmp_path):
     root = write_files(tmp_path / "work", {".git/HEAD": "", "AGENTS.md": "# A\n"})
     (root / "CLAUDE.md").symlink_to("../shared.md")

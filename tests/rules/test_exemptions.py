@@ -31,7 +31,34 @@ from support.orchard import (
 )
 from support.renames import prompt
 
+PASSWORD = "password: 7f3k9Qm2Vd" + "4Rb8Wn1Zc6"
+
 SILENCED = {
+    "another tool's playbook": (
+        "PB001",
+        {"a.playbook.md": '+++\nid = "a"\n+++\n\nLog each of the crates.\n'},
+        {"a.playbook.md": "Log each of the crates.\n"},
+    ),
+    "a tool's own file that is named after a host": (
+        "CF-03",
+        {"variants/opencode.json": '{"$schema": "./variant.schema.json", "agents": {}}'},
+        {"web/opencode.json": '{"$schema": "https://opencode.ai/config.json", "agents": {}}'},
+    ),
+    "a template among the skills": (
+        "LD-01",
+        {".claude/skills/SKILL_TEMPLATE.md": prompt("ash")},
+        {".claude/skills/ash.md": prompt("ash")},
+    ),
+    "the skills of a benchmark's run": (
+        "REF-04",
+        skill("See `references/a.md`.", f"benchmarks/runs/7/{INSTALLED}"),
+        skill("See `references/a.md`.", f"benchmarks/{INSTALLED}"),
+    ),
+    "a password in the sample of an agent's prompt": (
+        "CF-07",
+        {".codex/agents/a.toml": f"developer_instructions = '''\n```yaml\n{PASSWORD}\n```\n'''\n"},
+        {".codex/agents/a.toml": f"developer_instructions = '''\n```yaml\n```\n{PASSWORD}\n'''\n"},
+    ),
     "a list of globs that asks for every file": (
         "LD-06",
         {".claude/rules/a.md": "---\nglobs: ['**/*']\n---\nPin.\n"},

@@ -112,7 +112,7 @@ FAULTS = {
     "a plugin's agent for Copilot": (
         {"agents/a.agent.md": agent("tools: [«read», edit]", "disable-model-invocation: true"), **PLUGIN},
         "LD-07", "info", "no tool read and edit"),
-    "misspelled colour": ({AGENT: agent("color: «purpel»")}, "LD-07", "warning", "mean purple"),
+    "misspelled colour": ({AGENT: agent("color: «purpel»")}, "LD-07", "hint", "mean purple"),
     "model that may be new": ({AGENT: agent("model: «ballad»")}, "LD-07", "hint", "no model alias"),
     "unknown model": ({AGENT: agent("model: «sonet»")}, "LD-07", "warning", "mean sonnet"),
     "hidden command": ({COMMAND: page(ABOUT), SKILL: page(ABOUT)}, "LD-08", "warning", "hides this command"),

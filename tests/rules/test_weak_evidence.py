@@ -39,6 +39,21 @@ from support.renames import prompt
 from support.workspaces import Sandbox
 
 DEMOTED = {
+    "versions that nobody keeps up": (
+        "CF-42",
+        market("1.0.0", "1.1.0", "1.2.0", "1.3.0"),
+        market("1.0.0", "1.1.0", "2.0.0", "2.0.0"),
+    ),
+    "a Markdown template that is left open": (
+        "U-11",
+        skill("Report so:\n\n```markdown\n# Report\n\n## Crates\n\nHow many."),
+        skill("```sh\nmake\n\n## Crates\n\nHow many."),
+    ),
+    "a whole JSON sample that is left open": (
+        "U-11",
+        skill('```json\n{"crates": 3}'),
+        skill('```json\n{"crates": 3}\n\nNever push.'),
+    ),
     "a plain script in a skill": (
         "ST-02",
         SCRIPTS | in_a_projects_skill("`npm run doctor`"),
@@ -565,3 +580,11 @@ def test_a_path_with_two_possible_new_places_is_not_rewritten_in_bulk():
         assert sandbox.findings()
         sandbox.fix(unsafe=True)
         assert ("src/ash/web/barn.py" in sandbox.texts()["CLAUDE.md"]) == is_rewritten
+
+
+def test_a_colour_in_the_wrong_case_is_a_hint_with_a_fix():
+    agent = {".claude/agents/a.md": PERMISSIVE.replace("permissionMode: plan", "color: Cyan")}
+    sandbox = Sandbox(agent, select="LD-07")
+    assert [each.severity for each in sandbox.findings()] == ["hint"]
+    sandbox.fix(unsafe=True)
+    assert "color: cyan" in sandbox.texts()[".claude/agents/a.md"]

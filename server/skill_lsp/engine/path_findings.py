@@ -75,7 +75,8 @@ def _dead_ends(view: View, tree: Tree) -> Iterator[_Fault]:
 
 
 def _comes_with_setting_up(view: View, target: str) -> bool:
-    return not _INSTALLED_OR_BUILT.isdisjoint(target.split("/")) or is_in_absent_submodule(view, target)
+    is_installed = not _INSTALLED_OR_BUILT.isdisjoint(target.split("/")) or view.is_ignored(target)
+    return is_installed or is_in_absent_submodule(view, target)
 
 
 def _is_in_a_tools_folder(link: str) -> bool:

@@ -29,8 +29,8 @@ _WRAPPER = re.compile(
     severity="warning",
     fix="unsafe",
     summary="A code fence is never closed, often because a fence inside another ended the outer one. In a "
-    "skill's other files, only one that swallows a `##` section is reported. Nested fences are an info, unless "
-    "an import follows.",
+    "skill's other files, only one that swallows a `##` section is reported. Nested fences are an info unless "
+    "an import follows, and so is a Markdown or JSON template that ends the file.",
     rationale="All that follows counts as code, so imports there are skipped and instructions read as a sample.",
     remedy="Close the fence. Around a sample that has fences of its own, use more backticks.",
     provenance=PROVENANCE,
@@ -52,6 +52,7 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
     is_harmless = _ends_with_the_sample(file, last) and (
         file.kind in PARTS or _is_a_short_tail(file, last) or _is_only_stray(file, opener)
     )
+    is_harmless = is_harmless or _is_a_closing_template(file, last, opener)
     severity: Severity | None = "info" if is_harmless else None
     if wrapper := _WRAPPER.match(text, document.body_start):
         # Mending the fences would hide that the instructions are all code.
@@ -81,6 +82,13 @@ def _is_a_short_tail(file: File, last: Fence) -> bool:
         )
         return follows_the_instructions and not file.text[nests[0].closer.end :].strip()
     return last.span.start > _MOST_OF_A_FILE * len(file.text)
+
+
+def _is_a_closing_template(file: File, last: Fence, opener: Span) -> bool:
+    """The rest of the file is the document or the data that the agent is to write."""
+    is_whole_data = last.language == "json" and last.body.of(file.text).rstrip().endswith(("}", "]"))
+    is_a_template = is_whole_data or last.language in ("markdown", "md")
+    return is_a_template and not _has_imports_after(file, opener) and not is_published(file, "U-11")
 
 
 def _is_only_stray(file: File, opener: Span) -> bool:

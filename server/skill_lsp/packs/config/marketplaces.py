@@ -28,7 +28,7 @@ _SET_ASIDE = (
 )
 _WITHDRAWN = r"(?i)\b(?:retired|deprecated|archived|moved|superseded|unlisted|no longer)\b"
 _MOST_FORGOTTEN = 3
-_FEWEST_WITH_A_STOCK_VERSION = 4
+_FEWEST_NEGLECTED = 4
 _PRESS = '{"name": "press", "source": "./plugins/press"}'
 _PRESS_MANIFEST = {f"plugins/press/{MANIFEST}": '{"name": "press", "version": "1.3.0"}\n'}
 
@@ -49,13 +49,18 @@ def _rank(version: str) -> tuple[list[int], bool]:
     return numbers + [0] * (3 - len(numbers)), bool(found and not found[2])
 
 
-def _stock_version(listings: Collection[Listing]) -> str | None:
-    """The one that all entries with a version have, which shows that nobody keeps them up."""
+def _are_versions_neglected(view: View, listings: Collection[Listing]) -> bool:
+    """All entries have the same one, or many lag behind their manifests."""
     versions = {each.node.string("version") for each in listings} - {""}
-    return versions.pop() if len(versions) == 1 and len(listings) >= _FEWEST_WITH_A_STOCK_VERSION else None
+    lagging = sum(
+        _rank(entry.string("version")) < _rank(manifest_of(view, folder).string("version"))
+        for entry, folder in listings
+        if folder is not None and entry.string("version")
+    )
+    return lagging >= _FEWEST_NEGLECTED or (len(versions) == 1 and len(listings) >= _FEWEST_NEGLECTED)
 
 
-def _disagreements(file: File, listing: Listing, stock_version: str | None) -> Iterator[Problem]:
+def _disagreements(file: File, listing: Listing, is_neglected: bool) -> Iterator[Problem]:
     entry, folder = listing
     if folder is None:
         return
@@ -71,7 +76,7 @@ def _disagreements(file: File, listing: Listing, stock_version: str | None) -> I
             replacement(file.text, ours.inner, ours.text, theirs.text, manual=may_be_ahead)
             if is_plain
             else (),
-            "info" if not may_be_ahead and ours.text == stock_version else None,
+            "info" if not may_be_ahead and is_neglected else None,
             related=_in_manifest(file, folder, theirs, "The version that counts"),
         )
     strict = entry.get("strict")
@@ -102,8 +107,8 @@ def _disagreements(file: File, listing: Listing, stock_version: str | None) -> I
 def entry_contradicts_manifest(file: File) -> Iterator[Problem]:
     marketplace = marketplace_at(file.view, file.path)
     listings = marketplace.listings if marketplace else ()
-    stock_version = _stock_version(listings)
-    problems = (each for listing in listings for each in _disagreements(file, listing, stock_version))
+    is_neglected = _are_versions_neglected(file.view, listings)
+    problems = (each for listing in listings for each in _disagreements(file, listing, is_neglected))
     if _came_with_a_copied_skill(file):
         return (each._replace(severity="info") for each in problems)
     return problems

@@ -21,6 +21,11 @@ def _is_for_this_machine(credential: Credential) -> bool:
     return bool(credential.host) and (credential.host in _THIS_MACHINE or "." not in credential.host)
 
 
+def _is_in_a_prompts_sample(file: File, offset: int) -> bool:
+    """An agent's instructions in TOML are Markdown, whose fences show code."""
+    return file.doc.format == "toml" and file.text.count("\n```", 0, offset) % 2 == 1
+
+
 def _advice(file: File) -> str:
     config = config_of(file)
     servers = config.contents.servers if config else None
@@ -58,7 +63,11 @@ def credential_in_configuration(file: File) -> Iterator[Problem]:
         reported[start:end] = b"\1" * (end - start)
     for credential in credentials:
         start, end = credential.value
-        if any(reported[start:end]) or _is_for_this_machine(credential):
+        if (
+            any(reported[start:end])
+            or _is_for_this_machine(credential)
+            or _is_in_a_prompts_sample(file, start)
+        ):
             continue
         reported[start:end] = b"\1" * (end - start)
         # The finding lies on the name, so that no digest of the value gets into a baseline.

@@ -137,7 +137,9 @@ def _outside_its_set(file: File, field: Shape, key: Node, value: Node) -> Iterat
         yield Problem(span, message, severity="hint")
     elif key.text == "color" or not (field.is_open or (key.text == "effort" and value.type == "number")):
         message = f'{key.text} takes {", ".join(field.values)}; "{shown}" is none of them.'
-        yield _unknown(span, word, field.values, message, "hint" if field.is_open else "warning", is_slip)
+        problem = _unknown(span, word, field.values, message, "hint" if field.is_open else "warning", is_slip)
+        # A colour changes nothing that the agent gets.
+        yield problem._replace(severity="hint") if key.text == "color" else problem
 
 
 def _value_problems(file: File, field: Shape, key: Node, value: Node) -> Iterator[Problem]:
@@ -163,8 +165,8 @@ def _value_problems(file: File, field: Shape, key: Node, value: Node) -> Iterato
     severity="warning",
     fix="unsafe",
     applies=has_known_fields,
-    summary="A value has the wrong type, or is not one that its field takes. An unknown tool, model or "
-    "colour is a hint, unless it is a near miss.",
+    summary="A value has the wrong type, or is not one that its field takes. A colour is a hint, and so "
+    "is an unknown tool or model, unless it is a near miss.",
     rationale="The host falls back on the field's default, which is often the opposite of what was meant.",
     remedy="Use one of the listed values. List a value that is newer than skill-lsp under `known-names`.",
     provenance=f"{SKILL_DOCS}; {AGENT_DOCS}; the documentation of Cursor and Copilot",

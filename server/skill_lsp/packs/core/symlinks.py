@@ -38,7 +38,8 @@ dangling_symlink = Rule(
     summary="A symlink in a place that a host reads leads to nothing. One to a skill outside the workspace is "
     "an info.",
     rationale="The host passes over it without a word, so the skill or the instructions are absent.",
-    remedy="Point the link at the file's present place, or remove it. List a link to a generated file under `exclude`.",
+    remedy="Point the link at the file's present place, or remove it. List a link to a generated file under `exclude`, "
+    "unless git ignores that file.",
     provenance="skill-lsp",
     bad=Example(_AGENTS, symlinks={"CLAUDE.md": "AGENT.md"}),
     good=Example(_AGENTS, symlinks={"CLAUDE.md": "AGENTS.md"}),

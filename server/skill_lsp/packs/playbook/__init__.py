@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 
 def _detect(file: File) -> bool:
+    if file.text.startswith("+++\n"):
+        return False  # Frontmatter in TOML is another tool's format under the same name.
     return file.kind is PLAYBOOK_CASE or is_playbook(file.view, file.path, file.kind)
 
 
