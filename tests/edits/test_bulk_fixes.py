@@ -278,6 +278,20 @@ def test_a_symlink_to_what_git_ignores_waits_for_the_install(tmp_path, ignored, 
     assert loud(tmp_path) == [("LD-16", ".claude/skills/a")] * is_reported
 
 
+@pytest.mark.parametrize("target", ["../.agents/skills/a", "../../../.agents/skills/a"])
+def test_a_symlink_that_misses_a_skill_of_its_name_is_loud(tmp_path, target):
+    skill = "---\nname: a\ndescription: Counts crates. Use when asked.\n---\nCount.\n"
+    files = {
+        ".git/HEAD": "",
+        ".gitignore": ".claude/*\n!.claude/skills\n",
+        ".agents/skills/a/SKILL.md": skill,
+    }
+    root = write_files(tmp_path / "work", files)
+    (root / ".claude/skills").mkdir(parents=True)
+    (root / ".claude/skills/a").symlink_to(target)
+    assert ("LD-16", ".claude/skills/a") in loud(root)
+
+
 def test_a_symlink_that_comes_to_life_is_noticed_through_the_cache(tmp_path):
     root = write_files(tmp_path / "work", {".git/HEAD": "", "AGENTS.md": "# A\n"})
     (root / "CLAUDE.md").symlink_to("../shared.md")

@@ -31,9 +31,37 @@ from support.orchard import (
 )
 from support.renames import prompt
 
+MOULD = "kasalarını her ambarda sayar, tartar, etiketler, sonra hepsini günlük deftere yazar."
 PASSWORD = "password: 7f3k9Qm2Vd" + "4Rb8Wn1Zc6"
+SERVERS_PASSWORD = "[mcp_servers.a.env]\n" + PASSWORD.replace(": ", ' = "') + '"\n'
 
 SILENCED = {
+    "a script under the name that chezmoi gives it": (
+        "REF-04",
+        skill("Run `scripts/a.sh`.", "dot_claude/skills/ash/SKILL.md")
+        | {"dot_claude/skills/ash/scripts/executable_a.sh": ""},
+        skill("Run `scripts/a.sh`.") | {"skills/ash/scripts/executable_a.sh": ""},
+    ),
+    "a skill that is switched off": (
+        "SK-01",
+        {".claude/skills/ash/SKILL.md.disabled": "", ".claude/skills/ash/steps.md": COMMAND},
+        {".claude/skills/ash/steps.md": COMMAND},
+    ),
+    "a glob for a folder that is filled later": (
+        "ST-04",
+        {".claude/rules/a.md": "---\npaths: ['journal/**/*.md']\n---\nPin.\n", "journal/.gitkeep": ""},
+        {".claude/rules/a.md": "---\npaths: ['journal/**/*.md']\n---\nPin.\n", "journal/a.txt": ""},
+    ),
+    "descriptions from one mould, in another language": (
+        "DS-03",
+        twins(f"Dişbudak {MOULD}") | {ELM: twins(f"Karaağaç {MOULD}")[ELM]},
+        twins(f"Dişbudak {MOULD}"),
+    ),
+    "a product's documentation among the references": (
+        "REF-02",
+        page("[Barns](barns.md)\n", "skills/ash/references/kiln-docs/api/a.md"),
+        page("[Barns](barns.md)\n", "skills/ash/references/kiln/api/a.md"),
+    ),
     "another tool's playbook": (
         "PB001",
         {"a.playbook.md": '+++\nid = "a"\n+++\n\nLog each of the crates.\n'},
@@ -815,6 +843,42 @@ def test_what_is_meant_is_silent(name):
 
 
 STILL_LOUD = {
+    "a credential below a prompt with a fence": (
+        "CF-07",
+        {".codex/config.toml": "developer_instructions = '''```sh\nmake\n```'''\n\n" + SERVERS_PASSWORD},
+    ),
+    "a syntax error under a tool's own schema": (
+        "CF-01",
+        {"web/opencode.json": '{"$schema": "./variant.schema.json", "agent": }'},
+    ),
+    "what a guide says to read": ("REF-04", skill(GUIDE_TO_SKILLS + "Read `references/fields.md` first.")),
+    "a guide's link": ("REF-02", skill(GUIDE_TO_SKILLS + "[Fields](references/fields.md)")),
+    "the host's variable in a quoted prompt": (
+        "REF-04",
+        skill('Say "Read ${CLAUDE_SKILL_DIR}/references/rubric.md and grade".'),
+    ),
+    "the skill's name after the host's variable": (
+        "REF-04",
+        page("") | skill("Run `${CLAUDE_SKILL_DIR}/ash/scripts/sort.py`."),
+    ),
+    "an import between nested fences and a later block": (
+        "U-11",
+        {"CLAUDE.md": NESTED + "\n@docs/a.md\n\n```\nmake\n```\n", "docs/a.md": ""},
+    ),
+    "sections after a short Markdown sample": (
+        "U-11",
+        skill("Report so:\n\n```markdown\nCrates: 3\n\n## Safety\n\nNever push."),
+    ),
+    "a typo on a line about upstream": (
+        "REF-05",
+        PLUGIN | skill(path="skills/rescue/SKILL.md") | skill("Pull (upstream), then run `/orchard:rescu`."),
+    ),
+    "a page of an app that shows results": ("REF-01", {"app/evals/results/CLAUDE.md": "@docs/a.md\n"}),
+    "a link from the root to a page that has moved": (
+        "REF-02",
+        skill(path=INSTALLED)
+        | {".claude/skills/ash/a.md": "[Barns](/docs/guide/barns.md)\n", "docs/guides/barns.md": ""},
+    ),
     "what code is split into": ("ST-01", naming("The code is split into `src/a.py` and `src/barn.py`.")),
     "a step before a merge": (
         "ST-02",

@@ -125,7 +125,7 @@ FAULTS = {
         {AGENT: agent("skills: «pack»"), SKILL: page(ABOUT, "disable-model-invocation: yes")},
         "LD-11", "warning", "not preloaded"),
     "absent skill": ({AGENT: agent("skills: [«weigh»]")}, "LD-11", "info", "no skill weigh"),
-    "other name": ({PORTABLE: page("name: «wrap»", ABOUT)}, "LD-12", "info", "folder's"),
+    "other name": ({PORTABLE: page("name: «wrap»", ABOUT)}, "LD-12", "warning", "folder's"),
     "label": ({SKILL: page("name: «Pack Pears»", ABOUT)}, "LD-12", "info", "lower-case"),
     "long description": ({PORTABLE: page("name: pack", "«description»: " + "a" * 1025)}, "LD-12", "warning", "1,025"),
     "comment in JSON": ({".claude/settings.json": '{\n«//» mine\n"model": "opus"}'}, "LD-13", "error", "no comments"),

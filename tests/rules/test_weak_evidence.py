@@ -39,6 +39,13 @@ from support.renames import prompt
 from support.workspaces import Sandbox
 
 DEMOTED = {
+    "a path from a folder above its page": (
+        "REF-04",
+        page("See `resources/a.md`.\n", "skills/ash/references/barns/b.md")
+        | {"skills/ash/references/resources/a.md": ""},
+        page("See `resources/a.md`.\n", "skills/ash/references/barns/b.md")
+        | {"skills/ash/old/resources/a.md": ""},
+    ),
     "versions that nobody keeps up": (
         "CF-42",
         market("1.0.0", "1.1.0", "1.2.0", "1.3.0"),
@@ -75,8 +82,8 @@ DEMOTED = {
     ),
     "a path in a guide to writing skills": (
         "REF-04",
-        skill(GUIDE_TO_SKILLS + "Read `references/fields.md` first."),
-        skill("Read `references/fields.md` first."),
+        skill(GUIDE_TO_SKILLS + "Always forward slashes: `references/fields.md`."),
+        skill("Always forward slashes: `references/fields.md`."),
     ),
     "a variable that the skill sets": (
         "REF-04",
@@ -87,11 +94,6 @@ DEMOTED = {
         "REF-04",
         page("") | skill("Run `<skill-path>/ash/scripts/sort.py`."),
         page("") | skill("Run `<skill-path>/bin/sort.py`."),
-    ),
-    "a name that only differs from its folder's": (
-        "LD-12",
-        {".agents/skills/ash/SKILL.md": prompt("elm")},
-        {".agents/skills/ash/SKILL.md": prompt("Ash_Tree")},
     ),
     "the skills of a package that is not set up for the host": (
         "HL-06",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skill_lsp.db.tree import Tree
 from skill_lsp.db.view import View
 from skill_lsp.engine.checking import DANGLING_RULE, FLATTENED_RULE, UNREADABLE_RULE, findings_on_path
+from skill_lsp.hosts.collections import SKILL_FILE
 from skill_lsp.hosts.registry import host_folders
 from skill_lsp.index.flattened_links import describe_flattened, flattened_target
 from skill_lsp.index.roles import is_read_by_a_host
@@ -63,20 +64,28 @@ def _dead_ends(view: View, tree: Tree) -> Iterator[_Fault]:
         if is_loop:
             message = "This symlink leads into a loop, so there is nothing to load or check."
             yield _Fault(UNREADABLE_RULE, link, message)
-        elif target is None and paths.name(paths.parent(link)) == "skills":
+        elif (
+            target is None and paths.name(paths.parent(link)) == "skills" and not _has_a_namesake(view, link)
+        ):
             message = "This symlink leads out of the workspace, to a skill that this machine lacks."
             yield _Fault(DANGLING_RULE, link, message, "info")
         elif target is None:
             message = "This symlink leads out of the workspace to nothing, so nothing is loaded."
             yield _Fault(DANGLING_RULE, link, message)
-        elif not view.exists(target) and not _comes_with_setting_up(view, target):
+        elif not view.exists(target) and not _comes_with_setting_up(view, link, target):
             message = f"This symlink leads to {target}, which does not exist, so nothing is loaded."
             yield _Fault(DANGLING_RULE, link, message)
 
 
-def _comes_with_setting_up(view: View, target: str) -> bool:
-    is_installed = not _INSTALLED_OR_BUILT.isdisjoint(target.split("/")) or view.is_ignored(target)
-    return is_installed or is_in_absent_submodule(view, target)
+def _comes_with_setting_up(view: View, link: str, target: str) -> bool:
+    if not _INSTALLED_OR_BUILT.isdisjoint(target.split("/")) or is_in_absent_submodule(view, target):
+        return True
+    return view.is_ignored(target) and not _has_a_namesake(view, link)
+
+
+def _has_a_namesake(view: View, link: str) -> bool:
+    """A skill of its name is here, so the link has only lost its way."""
+    return any(paths.name(paths.parent(path)) == paths.name(link) for path in view.named(SKILL_FILE))
 
 
 def _is_in_a_tools_folder(link: str) -> bool:

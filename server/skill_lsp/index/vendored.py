@@ -66,13 +66,13 @@ _OF_TESTS = r"""(?ix) (?:^|/) (?: evals? | evaluations? | tests? | test-[\w-]+ |
     | snapshots | changelogs? | \.[\w-]+ | 20\d\d-?\d\d-?\d\d [^/]* ) /"""
 _FIXTURES = (
     r"(?:^|/)(?:Fixtures|TestData|[\w-]+[-_]fixtures|fixtures[-_][\w-]+"
-    r"|(?:benchmarks?|evals?)/(?:runs|results)|\.evals?|[\w-]*skill-snapshot|[\w-]+-workspace/iteration-\d+)/"
+    r"|^(?:benchmarks?|evals?)/(?:runs|results)|\.evals?|[\w-]*skill-snapshot|[\w-]+-workspace/iteration-\d+)/"
 )
 _SKELETON = r"(?:^|/)templates?/[\w-]*(?:skeleton|starter|boilerplate|skill-template|template-skill)[\w-]*/"
 _TEMPLATE_NAME = (
     r"(?i)\.(?:template|tmpl|tpl)\.mdc?$|^_+template\.mdc?$|^(?:skill|\w+-agent)[-_]template\.md$"
 )
-_MIRRORED_SITE = r"/references/docs/[^/]+/|/(?:captured|scraped|crawled|upstream)/"
+_MIRRORED_SITE = r"/references/(?:[\w-]+-)?docs/[^/]+/|/(?:captured|scraped|crawled|upstream)/"
 _COPIED_BY_TYPEDOC = r"(?:^|/)docs?/(?:.*/)?_media/"
 _HEAD_LENGTH = 1200
 _COPIED_PAGE = (

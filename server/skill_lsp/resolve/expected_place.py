@@ -55,9 +55,8 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
     """Where the variable, bundle or installed skill is this workspace's, its members can be known."""
     rest = miss.written[len(base.prefix) :]
     if base.prefix == "/":
-        # A skill's pages are often copied from a site, whose `/docs` is not this project's.
-        folder = paths.parent(rest) if miss.role.kind is Kind.SKILL_FILE else rest.partition("/")[0]
-        is_page_of_ours = miss.reference.kind == "link" and bool(folder) and miss.view.is_folder(folder)
+        is_page_of_ours = miss.reference.kind == "link" and miss.view.is_folder(rest.partition("/")[0])
+        is_page_of_ours = is_page_of_ours and not _may_be_a_sites_page(miss, rest)
         return base if is_page_of_ours and rest.endswith(".md") and miss.is_in_project_file else _OF_THE_USER
     if not miss.is_ours(base) or (base.origin is Origin.PROJECT and not miss.is_in_project_file):
         return _OF_THE_USER
@@ -74,6 +73,12 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
         return _IN_A_SAMPLE
     is_exact = base.origin in (Origin.SKILL, Origin.INSTALLED_BUNDLE) or miss.reference.zone == "fence"
     return base if is_exact or miss.intent in _WANTED else _NOT_ASKED_FOR
+
+
+def _may_be_a_sites_page(miss: MissingPath, path: str) -> bool:
+    """A skill's pages are often copied from a site, whose `/docs` is not this project's."""
+    has_a_trace = miss.view.is_folder(paths.parent(path)) or any(miss.view.named(paths.name(path)))
+    return miss.role.kind is Kind.SKILL_FILE and not has_a_trace
 
 
 def _shows_how_to_write_a_skill(miss: MissingPath, base: Base, rest: str) -> bool:

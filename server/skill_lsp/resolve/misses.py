@@ -30,6 +30,7 @@ _PLACEHOLDER = re.compile(
 _CODE_HOST_PAGE = re.compile(
     r"(?:^|/)\.\./(?:issues|pulls?|wiki|releases|actions|discussions|blob|tree|commits?)(?:/|$)"
 )
+_CHEZMOI_ATTRIBUTES = r"(?:(?:create|private|readonly|empty|executable|symlink|literal)_)*"
 _MARKED_AS = {
     "example": "the text gives it as an example",
     "optional": "the text says that it may be absent",
@@ -110,6 +111,14 @@ def may_be_generated(view: View, absent: str, source: str) -> bool:
     return not shared or not view.is_ignored(shared)
 
 
+def _is_kept_by_chezmoi(view: View, absent: str) -> bool:
+    """As `executable_a.sh` and `a.md.tmpl` are, in a folder such as `dot_claude`."""
+    if not re.search(r"(?:^|[/_])dot_\w+/", absent):
+        return False
+    source_name = rf"{_CHEZMOI_ATTRIBUTES}{re.escape(paths.name(absent))}(?:\.tmpl|\.literal)*"
+    return any(re.fullmatch(source_name, name) for name in view.listing(paths.parent(absent)))
+
+
 def _need_not_exist(miss: MissingPath, resolution: Resolution) -> str:
     view, runtime_paths = miss.view, globs.compiled(miss.view.settings.runtime_paths)
     if runtime_paths.cover(resolution.expected) or runtime_paths.cover(miss.written.removeprefix("./")):
@@ -119,6 +128,8 @@ def _need_not_exist(miss: MissingPath, resolution: Resolution) -> str:
     is_absent = resolution.miss is Miss.MISSING
     if is_absent and may_be_generated(view, resolution.expected, miss.role.path):
         return "git ignores it, so it may be generated"
+    if is_absent and _is_kept_by_chezmoi(view, resolution.expected):
+        return "chezmoi keeps it under a longer name until it is installed"
     if is_absent and is_in_absent_submodule(view, resolution.expected):
         return "it lies in a submodule that is not checked out"
     # An import or a link that is a letter from a real file is no made-up example.

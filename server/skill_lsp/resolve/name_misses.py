@@ -25,7 +25,8 @@ _INVOKES = r"(?i)\b(?:invoke|use|load|run|call|activate)\s+the\s+[*`]+$"
 _FROM_ELSEWHERE = r"(?i)[*`]+\s+skill,?\s+\(?(?:from|of|in|provided by|that comes with)\b(?! this plugin)"
 _INVOKED_BEFORE = r"(?i)\b(?:invoke|run|call|type)\s+(?:the\s+)?[*`]*$"
 _INVOKED_AFTER = r"(?i)[*`]*\s+(?:skill|command)\b"
-_UPSTREAM = r"(?i)\(upstream\b|\bupstream(?: [\w-]+)? plugin\b"
+_MARKED_UPSTREAM = r"(?i)[*`]* \(upstream\b"
+_SPEAKS_OF_UPSTREAM = r"(?i)\(upstream\)|\bupstream(?: [\w-]+)? plugin\b"
 _AN_EVENT = r"-(?:saved|changed|updated|created|deleted|loaded|closed|opened|completed|failed)$"
 _ANOTHER_NOUN = r"(?:event|task|script|label|tag|marker|channel|key)s?"
 _ANOTHER_NOUN_BEFORE = rf"(?i)\b{_ANOTHER_NOUN} [(`*]+$"
@@ -50,7 +51,10 @@ def judge_name_miss(
         if _is_not_asked_for_here(document, reference):
             return UNKNOWN
         guesses = _missing_member(view, reference, exists)
-        if guesses is not None and not guesses.is_sure and _names_something_else(view, document, reference):
+        is_no_typo = guesses is not None and not guesses.is_sure
+        if is_no_typo and (
+            _names_something_else(view, document, reference) or _may_be_upstreams(document, reference)
+        ):
             return UNKNOWN
     elif written in default_host().built_ins.agents or written in default_host().built_ins.skills:
         return UNKNOWN
@@ -76,12 +80,15 @@ def _is_a_marker(document: Document, reference: Reference) -> bool:
 
 
 def _is_not_asked_for_here(document: Document, reference: Reference) -> bool:
-    """It is the file's own `name`, or its line speaks of the plugin which this one was forked from."""
+    """It is the file's own `name`, or is marked as that of the plugin which this one was forked from."""
     own = document.fields.get("name")
     is_own = own is not None and own.span.holds(reference.span.start)
-    return is_own or bool(
-        re.search(_UPSTREAM, document.lines.line_at(reference.span.start).of(document.text))
-    )
+    return is_own or bool(re.compile(_MARKED_UPSTREAM).match(document.text, reference.span.end))
+
+
+def _may_be_upstreams(document: Document, reference: Reference) -> bool:
+    line = document.lines.line_at(reference.span.start).of(document.text)
+    return bool(re.search(_SPEAKS_OF_UPSTREAM, line))
 
 
 def _names_something_else(view: View, document: Document, reference: Reference) -> bool:

@@ -63,7 +63,7 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
         message = f"This fence holds fences of the same length, which end it early and leave the one on line {line} open."
         related = (Related(file.path, document.lines.range(opener), "Left open"),)
         # A model pairs them by their sense. Only a host that looks for imports goes by the letter.
-        if not _has_imports_after(file, opener) and not is_published(file, "U-11"):
+        if not _has_imports_after(file, document.nests[0].opener) and not is_published(file, "U-11"):
             severity = "info"
         yield Problem(document.nests[-1].opener, message, (_lengthen(file),), severity, related=related)
     elif _looks_like_closer(text, opener):
@@ -86,8 +86,12 @@ def _is_a_short_tail(file: File, last: Fence) -> bool:
 
 def _is_a_closing_template(file: File, last: Fence, opener: Span) -> bool:
     """The rest of the file is the document or the data that the agent is to write."""
-    is_whole_data = last.language == "json" and last.body.of(file.text).rstrip().endswith(("}", "]"))
-    is_a_template = is_whole_data or last.language in ("markdown", "md")
+    body, has_sections = last.body.of(file.text).strip(), _swallows_a_section(file, last)
+    is_whole_data = last.language == "json" and body.endswith(("}", "]")) and not has_sections
+    is_a_document = last.language in ("markdown", "md") and (
+        body.startswith(("#", "---")) or not has_sections
+    )
+    is_a_template = is_whole_data or is_a_document
     return is_a_template and not _has_imports_after(file, opener) and not is_published(file, "U-11")
 
 

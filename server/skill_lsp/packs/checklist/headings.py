@@ -112,7 +112,8 @@ def missing_title(file: File) -> Iterator[Problem]:
     kinds=ARTIFACTS,
     severity="info",
     when=lambda file: is_finished_text(file) and style_item("U-05")(file),
-    summary="A section has no content, and no subsection.",
+    summary="A section has no content, and no subsection. Among ten or more headings, one right above a filled "
+    "section of its own level is taken to group such sections.",
     rationale="The heading promises guidance that the agent never gets.",
     remedy="Fill the section or remove its heading.",
     provenance=PROVENANCE,
@@ -149,10 +150,14 @@ def _needs_no_content(file: File, heading: Heading, following: Heading | None) -
     if following and re.match(_A_STAGE, heading.text) and not re.match(_A_STAGE, following.text):
         return following.level == heading.level  # It groups the steps that follow.
     is_long = len(file.doc.headings) >= _HEADINGS_OF_A_LONG_OUTLINE and not is_published(file, "U-05")
-    if following and following.level == heading.level and is_long:
+    if following and following.level == heading.level and is_long and _has_content(file, following):
         return True  # It groups the sections that follow, whose level was not lowered.
     lines = file.doc.lines
     return bool(following and lines.line_of(following.span.start) == lines.line_of(heading.span.start) + 1)
+
+
+def _has_content(file: File, heading: Heading) -> bool:
+    return bool(file.doc.section(heading).of(file.text).strip())
 
 
 def _raised(text: str, headings: list[Heading], first: int) -> Iterator[Edit]:

@@ -28,6 +28,7 @@ _SHARED = frozenset(
     "shared common lib libs utils docs doc templates template assets scripts references reference resources "  # noqa: SIM905
     "examples includes partials archive archived drafts learned imported tests".split()
 )
+_SWITCHED_OFF = ("disabled", "off")
 _SHARED_ENDINGS = ("shared", "common", "workspace", "evals")
 
 
@@ -39,6 +40,8 @@ def _skill_without_entry(view: View, folder: str) -> str | None:
         return None
     files = list(view.files_under(folder))
     if any(paths.name(path).lower() == "skill.md" for path in files) or "SKILL.md" in view.listing(folder):
+        return None
+    if any(view.is_file(f"{folder}/SKILL.md.{ending}") for ending in _SWITCHED_OFF):
         return None
     users = (user for path in (folder, *files) for user in view.facts(REFERRERS, path))
     if not all(paths.is_within(user, folder) for user in users):

@@ -34,16 +34,8 @@ _LISTED_IN_MANIFEST = {".mcp.json": MCP_SERVERS, ".lsp.json": LSP_SERVERS}
 
 def kind_of(view: View, path: str) -> Kind | None:
     if path.endswith(SUFFIXES):
-        return CONFIGURATION if _by_place(view, path) and not _has_a_schema_of_its_own(view, path) else None
+        return CONFIGURATION if _by_place(view, path) else None
     return HOOK_SCRIPT if may_be_hook_script(path) and files_that_name(view, path) else None
-
-
-def _has_a_schema_of_its_own(view: View, path: str) -> bool:
-    """A tool that serves several hosts names its own file for each after that host."""
-    if not paths.name(path).startswith("opencode.") or paths.name(paths.parent(path)) in ("", ".opencode"):
-        return False
-    schema = view.document(path).data.root.string("$schema")
-    return bool(schema) and "opencode" not in schema
 
 
 def files_that_name(view: View, script: str) -> list[str]:

@@ -51,8 +51,18 @@ def _loosens(*names: str) -> bool:
 
 @once_a_check
 def _mismatches(file: File) -> list[tuple[Config, Mismatch]]:
-    found = ((config, each) for config in configs_in(file) for each in mismatches(config.shape, config.root))
+    configs = (config for config in configs_in(file) if not _has_a_schema_of_its_own(file, config))
+    found = ((config, each) for config in configs for each in mismatches(config.shape, config.root))
     return [(config, each) for config, each in found if not _is_beyond_us(config, each)]
+
+
+def _has_a_schema_of_its_own(file: File, config: Config) -> bool:
+    """A tool that serves several hosts names its own file for each after that host."""
+    host, folder = config.about.host, paths.name(paths.parent(file.path))
+    if paths.stem(file.path) != host or folder.lstrip(".") in ("", host):
+        return False
+    schema = config.root.string("$schema")
+    return schema.startswith(("./", "../")) and host not in schema and "config" not in schema
 
 
 def _is_beyond_us(config: Config, mismatch: Mismatch) -> bool:

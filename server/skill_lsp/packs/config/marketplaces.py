@@ -107,11 +107,9 @@ def _disagreements(file: File, listing: Listing, is_neglected: bool) -> Iterator
 def entry_contradicts_manifest(file: File) -> Iterator[Problem]:
     marketplace = marketplace_at(file.view, file.path)
     listings = marketplace.listings if marketplace else ()
-    is_neglected = _are_versions_neglected(file.view, listings)
-    problems = (each for listing in listings for each in _disagreements(file, listing, is_neglected))
-    if _came_with_a_copied_skill(file):
-        return (each._replace(severity="info") for each in problems)
-    return problems
+    is_neglected = _are_versions_neglected(file.view, listings) or _came_with_a_copied_skill(file)
+    for listing in listings:
+        yield from _disagreements(file, listing, is_neglected)
 
 
 def _came_with_a_copied_skill(file: File) -> bool:

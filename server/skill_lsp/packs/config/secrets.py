@@ -21,9 +21,13 @@ def _is_for_this_machine(credential: Credential) -> bool:
     return bool(credential.host) and (credential.host in _THIS_MACHINE or "." not in credential.host)
 
 
-def _is_in_a_prompts_sample(file: File, offset: int) -> bool:
-    """An agent's instructions in TOML are Markdown, whose fences show code."""
-    return file.doc.format == "toml" and file.text.count("\n```", 0, offset) % 2 == 1
+def _is_in_a_prompts_sample(file: File, credential: Credential) -> bool:
+    """An agent's instructions in TOML are Markdown, whose fences show code. An address may be real even there."""
+    if file.doc.format != "toml" or credential.host:
+        return False
+    offset = credential.value.start
+    texts = (value.span for _, value in file.doc.data.root.pairs if value.type == "string")
+    return any(span.holds(offset) and file.text.count("```", span.start, offset) % 2 for span in texts)
 
 
 def _advice(file: File) -> str:
@@ -66,7 +70,7 @@ def credential_in_configuration(file: File) -> Iterator[Problem]:
         if (
             any(reported[start:end])
             or _is_for_this_machine(credential)
-            or _is_in_a_prompts_sample(file, start)
+            or _is_in_a_prompts_sample(file, credential)
         ):
             continue
         reported[start:end] = b"\1" * (end - start)

@@ -168,7 +168,9 @@ def _are_alike(view: View, path: str, other: str) -> bool:
     ours, theirs = view.extract(_SUBJECT, path), view.extract(_SUBJECT, other)
     names = "".join(words_of(paths.name(paths.parent(path)) + paths.name(paths.parent(other))))
     is_told_apart = any(word[:4] in names for word in ours ^ theirs)
-    is_alike = not is_told_apart and len(ours & theirs) >= _ALIKE_SHARE * len(ours | theirs)
+    # In another language than the names, nothing shows which word tells them apart.
+    share = _ALIKE_SHARE if all(map(str.isascii, ours | theirs)) else 1
+    is_alike = not is_told_apart and len(ours & theirs) >= share * len(ours | theirs)
     return is_alike and not _differ_as_their_names_do(view, path, other)
 
 

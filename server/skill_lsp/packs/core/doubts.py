@@ -14,7 +14,7 @@ from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import File, once_a_check
 from skill_lsp.syntax.boilerplate import is_a_tools_boilerplate
-from skill_lsp.syntax.intent import lead_in, says_see
+from skill_lsp.syntax.intent import intent_of, lead_in, says_see
 
 _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
 _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
@@ -23,7 +23,6 @@ _OUTSIDE_FOLDER = r"(?i)\b(?:see|at|in|under) `(?:~|/Users|/home)/(?!\.)[\w./-]+
 _MAKES_A_SYMLINK = r"\bln -\w*s\w* $"
 _INSTALLS = r"(?i)(?<![a-z])(?:set-?up|install|bootstrap|sync)"
 _OF_A_SITE = r"assets/(?:s?css|sass|js|fonts|icons|images|img)/"
-_OPEN_QUOTATION = r'(?:^|\s)"[A-Z][^"]* [^"]*$'
 _ANY_SKILLS_FILE = r"(?<![\w/])SKILL\.md"
 _FEWEST_MENTIONS_OF_A_GUIDE = 4
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
@@ -54,6 +53,7 @@ def why_doubtful(file: File, found: Resolved) -> str:
         or _may_be_a_sites_asset(file, found)
         or _may_start_elsewhere(file, found)
         or _may_mean_another_folder_by_its_variable(file, found)
+        or _may_start_from_a_folder_above(file, found)
         or _is_listed_for_a_folder_outside(file, found)
         or _may_be_found_where_it_is_used(file, found)
     )
@@ -78,12 +78,17 @@ def _is_in_a_tools_block(file: File, found: Resolved) -> str:
 
 
 def _may_show_how_to_write_a_skill(file: File, found: Resolved) -> str:
-    """A guide quotes what a skill might say, or writes it in its own words with no file of that name near."""
-    if file.role.skill is None or found.resolution.guesses.candidates:
+    """A guide quotes what a skill might say, or only mentions such a path, and no file of that name is near."""
+    reference, resolution = found
+    if (
+        file.role.skill is None
+        or resolution.guesses.candidates
+        or (resolution.base and resolution.base.prefix)
+    ):
         return ""
-    is_sample = _is_quoted(file, found) or (
-        _is_about_skills(file) and not says_see(file.doc, found.reference)
-    )
+    is_mentioned = reference.kind == "path" and not says_see(file.doc, reference)
+    is_mentioned = is_mentioned and intent_of(file.doc, reference) not in ("read", "run")
+    is_sample = _is_quoted(file, found) or (is_mentioned and _is_about_skills(file))
     return "it may be a sample of what a skill says" if is_sample else ""
 
 
@@ -91,9 +96,11 @@ def _is_quoted(file: File, found: Resolved) -> bool:
     """It stands in a sentence in quotation marks, and not in a command's argument."""
     span = found.reference.span
     line = file.doc.lines.line_at(span.start)
-    before, after = file.text[line.start : span.start], file.text[span.end : line.end]
-    is_in_a_sentence = re.search(_OPEN_QUOTATION, before) and '"' in after
-    return bool(is_in_a_sentence) and found.reference.zone != "fence"
+    opener = file.text.rfind('"', line.start, span.start)
+    if opener < 0 or found.reference.zone == "fence" or file.text.find('"', span.end, line.end) < 0:
+        return False
+    starts_a_sentence = file.text[opener + 1].isupper() and " " in file.text[opener : span.start]
+    return starts_a_sentence and (opener == line.start or file.text[opener - 1].isspace())
 
 
 @once_a_check
@@ -102,14 +109,26 @@ def _is_about_skills(file: File) -> bool:
 
 
 def _may_mean_another_folder_by_its_variable(file: File, found: Resolved) -> str:
-    """The skill has the file, and the text sets the variable or writes the skill's name after it."""
+    """The skill has the file, and the text computes the variable or writes the skill's name after it."""
     reference, resolution = found
     prefix = resolution.base.prefix if resolution.base else ""
-    if not prefix or not resolution.guesses.candidates or not (variable := re.search(r"[\w-]+", prefix)):
+    variable = re.search(r"[\w-]+", prefix)
+    is_here = any(paths.name(each) == paths.name(reference.target) for each in resolution.guesses.candidates)
+    if not variable or variable[0].startswith("CLAUDE_") or not is_here:
         return ""
-    is_set = re.search(rf"\b{variable[0]}=.*\$\(", file.text)
+    is_computed = any(f"{variable[0]}={start}" in file.text for start in ("$(", '"$('))
     is_above_the_skill = reference.target.startswith(f"{prefix}{paths.name(file.role.skill or '')}/")
-    return f"{variable[0]} may stand for another folder" if is_set or is_above_the_skill else ""
+    return f"{variable[0]} may stand for another folder" if is_computed or is_above_the_skill else ""
+
+
+def _may_start_from_a_folder_above(file: File, found: Resolved) -> str:
+    """A page deep in `references/` writes the paths of its neighbours from there."""
+    skill, written = file.role.skill, found.reference.target
+    if skill is None or written.startswith("."):
+        return ""
+    between = (folder for folder in paths.ancestors(file.path) if paths.is_within(folder, skill))
+    home = next((folder for folder in between if file.view.is_file(paths.child(folder, written))), None)
+    return f"it is there if it starts from {home}" if home else ""
 
 
 def _may_be_a_sites_asset(file: File, found: Resolved) -> str:

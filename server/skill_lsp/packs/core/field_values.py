@@ -216,16 +216,16 @@ def _name_problem(file: File, value: Node, severity: Severity) -> Iterator[Probl
     )
     folder = "" if is_named_later else normalize("NFKC", paths.name(home))
     fault = _name_fault(name, most)
-    # Claude Code accepts the name as it is, and others may invoke the skill by it.
-    is_manual = severity == "info"
     if not fault and folder and name != folder and not _is_qualified(file, name, folder):
-        # A host that drops the skill for this is reported as such.
-        fault, severity = f"must be its folder's, {folder}", "info"
+        fault = f"must be its folder's, {folder}"
     if not fault:
         return
     fixes: tuple[Fix, ...] = ()
     if folder and not _name_fault(folder, most) and value.style not in ("|", ">"):
-        fixes = (Fix(f"Change the name to {folder}", (Edit(value.inner, folder),), manual=is_manual),)
+        # Claude Code accepts the name as it is, and others may invoke the skill by it.
+        fixes = (
+            Fix(f"Change the name to {folder}", (Edit(value.inner, folder),), manual=severity == "info"),
+        )
     yield Problem(value.span, f"By the Agent Skills specification, this name {fault}.", fixes, severity)
 
 
@@ -240,8 +240,7 @@ _PORTABLE_SKILL = ".agents/skills/notes/SKILL.md"
     fix="unsafe",
     applies=has_schema,
     thresholds=(NAME_CHARACTERS, DESCRIPTION_CHARACTERS, COMPATIBILITY_CHARACTERS),
-    summary="A skill's name or description breaks the Agent Skills limits. For Claude Code, which allows "
-    "it, this is advice, and so is a valid name that differs from its folder's.",
+    summary="A skill's name or description breaks the Agent Skills limits. For Claude Code, which allows it, this is advice.",
     rationale="Hosts that follow the specification, its validator and uploads reject such a skill.",
     remedy="Name it as its folder, in lower case with hyphens. Keep the description to 1,024 characters.",
     provenance=SKILL_SPEC,

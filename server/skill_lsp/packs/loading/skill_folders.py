@@ -130,7 +130,7 @@ def _fewest_places(gaps: list[_Gap]) -> list[str]:
     severity="warning",
     applies=lambda file: file.role.host_folder is not None and file.role.collection is not None,
     summary="A host in use does not look in this folder of skills, and has no skills of these names. It is a "
-    "warning for the shared `.agents/skills`, and advice for another host's own folder.",
+    "warning for the shared `.agents/skills` beside that host's own files, and otherwise advice.",
     rationale="Claude Code reads only `.claude/skills`, which Codex and Gemini CLI do not read.",
     remedy="Keep skills in `.agents/skills`, and make `.claude/skills` a symlink to it.",
     provenance=DOCUMENTED,

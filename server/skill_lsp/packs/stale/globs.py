@@ -135,6 +135,8 @@ def _can_be_judged(file: File, glob: RuleGlob) -> bool:
         return False
     if _matches_from_the_workspace(file, glob) or _may_match_in_a_submodule(file, glob):
         return False
+    if glob.fixed_part and file.view.is_file(f"{_place_of(file, glob)}/.gitkeep"):
+        return False  # Its folder is filled later.
     sample = paths.child(
         file.role.project, re.sub(r"\*+", "file", glob.pattern).removeprefix("./").strip("/")
     )
