@@ -36,6 +36,16 @@ PASSWORD = "password: 7f3k9Qm2Vd" + "4Rb8Wn1Zc6"
 SERVERS_PASSWORD = "[mcp_servers.a.env]\n" + PASSWORD.replace(": ", ' = "') + '"\n'
 
 SILENCED = {
+    "a nested Cursor rule whose glob starts at the root": (
+        "ST-04",
+        {"apps/web/.cursor/rules/a.mdc": "---\nglobs: apps/web/src/**\n---\nPin.\n", "apps/web/src/a.ts": ""},
+        {"apps/web/.cursor/rules/a.mdc": "---\nglobs: apps/web/lib/**\n---\nPin.\n", "apps/web/src/a.ts": ""},
+    ),
+    "a sub-skill that is named like a skill": (
+        "REF-05",
+        PLUGIN | skill("Use `orchard:crate-count`.") | {"skills/ash/subskills/crate-count.md": COMMAND},
+        PLUGIN | skill("Use `orchard:crate-count`.") | {"docs/subskills/crate-count.md": COMMAND},
+    ),
     "a script under the name that chezmoi gives it": (
         "REF-04",
         skill("Run `scripts/a.sh`.", "dot_claude/skills/ash/SKILL.md")

@@ -18,6 +18,8 @@ class GlobDialect(NamedTuple):
     """The frontmatter field that holds the patterns."""
     matches_at_any_depth: bool = False
     """Whether the host puts `**/` before each pattern."""
+    may_start_at_the_workspace: bool = False
+    """Whether the patterns of a nested project's rule may be matched from the top."""
     ignores_case: bool = False
     covers_folders: bool = False
     """Whether a pattern that matches a folder takes in the files under it."""
@@ -81,7 +83,9 @@ def expand_braces(pattern: str) -> tuple[str, ...]:
 
 CLAUDE_PATHS = GlobDialect("paths", covers_folders=True)
 """Source: Claude Code's documentation of v2.1.240."""
-COPILOT_APPLY_TO = GlobDialect("applyTo", matches_at_any_depth=True, ignores_case=True)
+COPILOT_APPLY_TO = GlobDialect(
+    "applyTo", matches_at_any_depth=True, may_start_at_the_workspace=True, ignores_case=True
+)
 """Source: VS Code at eb5fdee. The command line's matcher is not public."""
-CURSOR_GLOBS = GlobDialect("globs")
-"""Source: Cursor's documentation of rules at 05cfcc9. Braces are unconfirmed."""
+CURSOR_GLOBS = GlobDialect("globs", may_start_at_the_workspace=True)
+"""Source: Cursor's documentation of rules at 05cfcc9. Braces are unconfirmed, and so is where a nested rule's start."""

@@ -114,7 +114,7 @@ def _missing_member(view: View, reference: Reference, exists: Exists) -> Guesses
     members = list(view.facts(NAMESPACES, namespace).values())
     if not members or exists(reference.target, "qualified"):
         return None
-    if _is_a_workflow(view, namespace, member):
+    if _is_a_workflow(view, namespace, member) or _is_a_sub_skill(view, namespace, member):
         return None
     is_close = any(is_typo(member, other) for other in members) or nearest(member, members, _NEARLY_THE_SAME)
     # Without a slash, `build:prod` may be anything: a script, a label, an image tag.
@@ -138,6 +138,13 @@ def _is_a_workflow(view: View, namespace: str, member: str) -> bool:
     script = f"workflows/{member}.js"
     holders = folders_holding(view, script) + ([""] if view.is_file(script) else [])
     return any((plugin := plugin_at(view, folder)) and plugin.name == namespace for folder in holders)
+
+
+def _is_a_sub_skill(view: View, namespace: str, member: str) -> bool:
+    """A skill of the plugin reads it on request, and its author names it like a skill."""
+    folders = (paths.parent(path) for path in view.named(f"{member}.md"))
+    skills = (paths.parent(each) for each in folders if paths.name(each) in ("subskills", "sub-skills"))
+    return any(f"{skill}/SKILL.md" in view.facts(NAMESPACES, namespace) for skill in skills)
 
 
 def _misspelled_sibling(view: View, role: Role, reference: Reference, exists: Exists) -> Guesses | None:

@@ -146,9 +146,8 @@ def _can_be_judged(file: File, glob: RuleGlob) -> bool:
 
 
 def _matches_from_the_workspace(file: File, glob: RuleGlob) -> bool:
-    """A host that matches at any depth also sees the folders above a nested project."""
     dialect = file.host.rule_globs
-    if not (file.role.project and dialect and dialect.matches_at_any_depth):
+    if not (file.role.project and dialect and dialect.may_start_at_the_workspace):
         return False
     return first_match(file.view, file.role._replace(project=""), glob.pattern) is not None
 
