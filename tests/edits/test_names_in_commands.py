@@ -102,3 +102,11 @@ def test_a_recipe_that_uses_its_targets_name_has_no_successor():
     sandbox = Sandbox({**memory, "Makefile": "prod:\n\t./deploy.sh $@\n"}, "ST")
     sandbox.compare_with({**memory, "Makefile": "dev:\n\t./deploy.sh $@\n"})
     assert [(finding.rule, finding.fix) for finding in sandbox.findings()] == [("ST-05", None)]
+
+
+@pytest.mark.parametrize(
+    ("new", "written"), [("docs/crate-count/SKILL.md", "crate-count/SKILL.md"), ("docs/tally.md", "tally.md")]
+)
+def test_a_bare_name_gains_its_folder_if_the_new_one_is_common(new, written):
+    files = {"CLAUDE.md": "Counting is in `crate-count.md`.\n", "docs/barns/crate-count.md": "# Count\n"}
+    assert moved(files, {"docs/barns/crate-count.md": new})["CLAUDE.md"] == f"Counting is in `{written}`.\n"

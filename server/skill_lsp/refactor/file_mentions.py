@@ -13,7 +13,7 @@ from skill_lsp.model.roles import Role
 from skill_lsp.refactor.search import files_holding
 from skill_lsp.refactor.trial import Trial
 from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS
-from skill_lsp.resolve.near_misses import COMMON_NAMES
+from skill_lsp.resolve.near_misses import COMMON_NAMES, is_common_name
 from skill_lsp.resolve.resolver import references_in, resolved_references
 from skill_lsp.syntax.intent import intent_of
 from skill_lsp.syntax.markdown.references import Reference
@@ -69,12 +69,12 @@ def _is_telling(view: View, target: str) -> bool:
 
 
 def update_file_mentions(trial: Trial) -> None:
-    """Each keeps as many parts of the path as it had."""
+    """Each keeps as many parts of the path as it had, and gains a folder if the new name alone tells nothing."""
     for old, new in trial.moves.items():
         if not trial.before.is_file(old):
             continue
         for path, reference in file_mentions(trial.before, old):
-            parts = reference.target.count("/") + 1
+            parts = max(reference.target.count("/") + 1, 2 if is_common_name(paths.name(new)) else 1)
             written = "/".join(new.split("/")[-parts:])
             if re.fullmatch(r"[\w./-]+", written) and not reference.within:
                 trial.replace(path, reference.target_span, written)
