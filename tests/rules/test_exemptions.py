@@ -36,6 +36,11 @@ PASSWORD = "password: 7f3k9Qm2Vd" + "4Rb8Wn1Zc6"
 SERVERS_PASSWORD = "[mcp_servers.a.env]\n" + PASSWORD.replace(": ", ' = "') + '"\n'
 
 SILENCED = {
+    "a note on a command's argument": (
+        "LD-06",
+        skill(fields="argument: The barn to count\n"),
+        skill(fields="argumnets: barn\n"),
+    ),
     "a nested Cursor rule whose glob starts at the root": (
         "ST-04",
         {"apps/web/.cursor/rules/a.mdc": "---\nglobs: apps/web/src/**\n---\nPin.\n", "apps/web/src/a.ts": ""},

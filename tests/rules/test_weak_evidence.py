@@ -39,6 +39,16 @@ from support.renames import prompt
 from support.workspaces import Sandbox
 
 DEMOTED = {
+    "a monorepo's configuration, as its packages name it": (
+        "REF-04",
+        skill("Packages extend `../../tsconfig.base.json`.", INSTALLED) | {"tsconfig.base.json": ""},
+        skill("Run `../../bin/sort.py`.", INSTALLED) | {"bin/sort.py": ""},
+    ),
+    "where a skill's file goes in a site": (
+        "REF-04",
+        skill("See `assets/css/ash.css`.") | {"skills/ash/references/ash.css": ""},
+        skill("See `assets/css/ash.css`.") | {"skills/ash/static/css/ash.css": ""},
+    ),
     "a path from a folder above its page": (
         "REF-04",
         page("See `resources/a.md`.\n", "skills/ash/references/barns/b.md")
@@ -590,3 +600,13 @@ def test_a_colour_in_the_wrong_case_is_a_hint_with_a_fix():
     assert [each.severity for each in sandbox.findings()] == ["hint"]
     sandbox.fix(unsafe=True)
     assert "color: cyan" in sandbox.texts()[".claude/agents/a.md"]
+
+
+@pytest.mark.parametrize(("path", "is_named"), [("rules/style.md", False), ("style.md", True)])
+def test_a_page_below_the_agents_is_not_made_an_agent_in_bulk(path, is_named):
+    sandbox = Sandbox(
+        {f".claude/agents/{path}": "---\ndescription: How to write.\n---\nPin.\n"}, select="LD-05"
+    )
+    assert sandbox.findings()
+    sandbox.fix(unsafe=True)
+    assert ("name: style" in sandbox.texts()[f".claude/agents/{path}"]) == is_named

@@ -133,7 +133,11 @@ def _may_start_from_a_folder_above(file: File, found: Resolved) -> str:
 
 def _may_be_a_sites_asset(file: File, found: Resolved) -> str:
     """Sites and apps have an `assets/` too, with a folder for each kind."""
-    is_of_a_site = re.match(_OF_A_SITE, found.reference.target) and not found.resolution.guesses.candidates
+    written = found.reference.target
+    has_moved = any(
+        each.endswith(written.removeprefix("assets")) for each in found.resolution.guesses.candidates
+    )
+    is_of_a_site = re.match(_OF_A_SITE, written) and not has_moved
     has_assets = file.view.is_folder(paths.child(file.role.skill or "", "assets"))
     return "it may be another project's file" if is_of_a_site and not has_assets else ""
 
@@ -253,5 +257,7 @@ def _may_start_elsewhere(file: File, found: Resolved) -> str:
         is_doubtful = written.lstrip("./") == "README.md" and file.role.skill is not None
     else:
         is_common = is_common_name(paths.name(written)) or bool(re.search(r"/\.\w", written))
-        is_doubtful = is_common or file.kind in (Kind.MEMORY, Kind.RULE)
+        # As a package's configuration names that of its monorepo.
+        is_bare = written.startswith("../../") and "/" not in written.lstrip("./")
+        is_doubtful = is_common or is_bare or file.kind in (Kind.MEMORY, Kind.RULE)
     return "it may be written from another folder" if is_doubtful else ""

@@ -46,7 +46,7 @@ from skill_lsp.syntax.data.nodes import Node
 # Each set holds one idea as the hosts and kinds of file spell it, without hyphens or capitals.
 _COUNTERPARTS = ({"tools", "allowedtools"}, {"paths", "globs", "applyto"})
 # One typo from a field, yet words that people mean.
-_OWN_WORDS = frozenset({"mode", "modes", "models", "content", "agent", "agents", "names"})
+_OWN_WORDS = frozenset({"mode", "modes", "models", "content", "agent", "agents", "names", "argument"})
 # Fields of other kinds of file that only describe, so that nothing is lost when they are ignored.
 _DESCRIPTIVE = frozenset(
     {"name", "description", "metadata", "license", "compatibility", "color", "argument-hint", "when_to_use"}
@@ -186,7 +186,13 @@ def _add_fields(file: File, names: list[str]) -> tuple[Fix, ...]:
         edit = insert(frontmatter.content.start if "name" in names else frontmatter.content.end, lines)
     else:
         return ()
-    return (Fix(f"Add {' and '.join(names)}", (edit,)),)
+    return (Fix(f"Add {' and '.join(names)}", (edit,), manual=_may_be_a_page_for_agents(file)),)
+
+
+def _may_be_a_page_for_agents(file: File) -> bool:
+    """It lies in a subfolder and has no more than a description. A name would make an agent of it."""
+    is_nested = file.kind is Kind.AGENT and paths.parent(file.role.seen_as) != file.role.collection
+    return is_nested and all(key.text == "description" for key, _ in file.doc.fields.pairs)
 
 
 def _missing_from_manifest(file: File) -> Iterator[Problem]:
