@@ -86,6 +86,7 @@ scenario("what loads follows unsaved edits and changes on disk", async ({ code, 
 
 scenario("the lens says who reads a file, and opens the reasons", async ({ code }) => {
   await code.open("api/AGENTS.md");
-  await code.editor.locator(".codelens-decoration a", { hasText: /; not .*Codex/ }).click();
+  const lens = code.editor.locator(".codelens-decoration a", { hasText: /; not .*Codex/ });
+  await code.follow(lens, code.beside);
   await code.sees(code.beside, /Codex: not loaded\s+api\/AGENTS\.override\.md hides it/);
 });

@@ -168,7 +168,7 @@ scenario("one action turns the checklist on, whose lens then opens the scorecard
   await code.quickFix("Turn on the whole checklist", "Source Action...");
   await isSaved(".skill-lsp.yaml", `${FILES[".skill-lsp.yaml"]}packs:\n  checklist: on\n`);
   await code.open(".claude/commands/review.md");
-  await lenses.filter({ hasText: /\d+%/ }).click();
+  await code.follow(lenses.filter({ hasText: /\d+%/ }), code.beside);
   await code.sees(code.beside, /review\.md.*universal/is);
   writeFiles(folder, { ".skill-lsp.yaml": FILES[".skill-lsp.yaml"] ?? "" });
 });
@@ -194,9 +194,11 @@ scenario("a scorecard wraps, and a failed item links to its line", async () => {
   await code.run("Skill LSP: Show Scorecard");
   // Only a wrapped line is drawn to its end in half of the window.
   await code.sees(code.beside, /U-07.*leads\s+nowhere/s);
-  await code.beside.locator(".detected-link", { hasText: "U-07" }).click({ modifiers: ["Control"] });
+  // Under the pointer, a link changes its class.
+  const link = code.beside.locator(".detected-link, .detected-link-active", { hasText: "U-07" });
+  const position = code.page.locator('[id="status.editor.selection"]', { hasText: "Ln 7," });
+  await code.follow(link, position, ["Control"]);
   await code.showing(".claude/commands/dredge.md");
-  await code.sees(code.page.locator('[id="status.editor.selection"]'), /Ln 7,/);
 });
 
 scenario("the tree and the expanded prompt follow an import that changes on disk", async () => {
@@ -234,8 +236,8 @@ scenario("Codex's TOML is served, though VS Code has no language for it", async 
 
 scenario("the loaded-by lens lists the files that load this one", async () => {
   await code.open("docs/style.md");
-  await code.editor.locator(".codelens-decoration a", { hasText: /loaded by 2/i }).click();
   const peek = code.page.locator(".peekview-widget .ref-tree");
+  await code.follow(code.editor.locator(".codelens-decoration a", { hasText: /loaded by 2/i }), peek);
   await code.sees(peek, /CLAUDE\.md/);
   await code.sees(peek, /review\.md/);
 });

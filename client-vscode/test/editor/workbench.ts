@@ -68,6 +68,15 @@ export class Workbench {
     });
   }
 
+  /** The editor draws lenses and links anew at any time, and a click on the old one is lost. */
+  async follow(link: Locator, outcome: Locator, modifiers: "Control"[] = []): Promise<void> {
+    await eventually(async () => {
+      if (await outcome.isVisible()) return;
+      await link.click({ modifiers, ...BRIEFLY });
+      await outcome.waitFor(BRIEFLY);
+    });
+  }
+
   /** From the menu of quick fixes, or the one that a command opens. */
   async quickFix(title: string | RegExp, command?: string): Promise<void> {
     const rows = this.page.locator(".action-widget .monaco-list-row");
