@@ -97,7 +97,8 @@ def _disagreements(file: File, listing: Listing, is_neglected: bool) -> Iterator
     kinds={Kind.MARKETPLACE},
     severity="warning",
     fix="unsafe",
-    summary="A marketplace entry has another version than its plugin, or `strict: false` for one that names components.",
+    summary="A marketplace entry has another version than its plugin, or `strict: false` for one that names components. "
+    "An older version is an info where nobody keeps the entries up, or the marketplace came with a copied skill.",
     rationale="The manifest's version wins, so raising only the entry's sends no update. The second stops the plugin.",
     remedy="Keep the version in `plugin.json` alone. Name components in one of the two files.",
     provenance=PLUGIN_DOCS,
