@@ -118,14 +118,11 @@ scenario("renaming a skill saves every file, lists what is left, and is undone i
 
 scenario("Enter inserts the completion that starts with what was typed, over the rest of it", async () => {
   const path = ".claude/commands/draft.md";
-  const accept = async (first: RegExp) => {
-    await code.sees(code.page.locator(".suggest-widget.visible .monaco-list-row.focused"), first);
-    await code.page.keyboard.press("Enter");
-  };
   const complete = async (typed: string, first: RegExp) => {
     await code.page.keyboard.type(typed);
     await code.page.keyboard.press("Control+Space");
-    await accept(first);
+    await code.sees(code.page.locator(".suggest-widget.visible .monaco-list-row.focused"), first);
+    await code.page.keyboard.press("Enter");
   };
   await code.open(path);
   await code.goTo(3, 1);

@@ -55,9 +55,7 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
     """Where the variable, bundle or installed skill is this workspace's, its members can be known."""
     rest = miss.written[len(base.prefix) :]
     if base.prefix == "/":
-        is_page_of_ours = miss.reference.kind == "link" and miss.view.is_folder(rest.partition("/")[0])
-        is_page_of_ours = is_page_of_ours and not _may_be_a_sites_page(miss, rest)
-        return base if is_page_of_ours and rest.endswith(".md") and miss.is_in_project_file else _OF_THE_USER
+        return base if _is_a_link_to_our_page(miss, rest) else _OF_THE_USER
     if not miss.is_ours(base) or (base.origin is Origin.PROJECT and not miss.is_in_project_file):
         return _OF_THE_USER
     if _is_the_files_own_variable(miss, base.prefix):
@@ -75,10 +73,16 @@ def _for_mapped_path(miss: MissingPath, base: Base) -> Base | str:
     return base if is_exact or miss.intent in _WANTED else _NOT_ASKED_FOR
 
 
-def _may_be_a_sites_page(miss: MissingPath, path: str) -> bool:
-    """A skill's pages are often copied from a site, whose `/docs` is not this project's."""
-    has_a_trace = miss.view.is_folder(paths.parent(path)) or any(miss.view.named(paths.name(path)))
-    return miss.role.kind is Kind.SKILL_FILE and not has_a_trace
+def _is_a_link_to_our_page(miss: MissingPath, path: str) -> bool:
+    view = miss.view
+    if miss.reference.kind != "link" or not path.endswith(".md") or not miss.is_in_project_file:
+        return False
+    if not view.is_folder(path.partition("/")[0]):
+        return False
+    if miss.role.kind is not Kind.SKILL_FILE:
+        return True
+    # A skill's pages are often copied from a site, whose `/docs` is not this project's.
+    return view.is_folder(paths.parent(path)) or any(view.named(paths.name(path)))
 
 
 def _shows_how_to_write_a_skill(miss: MissingPath, base: Base, rest: str) -> bool:

@@ -37,7 +37,9 @@ _MOST_MENTIONS_READ = 20
 _BLANK = r"\[[\w -]+\](?![(\[])|\{+[\w -]+\}|<[\w -]+>"
 _ONE_EXAMPLE = r"(?i)(?:^|[_.-])(?:example|sample)[_.-]|-readme\."
 _ABOUT_SKILLS = r"(?:^|-)(?:plugin|skill)s?[-_](?:creat|manag|dev|author|writ|build)|^(?:creat|writ|author|build)\w*-skills?$"
-_WRITING_SKILLS = r"(?<![\w/])SKILL\.md|\bplugin\.json"
+ANY_SKILLS_FILE = r"(?<![\w/])SKILL\.md"
+"""With no folder before it, as in a text about writing skills."""
+_WRITING_SKILLS = rf"{ANY_SKILLS_FILE}|\bplugin\.json"
 
 
 def own_folder_of(written: str) -> str | None:

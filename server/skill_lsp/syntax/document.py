@@ -135,6 +135,9 @@ class Document:
     def _heading_starts(self) -> list[int]:
         return [heading.span.start for heading in self.headings]
 
+    def has_content(self, heading: Heading) -> bool:
+        return bool(self.section(heading).of(self.text).strip())
+
     def section(self, heading: Heading) -> Span:
         """What lies under a heading, subsections included."""
         end = len(self.text)

@@ -62,8 +62,7 @@ def unclosed_fence(file: File) -> Iterator[Problem]:
         line = document.lines.line_of(opener.start) + 1
         message = f"This fence holds fences of the same length, which end it early and leave the one on line {line} open."
         related = (Related(file.path, document.lines.range(opener), "Left open"),)
-        # A model pairs them by their sense. Only a host that looks for imports goes by the letter.
-        if not _has_imports_after(file, document.nests[0].opener) and not is_published(file, "U-11"):
+        if _only_the_model_reads_on(file, document.nests[0].opener):
             severity = "info"
         yield Problem(document.nests[-1].opener, message, (_lengthen(file),), severity, related=related)
     elif _looks_like_closer(text, opener):
@@ -91,8 +90,12 @@ def _is_a_closing_template(file: File, last: Fence, opener: Span) -> bool:
     is_a_document = last.language in ("markdown", "md") and (
         body.startswith(("#", "---")) or not has_sections
     )
-    is_a_template = is_whole_data or is_a_document
-    return is_a_template and not _has_imports_after(file, opener) and not is_published(file, "U-11")
+    return (is_whole_data or is_a_document) and _only_the_model_reads_on(file, opener)
+
+
+def _only_the_model_reads_on(file: File, marker: Span) -> bool:
+    """A model pairs fences by their sense. A host that looks for imports goes by the letter, as the template does."""
+    return not _has_imports_after(file, marker) and not is_published(file, "U-11")
 
 
 def _is_only_stray(file: File, opener: Span) -> bool:

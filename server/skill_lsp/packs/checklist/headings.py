@@ -150,14 +150,10 @@ def _needs_no_content(file: File, heading: Heading, following: Heading | None) -
     if following and re.match(_A_STAGE, heading.text) and not re.match(_A_STAGE, following.text):
         return following.level == heading.level  # It groups the steps that follow.
     is_long = len(file.doc.headings) >= _HEADINGS_OF_A_LONG_OUTLINE and not is_published(file, "U-05")
-    if following and following.level == heading.level and is_long and _has_content(file, following):
+    if following and following.level == heading.level and is_long and file.doc.has_content(following):
         return True  # It groups the sections that follow, whose level was not lowered.
     lines = file.doc.lines
     return bool(following and lines.line_of(following.span.start) == lines.line_of(heading.span.start) + 1)
-
-
-def _has_content(file: File, heading: Heading) -> bool:
-    return bool(file.doc.section(heading).of(file.text).strip())
 
 
 def _raised(text: str, headings: list[Heading], first: int) -> Iterator[Edit]:

@@ -115,7 +115,7 @@ def entry_contradicts_manifest(file: File) -> Iterator[Problem]:
 
 def _came_with_a_copied_skill(file: File) -> bool:
     """A repository that is one skill was put among the skills here, so nobody installs from its marketplace."""
-    folder = paths.parent(paths.parent(file.path))
+    folder = home_of(file.path)
     return "skills" in folder.split("/")[:-1] and file.view.is_file(paths.child(folder, "SKILL.md"))
 
 

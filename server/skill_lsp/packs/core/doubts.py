@@ -8,13 +8,14 @@ from skill_lsp.index.kits import has_installer
 from skill_lsp.model import paths
 from skill_lsp.model.kinds import PARTS, Kind
 from skill_lsp.resolve.bases import folders_holding
-from skill_lsp.resolve.missing_path import SAMPLE_FOLDERS, own_folder_of
+from skill_lsp.resolve.missing_path import ANY_SKILLS_FILE, SAMPLE_FOLDERS, own_folder_of
 from skill_lsp.resolve.near_misses import is_common_name
 from skill_lsp.resolve.resolution import Miss, Origin
 from skill_lsp.resolve.resolver import Resolved
 from skill_lsp.rules.api import File, once_a_check
 from skill_lsp.syntax.boilerplate import is_a_tools_boilerplate
 from skill_lsp.syntax.intent import intent_of, lead_in, says_see
+from skill_lsp.syntax.markdown.references import Reference
 
 _BESIDE_THE_SKILL = r"\.\./[\w-]+/"
 _TRANSLATIONS = r"(?:^|[/_-])(?:i18n|l10n|locales|translations)/[a-z]{2}(?:[-_]\w+)?/"
@@ -23,7 +24,6 @@ _OUTSIDE_FOLDER = r"(?i)\b(?:see|at|in|under) `(?:~|/Users|/home)/(?!\.)[\w./-]+
 _MAKES_A_SYMLINK = r"\bln -\w*s\w* $"
 _INSTALLS = r"(?i)(?<![a-z])(?:set-?up|install|bootstrap|sync)"
 _OF_A_SITE = r"assets/(?:s?css|sass|js|fonts|icons|images|img)/"
-_ANY_SKILLS_FILE = r"(?<![\w/])SKILL\.md"
 _FEWEST_MENTIONS_OF_A_GUIDE = 4
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
 _FEWEST_OF_A_LAYOUT = 3
@@ -80,16 +80,17 @@ def _is_in_a_tools_block(file: File, found: Resolved) -> str:
 def _may_show_how_to_write_a_skill(file: File, found: Resolved) -> str:
     """A guide quotes what a skill might say, or only mentions such a path, and no file of that name is near."""
     reference, resolution = found
-    if (
-        file.role.skill is None
-        or resolution.guesses.candidates
-        or (resolution.base and resolution.base.prefix)
-    ):
+    has_a_prefix = resolution.base and resolution.base.prefix
+    if file.role.skill is None or resolution.guesses.candidates or has_a_prefix:
         return ""
-    is_mentioned = reference.kind == "path" and not says_see(file.doc, reference)
-    is_mentioned = is_mentioned and intent_of(file.doc, reference) not in ("read", "run")
-    is_sample = _is_quoted(file, found) or (is_mentioned and _is_about_skills(file))
+    is_sample = _is_quoted(file, found) or (_is_about_skills(file) and _is_only_mentioned(file, reference))
     return "it may be a sample of what a skill says" if is_sample else ""
+
+
+def _is_only_mentioned(file: File, reference: Reference) -> bool:
+    if reference.kind != "path" or says_see(file.doc, reference):
+        return False
+    return intent_of(file.doc, reference) not in ("read", "run")
 
 
 def _is_quoted(file: File, found: Resolved) -> bool:
@@ -105,7 +106,7 @@ def _is_quoted(file: File, found: Resolved) -> bool:
 
 @once_a_check
 def _is_about_skills(file: File) -> bool:
-    return len(re.findall(_ANY_SKILLS_FILE, file.text)) >= _FEWEST_MENTIONS_OF_A_GUIDE
+    return len(re.findall(ANY_SKILLS_FILE, file.text)) >= _FEWEST_MENTIONS_OF_A_GUIDE
 
 
 def _may_mean_another_folder_by_its_variable(file: File, found: Resolved) -> str:

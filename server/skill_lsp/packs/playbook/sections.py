@@ -73,7 +73,7 @@ def _gives(document: Document, part: Part) -> bool:
             if heading is document.title
             else re.search(rf"\b(?:{part.names})\b", words)
         )
-        if match and document.section(heading).of(document.text).strip():
+        if match and document.has_content(heading):
             return True
     label = rf"^[ \t>*_-]*+(?:{part.names})[*_]*+:|<(?:{part.names.replace(' ', '[_-]')})>"
     return bool(re.search(rf"{label}|\b(?:{part.sentence})\b", document.lower_prose, re.MULTILINE))
